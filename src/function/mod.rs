@@ -21,7 +21,7 @@ use self::process::Solution;
 use self::script::Script;
 use self::table::{Inputs, Table};
 use crate::base::text::sentence;
-use crate::base::{Fault, Fingerprint, Fingerprinter, Judgement, did_you_mean};
+use crate::base::{Fault, Fingerprint, Fingerprinter, Judgement, Verdict, did_you_mean};
 use crate::judge::Tolerance;
 use crate::program::{Runner, Source};
 use crate::sandbox::Limits;
@@ -35,7 +35,8 @@ pub struct Task {
 
 enum Tests {
     Script(Script),
-    Table(Table),
+    /// With the tests that a published reference has to pass.
+    Table(Table, Option<Script>),
 }
 
 /// One case of a user's own function problem.
@@ -74,7 +75,11 @@ impl Task {
     ) -> Self {
         let table =
             Table::new(entry_point, reference, Inputs::Written(calls), Rule::Within(tolerance));
-        Self { entry_point: entry_point.into(), prompt: String::new(), tests: Tests::Table(table) }
+        Self {
+            entry_point: entry_point.into(),
+            prompt: String::new(),
+            tests: Tests::Table(table, None),
+        }
     }
 
     /// A task like HumanEval's: `tests` define `check(candidate)`, and `canonical` ends `prompt`.
@@ -114,7 +119,18 @@ impl Task {
     }
 
     /// A task of HumanEval+ or MBPP+, whose oracle is `prompt` followed by `canonical`.
-    pub fn plus(entry_point: &str, prompt: &str, canonical: &str, inputs: PlusInputs) -> Self {
+    /// `original` is the task that it extends, whose tests that oracle has to pass.
+    pub fn plus(
+        entry_point: &str,
+        prompt: &str,
+        canonical: &str,
+        inputs: PlusInputs,
+        original: Option<Self>,
+    ) -> Self {
+        let original = original.and_then(|task| match task.tests {
+            Tests::Script(script) => Some(script),
+            Tests::Table(..) => None,
+        });
         let PlusInputs { mbpp, base, plus, atol } = inputs;
         let (counts, shapes) = ([base.1, plus.1], evalplus::shapes(mbpp));
         let table = Table::new(
@@ -123,7 +139,11 @@ impl Task {
             Inputs::Published { base: base.0, plus: plus.0, counts, shapes },
             evalplus::rule(mbpp, entry_point, atol),
         );
-        Self { entry_point: entry_point.into(), prompt: prompt.into(), tests: Tests::Table(table) }
+        Self {
+            entry_point: entry_point.into(),
+            prompt: prompt.into(),
+            tests: Tests::Table(table, original),
+        }
     }
 
     pub fn entry_point(&self) -> &str {
@@ -134,7 +154,7 @@ impl Task {
     pub fn fingerprint(&self) -> Fingerprint {
         let tests = match &self.tests {
             Tests::Script(script) => script.fingerprint(),
-            Tests::Table(table) => table.fingerprint(),
+            Tests::Table(table, _) => table.fingerprint(),
         };
         Fingerprinter::new("function task").field(&self.prompt).field(tests).finish()
     }
@@ -144,7 +164,7 @@ impl Task {
     pub fn case_ids(&self) -> Vec<String> {
         match &self.tests {
             Tests::Script(_) => vec![script::case_id(0)],
-            Tests::Table(table) => (0..table.len()).map(|index| table.case_id(index)).collect(),
+            Tests::Table(table, _) => (0..table.len()).map(|index| table.case_id(index)).collect(),
         }
     }
 
@@ -156,17 +176,15 @@ impl Task {
     fn case_index(&self, id: &str) -> Option<usize> {
         match &self.tests {
             Tests::Script(_) => script::case_index(id),
-            Tests::Table(table) => (0..table.len()).find(|&index| table.case_id(index) == id),
+            Tests::Table(table, _) => (0..table.len()).find(|&index| table.case_id(index) == id),
         }
     }
 
     /// The task's own solution, which must pass.
     pub fn reference(&self) -> Option<String> {
         match &self.tests {
-            Tests::Script(script) => {
-                Some(script.reference.clone()).filter(|text| *text != self.prompt)
-            }
-            Tests::Table(table) => table.reference.as_ref().map(|source| source.text.clone()),
+            Tests::Script(script) => script.has_solution().then(|| script.reference.clone()),
+            Tests::Table(table, _) => table.reference.as_ref().map(|source| source.text.clone()),
         }
     }
 
@@ -196,10 +214,25 @@ impl Task {
         let (prompt, source) = self.assemble(code);
         let solution = Solution { prompt, source: &source, entry_point: &self.entry_point };
         let judged = match &self.tests {
-            Tests::Script(script) => script.judge(runner, solution, limits, index),
-            Tests::Table(table) if table.len() == 0 => Err(Fault::new("the problem has no cases")),
-            Tests::Table(table) => {
-                table.judge(runner, solution, limits, index.map_or(0..table.len(), |i| i..i + 1))
+            // The tests can pass an answer by themselves. Blaming one takes tests that can be met.
+            Tests::Script(script) => {
+                script.judge(runner, solution, limits, index).and_then(|judged| {
+                    match judged.verdict {
+                        Verdict::Pass => Ok(judged),
+                        _ => script.own_failure(runner).map_or(Ok(judged), Err),
+                    }
+                })
+            }
+            Tests::Table(table, _) if table.len() == 0 => {
+                Err(Fault::new("the problem has no cases"))
+            }
+            Tests::Table(table, original) => {
+                let scope = index.map_or(0..table.len(), |i| i..i + 1);
+                // Where any order is right, the original tests may still hold one.
+                let original =
+                    original.as_ref().filter(|_| !matches!(table.rule, Rule::SameMembers));
+                let failure = original.and_then(|tests| tests.own_failure(runner));
+                failure.map_or_else(|| table.judge(runner, solution, limits, scope), Err)
             }
         };
         in_sentences(judged)
@@ -208,7 +241,7 @@ impl Task {
     /// A table of one call that is not a case.
     fn trial_of(&self, arguments: &str) -> Result<Table, Fault> {
         let (reference, rule) = match &self.tests {
-            Tests::Table(table) => (table.reference.clone(), table.rule),
+            Tests::Table(table, _) => (table.reference.clone(), table.rule),
             Tests::Script(_) => (
                 self.reference().map(|text| Source::new("python", text)),
                 evalplus::rule(None, &self.entry_point, 0.0),

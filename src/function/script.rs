@@ -150,6 +150,22 @@ impl Script {
         recording.as_ref().map_err(Fault::clone)
     }
 
+    /// How the task's own solution fails the tests, if it does. The recording shows that.
+    pub fn own_failure(&self, runner: &Runner) -> Option<Fault> {
+        let recording = self.recording(runner).ok().filter(|_| self.has_solution())?;
+        let failed = recording.failures.first()?;
+        let did = match recording.predicted.get(failed.call)?.report().value(0) {
+            Ok(value) => format!("returned {}", super::show::value(&value)),
+            Err(mishap) => mishap.what,
+        };
+        let cause = format!("the task's own solution fails `{}`: it {did}", failed.text);
+        Some(Fault::new(cause).remedy("mend the row's solution or its tests"))
+    }
+
+    pub fn has_solution(&self) -> bool {
+        self.reference.trim_end() != self.prompt.trim_end()
+    }
+
     /// Judges every call that the tests make, or `only` one of them.
     pub fn judge(
         &self,
@@ -261,9 +277,5 @@ fn conclude(
             tally.fail(unanswered, call, mishap.verdict, miss);
         }
     }
-    let mut judgement = tally.judgement(case_id, false);
-    if judgement.verdict != Verdict::Pass && !recording.passed() {
-        judgement.findings.push("the task's own solution does not pass its tests either".into());
-    }
-    Ok(judgement)
+    Ok(tally.judgement(case_id, false))
 }

@@ -166,8 +166,19 @@ impl<'a> Row<'a> {
         let inputs = PlusInputs { mbpp, base, plus, atol: self.optional("atol")?.unwrap_or(0.0) };
         let prompt: String = self.required("prompt")?;
         let canonical: String = self.required("canonical_solution")?;
-        let task =
-            Task::plus(&self.required::<String>("entry_point")?, &prompt, &canonical, inputs);
+        let entry_point: String = self.required("entry_point")?;
+        let stated =
+            |name| self.optional::<String>(name).map(|t| t.filter(|t| t.contains("assert")));
+        let original = match (stated("test")?, stated("assertion")?) {
+            (Some(tests), _) if mbpp.is_none() => {
+                Some(Task::with_check(&entry_point, &prompt, &canonical, tests))
+            }
+            (_, tests) => tests.map(|tests| {
+                let code = [&*prompt, &canonical].concat();
+                Task::with_assertions(vec![entry_point.clone()], String::new(), &code, tests)
+            }),
+        };
+        let task = Task::plus(&entry_point, &prompt, &canonical, inputs, original);
         let benchmark = if mbpp.is_some() { "MBPP+" } else { "HumanEval+" };
         // EvalPlus allows a second for each input, and 4 GiB.
         let limits = Limits { time: Duration::from_secs(1), memory: 4 << 30, ..Limits::default() };

@@ -209,6 +209,30 @@ fn an_oracle_that_fails_is_an_error() {
     assert_eq!(ran.says("f(0), the reference raised ZeroDivisionError").verdicts(), ["error"]);
 }
 
+#[test]
+fn a_row_whose_own_solution_fails_its_tests_is_an_error_in_every_benchmark() {
+    let with = |id, field: &str, tests: &str| {
+        let mut row = plus(id, "f", "def f(x): return x", json!([[1]]), json!([[-1]]));
+        row[field] = tests.into();
+        row
+    };
+    let tasks = [
+        mbpp(1, "def f(x): return x", "", &["assert f(-1) == 1"]),
+        with("Mbpp/3", "assertion", "assert f(-1) == 1"),
+        with("HumanEval/0", "test", "def check(candidate):\n    assert candidate(-1) == 1\n"),
+        with("HumanEval/1", "test", "def check(candidate):\n    assert candidate(-1) == -1\n"),
+    ];
+    let samples = [
+        ("Mbpp/1", "f = lambda x: x"),
+        ("Mbpp/3", "f = abs"),
+        ("HumanEval/0", "f = abs"),
+        ("HumanEval/0", "f = lambda x: x"),
+        ("HumanEval/1", "f = abs"),
+    ];
+    let ran = grade(tasks, &samples).exits(2).says("own solution fails `f(-1) == 1`");
+    assert_eq!(ran.verdicts(), ["error", "error", "error", "error", "wrong"]);
+}
+
 fn published(name: &str) -> Vec<Value> {
     let mut file = std::fs::File::open(reference_data(&format!("humaneval/{name}"))).unwrap();
     let mut text = String::new();

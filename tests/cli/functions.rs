@@ -242,10 +242,14 @@ fn tests_that_cannot_run_or_prove_nothing_are_errors() {
 }
 
 #[test]
-fn the_tests_decide_when_the_canonical_solution_is_wrong() {
+fn tests_that_the_canonical_solution_fails_blame_nobody() {
     let check = "assert candidate(1) == 2\nassert candidate(2) == 4";
-    let rows = expect("return x", check, &[("pass", "f = twice"), ("wrong", "def f(x): return x")]);
-    finds(&rows[1], "own solution does not pass");
+    let answers = [("pass", "f = twice"), ("error", "f = abs"), ("error", "f = 1 / 0")];
+    let rows = expect("return x", check, &answers);
+    finds(&rows[1], "own solution fails `candidate(1) == 2`: it returned 1");
+    finds(&expect("return 1 / 0", check, &answers)[1], "raised ZeroDivisionError");
+    // A row may come without a solution.
+    expect("", check, &[("pass", "f = twice"), ("wrong", "f = abs")]);
 }
 
 #[test]
