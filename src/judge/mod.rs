@@ -7,6 +7,7 @@ mod program;
 mod question;
 mod subject;
 mod tolerance;
+mod written;
 
 pub use compare::{Compare, ContestRules, output};
 pub use ending::abnormal;

@@ -1,13 +1,14 @@
 //! Judges an answer to one question: a claimed value, a witness, or an optimisation model.
 
-use super::Judge;
 use super::subject::no_answer;
+use super::{Judge, written};
 use crate::audit;
 use crate::base::text::clip;
 use crate::base::{CaseResult, Failure, Fault, Judgement, Verdict};
 use crate::candidate::{Answer, Candidate};
 use crate::oracle::Checked;
-use crate::suite::{Question, Resolved, Setting, Wanted};
+use crate::reply::claim::Claim;
+use crate::suite::{AnswerKey, Question, Resolved, Setting, Wanted};
 
 impl Judge<'_> {
     pub(super) fn question(
@@ -61,19 +62,13 @@ impl Judge<'_> {
             Ok(claim) => claim,
             Err(nothing) => return Ok(no_answer(nothing)),
         };
-        let checked = match &question.input {
-            Some(input) if !answer.key.accepts(&claim) => {
-                self.check_claim(input, &answer.expected, &claim.stated)
-            }
-            _ => Ok(None),
-        };
-        let checked = checked.map_err(|why| question.fault(self.problem, why))?;
-        let judgement = if let Some(Checked::Wrong(why)) = checked {
-            wrong(&claim.stated).finding(
-                format!("It states {}, which the checker rejects. {why}", clip(&claim.stated, 80))
-                    .trim_end(),
-            )
-        } else if checked.is_some() || answer.key.accepts(&claim) {
+        let ruling = self.ruling(question, answer, text, &claim);
+        let ruling = ruling.map_err(|why| question.fault(self.problem, why))?;
+        let judgement = if let Some((output, Checked::Wrong(why))) = ruling {
+            let finding =
+                format!("It states {}, which the checker rejects. {why}", clip(&output, 80));
+            wrong(&output).finding(finding.trim_end())
+        } else if ruling.is_some() || answer.key.accepts(&claim) {
             Judgement::new(Verdict::Pass)
         } else {
             let (stated, expected) = (clip(&claim.stated, 80), clip(&answer.expected, 80));
@@ -92,21 +87,37 @@ impl Judge<'_> {
         Ok(Judgement { stated: Some(claim.stated), reading: Some(claim.reading), ..judgement })
     }
 
-    /// Where many outputs are right, so are many claims. The checker gets one as a program would
-    /// print it: a list as its items, with spaces between them.
-    fn check_claim(
+    /// What the checker was given and what it made of that, if the question has one.
+    fn ruling(
         self,
-        input: &str,
-        expected: &str,
-        stated: &str,
-    ) -> Result<Option<Checked>, String> {
-        if self.problem.checkers.is_empty() {
+        question: &Question,
+        AnswerKey { expected, key }: &AnswerKey,
+        reply: &str,
+        claim: &Claim,
+    ) -> Result<Option<(String, Checked)>, String> {
+        let Self { problem, runner, .. } = self;
+        // A checker that is written for inputs knows nothing of a question without one.
+        let has_inputs =
+            || problem.takes_programs() || problem.questions.iter().any(|q| q.input.is_some());
+        if problem.checkers.is_empty() || question.input.is_none() && has_inputs() {
             return Ok(None);
         }
-        let case = Resolved { input: input.into(), expected: format!("{expected}\n").into() };
-        let output = format!("{}\n", stated.trim_matches(['[', ']', '{', '}']).replace(", ", " "));
-        self.workers
-            .one(|| self.problem.check(self.runner, &case, &Setting::default(), output.as_bytes()))
+        let input = question.input.clone().unwrap_or_default().into();
+        let case = Resolved { input, expected: format!("{expected}\n").into() };
+        let check = |output: String| {
+            let line = format!("{output}\n");
+            let check = || problem.check(runner, &case, &Setting::default(), line.as_bytes());
+            Ok(self.workers.one(check)?.map(|checked| (output, checked)))
+        };
+        let ruling: Result<_, String> = check(written::output(key, expected, claim));
+        match &ruling {
+            // To refuse the right value is to ask how it was reached.
+            Ok(Some((output, Checked::Wrong(_)))) if key.accepts(claim) => {
+                let working = written::working(key, reply, claim);
+                working.filter(|working| working != output).map_or(ruling, check)
+            }
+            _ => ruling,
+        }
     }
 
     fn model(self, candidate: &Candidate, target: &dyn audit::Target) -> Judgement {

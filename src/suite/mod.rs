@@ -13,7 +13,7 @@ mod units;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-pub use case::{Case, Data, Place, Question, Resolved, Setting, Wanted};
+pub use case::{AnswerKey, Case, Data, Place, Question, Resolved, Setting, Wanted};
 pub use package::Package;
 pub use problem::{Function, OwnFunction, Problem};
 pub use units::parse_duration;

@@ -188,6 +188,62 @@ fn a_checker_also_rules_on_questions() {
     assert_eq!(space.grade(&["c.jsonl"]).exits(0).verdicts(), ["pass", "pass", "wrong"]);
 }
 
+/// The verdict on each reply to one question, under a checker that accepts what `is_right` says.
+fn checked(question: &str, is_right: &str, replies: &[(&str, &str)]) {
+    let space = Workspace::new();
+    space.write("cases/p/problem.yaml", format!("checker: c.py\ncases:\n  - {{{question}}}\n"));
+    let checker = "import re, sys\ngot = input()\nprint('Got', got)\n";
+    space.write("cases/p/c.py", format!("{checker}sys.exit(42 if {is_right} else 43)\n"));
+    space.records("r.jsonl", replies.iter().map(|it| json!({"problem": "p", "reply": it.1})));
+    let rows = space.grade(&["r.jsonl", "--no-record"]).exits(0).rows();
+    assert_eq!(rows.len(), replies.len());
+    for (row, (verdict, reply)) in rows.iter().zip(replies) {
+        assert_eq!(row["verdict"], *verdict, "{question}\n{reply}\n{row}");
+    }
+}
+
+#[test]
+fn a_checker_rules_on_what_was_written_even_if_the_value_is_right() {
+    let long = format!("{}3 * 4 - 6 + 7 - 3", "0 + ".repeat(60));
+    let replies = [
+        ("wrong", "5 + 5"),
+        ("wrong", "10"),
+        ("wrong", "5 + 5 = 10"),
+        ("wrong", "3 * 4 - 6 + 7 - 3 = 11"),
+        ("wrong", "3 * 4 + 6 + 7 - 3 = 10"),
+        ("pass", "3 * 4 - 6 + 7 - 3"),
+        ("pass", "The answer is **7 + 3 × (4 + 3 − 6)**."),
+        ("pass", r"\boxed{7 + \frac{6}{3} \times 3 \div \frac{4}{2 + 0}}"),
+        ("pass", "So (7 + 3) * (4 + 3 - 6) = 10 * 1 = 10."),
+        ("pass", r"\[ \boxed{\left(7 + 3\right) \cdot (4 + 3 - 6) = 10} \]"),
+        ("pass", "10 = 3 * 4 - 6 + 7 - 3"),
+        ("pass", &long),
+    ];
+    let is_right = "sorted(re.findall('[3-9]', got)) == list('33467') and eval(got) == 10";
+    let question = "question: 'Make 10 from 3, 7, 4, 6 and 3.'";
+    for rest in [
+        "input: 3 7 4 6 3, expected: 10",
+        "expected: 7 + 3 * (4 + 3 - 6)",
+        "input: 3 7 4 6 3, expected: 7 + 3 * (4 + 3 - 6), answer: expression",
+    ] {
+        checked(&format!("{question}, {rest}"), is_right, &replies);
+    }
+}
+
+#[test]
+fn a_checker_gets_plain_values_as_a_program_would_print_them() {
+    let asked =
+        |expected: &str| format!("question: Is there one?, input: x, expected: '{expected}'");
+    checked(&asked("YES"), "got == 'YES'", &[("pass", "Yes, there is."), ("wrong", "No.")]);
+    let lists = [("pass", "2, 5"), ("pass", "[5, 2]"), ("wrong", "[1, 10]"), ("wrong", "[4+1, 2]")];
+    checked(&asked("2 5"), "sorted(got.split()) == ['2', '5']", &lists);
+    let numbers = [("pass", "It is 1,000."), ("pass", "twelve"), ("pass", "So 3 * 4 = 12.")];
+    checked(&asked("2"), "int(got) % 2 == 0", &numbers);
+    checked(&asked("1/2"), "got == '1/2'", &[("pass", r"$\frac{1}{2}$"), ("wrong", "2/4")]);
+    let algebra = [("pass", r"\boxed{(x+1)^{2}}"), ("wrong", r"\boxed{x^2 + 2x + 1}")];
+    checked(&asked("(x+1)^2"), "got == '(x+1)^2'", &algebra);
+}
+
 #[test]
 fn a_tolerance_never_covers_two_integers_that_a_function_returns() {
     let space = with_problem(

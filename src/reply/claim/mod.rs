@@ -108,6 +108,8 @@ pub struct Claim {
     /// The value in canonical form: `49`, `13/49`, `true`.
     pub stated: String,
     pub reading: Reading,
+    /// The words that give the value, however long.
+    pub words: String,
     value: Value,
     /// The same as it was put: a percentage at its face value, a phrase with its whole sentence.
     written: Value,

@@ -107,8 +107,9 @@ impl Reader {
             *number = number.as_share();
         }
         let rule = held.rule.name();
+        let words = text[held.place].to_owned();
         let reading = Reading {
-            span: clip(&text[held.place], LONGEST_SPAN),
+            span: clip(&words, LONGEST_SPAN),
             rule: if follower.corrected {
                 format!("{rule}, after a correction")
             } else {
@@ -119,7 +120,7 @@ impl Reader {
             Form::Text => Value::Text(Text::new(without_label(follower.source), text)),
             _ => face,
         };
-        Ok(Claim { stated: value.to_string(), reading, value, written })
+        Ok(Claim { stated: value.to_string(), reading, words, value, written })
     }
 
     /// Follows the sentences up to the first question that the reply makes up for itself.
