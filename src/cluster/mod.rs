@@ -13,6 +13,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use self::shard_file::Watched;
+use self::slurm::Job;
 use crate::base::Fault;
 use crate::base::text::count;
 use crate::report;
@@ -69,7 +70,7 @@ pub fn run(plan: &Plan<'_>) -> Result<Outcome, Fault> {
             count(left.len(), "shard")
         ));
         if let Err(fault) = watch(&job, &mut shards, &interrupted) {
-            unfinished = Some(match slurm::cancel(&job) {
+            unfinished = Some(match job.cancel() {
                 Ok(()) => {
                     fault.remedy(format!("job {job} is cancelled, and the trials so far are kept"))
                 }
@@ -82,6 +83,8 @@ pub fn run(plan: &Plan<'_>) -> Result<Outcome, Fault> {
         if left.is_empty() {
             break;
         }
+        // Should squeue have overlooked it, it would stay queued, or write beside the next job.
+        job.cancel().ok();
     }
     let files = (1..=plan.shards).map(path).collect();
     Ok(Outcome { folder: folder.keep(), files, unfinished })
@@ -100,7 +103,7 @@ fn gave_up(folder: &Path, left: &[u64], first: u64, attempts: u32) -> Fault {
 }
 
 /// Waits until the job has left the queue.
-fn watch(job: &str, shards: &mut [Watched], interrupted: &AtomicBool) -> Result<(), Fault> {
+fn watch(job: &Job, shards: &mut [Watched], interrupted: &AtomicBool) -> Result<(), Fault> {
     const TICK: Duration = Duration::from_millis(100);
     /// Through a controller's restart.
     const PATIENCE: Duration = Duration::from_secs(600);
@@ -118,7 +121,7 @@ fn watch(job: &str, shards: &mut [Watched], interrupted: &AtomicBool) -> Result<
         if interrupted.load(Ordering::Relaxed) {
             break Err(Fault::new("interrupted"));
         }
-        let queued = slurm::is_queued(job);
+        let queued = job.is_queued();
         shards.iter_mut().for_each(Watched::catch_up);
         let finished = shards.iter().filter(|shard| shard.is_finished()).count();
         bar.set_position(finished as u64);

@@ -60,11 +60,15 @@ for range in $(echo "$array" | tr , ' '); do for i in $(seq "${{range%-*}}" "${{
   file=$(dirname "$script")/shard-$i.jsonl
   {after}
 done; done
-echo '77;cluster'"#
+echo 77"#
     );
-    for (name, body) in
-        [("sbatch", &*sbatch), ("squeue", squeue), ("scancel", "echo \"$@\" > cancelled")]
-    {
+    with_commands(space, &sbatch, squeue)
+}
+
+/// `scancel` does nothing under any default of the user's, as if the job did not match it.
+fn with_commands(space: &Workspace, sbatch: &str, squeue: &str) -> Command {
+    let scancel = r#"env | grep -q ^SCANCEL_ || echo "$@" >> cancelled"#;
+    for (name, body) in [("sbatch", sbatch), ("squeue", squeue), ("scancel", scancel)] {
         let name = format!("bin/{name}");
         space.write(&name, format!("#!/bin/sh\n{body}\n"));
         std::fs::set_permissions(space.path(&name), PermissionsExt::from_mode(0o755)).unwrap();
@@ -106,6 +110,7 @@ fn a_shard_that_never_finishes_is_given_up_and_the_rest_is_kept() {
     let ran = Ran::from(on_stand_in(&space, &always, "true"), "")
         .exits(2)
         .says("1 shard did not finish in 3 attempts");
+    assert_eq!(space.read("cancelled"), "77\n".repeat(3));
     assert!((100..200).contains(&ran.rows().len()));
     assert_eq!(stored(&space, ".refgrade/ledger.db").len(), ran.rows().len());
 }
@@ -114,9 +119,50 @@ fn a_shard_that_never_finishes_is_given_up_and_the_rest_is_kept() {
 fn an_interrupt_cancels_the_job() {
     let space = with_claims();
     let mut command = on_stand_in(&space, CUT_SHORT, "kill -INT $PPID; echo 77_1");
-    command.stdin(Stdio::null());
+    command.stdin(Stdio::null()).env("SCANCEL_STATE", "RUNNING");
     Ran::from(command, "").exits(2).says("job 77 is cancelled");
     assert_eq!(space.read("cancelled"), "77\n");
+}
+
+/// Submits a job that waits. With `--quiet` it prints nothing, and with `--wait` it fails.
+const SUBMITS: &str = r#"echo "$@" >> submitted
+for word; do case $word in --clusters=*) on=";${word##*,}";; --quiet) exit;; esac; done
+[ -z "$SBATCH_WAIT" ] || exit 1
+echo "$word" > script; echo "$on" > cluster; echo "77$on"; echo 'Mind your quota.'"#;
+
+/// Lists the job only to one who asks its cluster with no filter. At the second look its first
+/// shard has run, at the third its second; the last runs then too, or else in a second job.
+const LISTS: &str = r#"for word; do case $word in --clusters=*) on=";${word#*=}";; esac; done
+[ -z "$on" ] || echo "CLUSTER: ${on#;}"
+[ "$on" = "$(cat cluster)" ] && ! env | grep -q ^SQUEUE_ || exit 0
+echo >> looks
+grade() { SLURM_ARRAY_TASK_ID=$1 sh "$(cat script)" >&2; }
+case $(grep -c '' looks) in
+  1) echo '77_[1-3]';;
+  2) grade 1; echo '77_[2-3]';;
+  3) grade 2; [ -n "$LOSES_A_SHARD" ] || grade 3;;
+  4) grade 3;;
+esac"#;
+
+#[test]
+fn a_waiting_job_is_submitted_once_whatever_the_users_defaults() {
+    let space = with_claims();
+    let mut command = with_commands(&space, SUBMITS, LISTS);
+    command.envs([("SQUEUE_PARTITION", "gpu"), ("SQUEUE_STATES", "R"), ("SBATCH_WAIT", "1")]);
+    command.arg("--sbatch=--quiet");
+    assert_eq!(Ran::from(command, "").exits(0).rows().len(), 200);
+    assert_eq!(space.read("submitted").lines().count(), 1);
+}
+
+#[test]
+fn a_job_is_watched_and_cancelled_on_the_cluster_that_took_it() {
+    let space = with_claims();
+    let mut command = with_commands(&space, SUBMITS, LISTS);
+    command.arg("--sbatch=--clusters=east,west").env("LOSES_A_SHARD", "1");
+    let ran = Ran::from(command, "").exits(0);
+    assert_eq!(ran.says("1 shard again as Slurm job 77 on cluster west").rows().len(), 200);
+    assert_eq!(space.read("submitted").lines().count(), 2);
+    assert_eq!(space.read("cancelled"), "--clusters=west 77\n");
 }
 
 #[test]
@@ -131,7 +177,7 @@ fn four_shards_on_two_real_nodes_survive_a_kill() {
     };
     space.records("c.jsonl", (0..48).map(slow));
     let local = space.grade(&["c.jsonl", "--ledger", "local.db", "--jobs", "8"]).exits(0);
-    let session = r#""$REFGRADE" grade c.jsonl --slurm 4 --jobs 1 --format jsonl &
+    let session = r#"SQUEUE_PARTITION=other "$REFGRADE" grade c.jsonl --slurm 4 --jobs 1 --format jsonl &
         for _ in $(seq 600); do [ -s .refgrade/slurm-*/shard-2.jsonl ] && break; sleep 0.1; done
         scancel --signal=KILL --full 1_2
         wait $! && cat slurm/jobs.txt >&2"#;
