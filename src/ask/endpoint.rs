@@ -7,12 +7,20 @@ use ureq::http::Uri;
 use super::Protocol;
 use crate::base::Fault;
 
+const GEMINI: &str = "https://generativelanguage.googleapis.com/v1beta/openai";
+
+/// Words in the names of the models that OpenAI serves on the Responses API alone. A batch has
+/// only the name to go by; a live run also learns it from the server.
+const RESPONSES_ONLY: [&str; 6] = ["pro", "codex", "research", "computer", "cyber", "daybreak"];
+
 pub struct Endpoint {
     pub protocol: Protocol,
     /// May hold credentials.
     pub(super) uri: Uri,
     /// Without credentials and query.
     pub(super) shown: String,
+    /// The user has named no address.
+    pub(super) is_default: bool,
 }
 
 impl Endpoint {
@@ -29,18 +37,31 @@ impl Endpoint {
         let guess = if is_anthropic { Protocol::Anthropic } else { Protocol::Openai };
         let protocol = protocol.unwrap_or(guess);
         let (name, default) = match protocol {
-            Protocol::Openai => ("OPENAI_BASE_URL", "https://api.openai.com"),
             Protocol::Anthropic => ("ANTHROPIC_BASE_URL", "https://api.anthropic.com"),
+            Protocol::Openai if model.starts_with("gemini") => ("OPENAI_BASE_URL", GEMINI),
+            _ => ("OPENAI_BASE_URL", "https://api.openai.com"),
         };
-        let (source, base) = match base_url {
-            Some(url) => ("--base-url", url.to_owned()),
-            None => (name, variable(name).unwrap_or_else(|| default.to_owned())),
+        let (source, given) = match base_url {
+            Some(url) => ("--base-url", Some(url.trim().to_owned())),
+            None => (name, variable(name)),
+        };
+        let base = given.as_deref().unwrap_or(default);
+        let host = Self::new(protocol, base).map(|at| at.host()).unwrap_or_default();
+        let path = base.split('?').next().unwrap_or_default().trim_end_matches('/');
+        let takes_responses = path.ends_with(Protocol::OpenaiResponses.call())
+            || (host.ends_with(".openai.com")
+                && !path.ends_with(Protocol::Openai.call())
+                && model.split('-').any(|word| RESPONSES_ONLY.contains(&word)));
+        let protocol = match protocol {
+            Protocol::Openai if takes_responses => Protocol::OpenaiResponses,
+            _ => protocol,
         };
         // The text is not repeated, since a password may be the part that is malformed.
-        Self::new(protocol, base.trim()).ok_or_else(|| {
+        let endpoint = Self::new(protocol, base).ok_or_else(|| {
             Fault::new(format!("{source} is not an http or https address"))
                 .remedy("write it like http://localhost:8080/v1")
-        })
+        })?;
+        Ok(Self { is_default: given.is_none(), ..endpoint })
     }
 
     fn new(protocol: Protocol, base: &str) -> Option<Self> {
@@ -58,10 +79,21 @@ impl Endpoint {
             protocol,
             uri: format!("{scheme}://{authority}{path}{query}").parse().ok()?,
             shown: format!("{scheme}://{place}{path}"),
+            is_default: false,
         })
     }
 
-    fn host(&self) -> String {
+    /// The same server's Responses API.
+    pub(super) fn for_responses(&self) -> Option<Self> {
+        let moved = self.uri.to_string().replacen(Protocol::Openai.call(), "/responses", 1);
+        Self::new(Protocol::OpenaiResponses, &moved)
+    }
+
+    pub(super) fn is_encrypted(&self) -> bool {
+        self.uri.scheme_str() == Some("https")
+    }
+
+    pub(super) fn host(&self) -> String {
         self.uri.host().unwrap_or_default().trim_end_matches('.').to_ascii_lowercase()
     }
 
@@ -74,11 +106,19 @@ impl Endpoint {
     }
 
     pub(super) fn needs_key(&self) -> bool {
-        matches!(self.host().as_str(), "api.openai.com" | "api.anthropic.com")
+        matches!(self.host().as_str(), "api.openai.com" | "api.anthropic.com") || self.is_gemini()
+    }
+
+    pub(super) fn is_gemini(&self) -> bool {
+        self.host() == "generativelanguage.googleapis.com"
+    }
+
+    pub(super) fn is_azure(&self) -> bool {
+        self.host().ends_with(".openai.azure.com")
     }
 
     pub(super) fn wants_new_limit_name(&self) -> bool {
-        [".openai.com", ".openai.azure.com"].iter().any(|end| self.host().ends_with(end))
+        self.host().ends_with(".openai.com") || self.is_azure()
     }
 }
 
@@ -91,12 +131,11 @@ fn full_path(protocol: Protocol, base: &str) -> String {
     let is_version = |part: &str| {
         part.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     };
-    let (call, has_version) = match protocol {
+    let call = protocol.call();
+    let has_version = match protocol {
+        Protocol::Anthropic => base.ends_with("/v1"),
         // Azure has a deployment where the others have a version.
-        Protocol::Openai => {
-            ("/chat/completions", base.split('/').any(|p| is_version(p) || p == "deployments"))
-        }
-        Protocol::Anthropic => ("/messages", base.ends_with("/v1")),
+        _ => base.split('/').any(|part| is_version(part) || part == "deployments"),
     };
     match () {
         () if base.ends_with(call) => base.to_owned(),

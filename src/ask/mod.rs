@@ -3,9 +3,12 @@
 pub mod batch;
 mod client;
 mod command;
+mod connection;
+mod credentials;
 mod endpoint;
 mod http;
 mod prompt;
+mod proxy;
 mod repair;
 mod request;
 mod secrets;

@@ -6,7 +6,7 @@ use base64::Engine;
 use regex::Regex;
 use serde_json::Value;
 
-use super::Protocol;
+use super::credentials::KEY_VARIABLES;
 use super::endpoint::variable;
 
 const MASK: &str = "[redacted]";
@@ -33,8 +33,7 @@ impl Secrets {
     /// The providers' keys, that in the variable `own`, and whatever else is named like a key.
     pub fn of_environment(own: Option<&str>) -> Self {
         let mut secrets = Self::default();
-        let usual = [Protocol::Openai, Protocol::Anthropic].map(Protocol::key_variable);
-        usual.into_iter().chain(own).filter_map(variable).for_each(|key| secrets.add(&key));
+        KEY_VARIABLES.into_iter().chain(own).filter_map(variable).for_each(|key| secrets.add(&key));
         for name in std::env::vars_os().filter_map(|(name, _)| name.into_string().ok()) {
             let (upper, value) = (name.to_uppercase(), variable(&name).unwrap_or_default());
             let ends = ["_KEY", "_TOKEN", "_SECRET", "PASSWORD"];

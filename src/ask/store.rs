@@ -104,6 +104,7 @@ impl Store<'_> {
             "latency_ms": generation.latency_ms,
             "served_model": said.model.as_ref().filter(|served| *served != self.model),
             "refused": said.refused.then_some(true),
+            "refusal": said.refusal,
             "settings": self.settings,
             "prompt": prompt,
             "reasoning": said.reasoning,

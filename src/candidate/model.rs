@@ -149,6 +149,21 @@ fn is_zero(round: &u32) -> bool {
 }
 
 impl Generation {
+    /// Whether the provider's content filter withheld the reply, or the rest of it.
+    pub fn was_blocked(&self) -> bool {
+        const REASONS: [&str; 7] = [
+            "content_filter",
+            "refusal",
+            "safety",
+            "recitation",
+            "blocklist",
+            "prohibited",
+            "spii",
+        ];
+        let reason = self.finish_reason.as_deref().unwrap_or_default().to_ascii_lowercase();
+        REASONS.iter().any(|start| reason.starts_with(start))
+    }
+
     /// Whether the provider stopped the reply at its token limit.
     pub fn was_cut_off(&self) -> bool {
         matches!(

@@ -6,6 +6,9 @@ use super::{Answer, Candidate, Generation};
 use crate::base::text::clip;
 use crate::input::parse_date;
 
+/// Finish reasons that tell of the server's trouble.
+const BROKEN_OFF: [&str; 3] = ["error", "abort", "insufficient_system_resource"];
+
 /// One reply, as a response body gives it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Message {
@@ -14,6 +17,8 @@ pub struct Message {
     /// Reasoning that came in a field of its own. It is kept, and never read for an answer.
     pub reasoning: Option<String>,
     pub refused: bool,
+    /// Why the provider blocked it. These are not the model's words, and not read for an answer.
+    pub refusal: Option<String>,
     pub model: Option<String>,
     /// `YYYY-MM-DD`, in UTC.
     pub date: Option<String>,
@@ -31,6 +36,7 @@ impl Message {
         }
         candidate.carry("reasoning", &self.reasoning.into());
         candidate.carry("refused", &self.refused.then_some(true).into());
+        candidate.carry("refusal", &self.refusal.into());
     }
 }
 
@@ -41,14 +47,15 @@ pub fn openai(body: &Value) -> Result<Vec<Message>, String> {
         return Err(error);
     }
     let usage = &body["usage"];
+    let input_tokens = usage["prompt_tokens"].as_u64().or(usage["input_tokens"].as_u64());
+    let shown = usage["completion_tokens"].as_u64().or(usage["output_tokens"].as_u64());
+    // Gemini counts its thinking in the total alone.
+    let spent = usage["total_tokens"].as_u64().zip(input_tokens);
+    let output_tokens = shown.max(spent.and_then(|(all, input)| all.checked_sub(input)));
     let shared = Message {
         model: text(&body["model"]),
         date: date(&body["created"]).or_else(|| date(&body["created_at"])),
-        generation: Generation {
-            input_tokens: usage["prompt_tokens"].as_u64().or(usage["input_tokens"].as_u64()),
-            output_tokens: usage["completion_tokens"].as_u64().or(usage["output_tokens"].as_u64()),
-            ..Generation::default()
-        },
+        generation: Generation { input_tokens, output_tokens, ..Generation::default() },
         ..Message::default()
     };
     if let Some(items) = body["output"].as_array() {
@@ -57,17 +64,20 @@ pub fn openai(body: &Value) -> Result<Vec<Message>, String> {
     let choices = body["choices"].as_array().filter(|choices| !choices.is_empty());
     let choices = choices.ok_or("the response has no choices")?;
     let read = |choice: &Value| {
-        let said = &choice["message"];
+        let (said, reason) = (&choice["message"], text(&choice["finish_reason"]));
         if let Some(error) = error(choice) {
             return Err(error);
-        } else if !said.is_object() && !choice["text"].is_string() {
+        } else if let Some(reason) = reason.as_deref().filter(|r| BROKEN_OFF.contains(r)) {
+            return Err(format!("the server broke off the reply (`{reason}`)"));
+        } else if !said.is_object() && !choice["text"].is_string() && reason.is_none() {
             return Err("the response has no message".to_owned());
         }
         let mut message = shared.clone();
         message.add(if said.is_object() { &said["content"] } else { &choice["text"] });
         message.think(text(&said["reasoning_content"]).or_else(|| text(&said["reasoning"])));
         message.refuse(text(&said["refusal"]));
-        message.generation.finish_reason = text(&choice["finish_reason"]);
+        message.generation.finish_reason = reason;
+        message.refused |= message.generation.was_blocked();
         if choices.len() > 1 {
             // The count is of all the choices together.
             message.generation.output_tokens = None;
@@ -91,6 +101,7 @@ fn response(body: &Value, items: &[Value], mut message: Message) -> Result<Messa
         }
     }
     message.generation.finish_reason = text(&body["incomplete_details"]["reason"]).or(status);
+    message.refused |= message.generation.was_blocked();
     Ok(message)
 }
 
@@ -104,6 +115,9 @@ pub fn anthropic(body: &Value) -> Result<Message, String> {
     let mut message = Message {
         model: text(&body["model"]),
         refused: body["stop_reason"] == "refusal",
+        refusal: ["explanation", "category"]
+            .iter()
+            .find_map(|key| text(&body["stop_details"][key])),
         generation: Generation {
             finish_reason: text(&body["stop_reason"]),
             input_tokens: inputs
@@ -135,7 +149,10 @@ impl Message {
                     self.text += part["text"].as_str().or(part.as_str()).unwrap_or_default();
                 }
                 "thinking" | "reasoning" if part["redacted"] != true => {
-                    self.think(text(&part[kind]))
+                    self.think(text(&part[kind]));
+                    // Mistral's is a list of parts in turn.
+                    let inner = part[kind].as_array().into_iter().flatten();
+                    inner.for_each(|part| self.think(text(&part["text"])));
                 }
                 "refusal" => self.refuse(text(&part[kind])),
                 _ => {}
@@ -157,13 +174,42 @@ impl Message {
     }
 }
 
+/// The empty reply that an error stands for, if it is a content filter's. Some providers report as
+/// an error what others give as a finish reason.
+pub fn blocked(body: &Value) -> Option<Message> {
+    const CODES: [&str; 4] =
+        ["content_filter", "content_policy_violation", "bio_policy", "cyber_policy"];
+    const SIGNS: [&str; 3] =
+        ["blocked by content filtering", "prompt was flagged", "input was flagged"];
+    let (words, code) = (error(body)?, &error_within(body)["code"]);
+    if !CODES.iter().any(|known| code == known) && !SIGNS.iter().any(|sign| words.contains(sign)) {
+        return None;
+    }
+    let finish_reason = Some("content_filter".to_owned());
+    Some(Message {
+        refused: true,
+        refusal: Some(words),
+        model: text(&body["model"]),
+        date: date(&body["created_at"]),
+        generation: Generation { finish_reason, ..Generation::default() },
+        ..Message::default()
+    })
+}
+
+/// The `error` of a body. Gemini puts the whole body in a list.
+pub fn error_within(body: &Value) -> &Value {
+    &body.get(0).unwrap_or(body)["error"]
+}
+
 /// The words of the `error` in a body, however deep the provider has wrapped it.
 pub fn error(body: &Value) -> Option<String> {
-    let wrapped = &body["error"];
+    let wrapped = error_within(body);
     if wrapped.is_null() {
         return None;
     }
-    let kind = text(&wrapped["code"]).or_else(|| text(&wrapped["type"]));
+    // Google's `code` only repeats the HTTP status.
+    let named = wrapped["status"].as_str().filter(|_| wrapped["code"].is_number());
+    let kind = named.map(String::from).or(text(&wrapped["code"])).or(text(&wrapped["type"]));
     let words = match (kind, text(&wrapped["message"]).or_else(|| text(wrapped))) {
         (Some(kind), Some(message)) => format!("{message} ({kind})"),
         (None, Some(message)) => message,

@@ -48,7 +48,7 @@ pub struct Args {
     /// Print the prompts and the number of requests, and send nothing
     #[arg(long)]
     dry_run: bool,
-    /// Write the requests as the provider's batch file, and send nothing
+    /// Write the requests as the provider's batch file, or several if it is too large, and send nothing
     #[arg(long, value_name = "FILE", conflicts_with_all = ["command", "repair", "dry_run"])]
     batch: Option<PathBuf>,
     /// The folder in which replies are saved
@@ -83,7 +83,7 @@ struct ModelArgs {
     /// the provider's own]
     #[arg(long, value_name = "URL")]
     base_url: Option<String>,
-    /// The variable that holds the key [default: OPENAI_API_KEY or ANTHROPIC_API_KEY]
+    /// The variable that holds the key [default: the provider's, such as OPENAI_API_KEY]
     #[arg(long, value_name = "NAME")]
     key_env: Option<String>,
     /// In place of a server, a shell command that reads a prompt and prints a reply
@@ -137,7 +137,7 @@ fn temperature(text: &str) -> Result<f64, &'static str> {
 /// The value is JSON if it can be, and otherwise text.
 fn param(text: &str) -> Result<(String, Value), String> {
     let (key, value) = text.split_once('=').ok_or("write it like top_p=0.9")?;
-    if ["model", "messages", "n", "stream"].contains(&key) {
+    if ["model", "messages", "input", "n", "stream", "background"].contains(&key) {
         return Err(format!("refgrade decides `{key}` itself"));
     }
     Ok((name(key)?, serde_json::from_str(value).unwrap_or_else(|_| value.into())))
@@ -190,9 +190,10 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     let (settings, samples) = (args.model.settings(), args.samples as usize);
     let (route, secrets) = args.model.route(&settings.model)?;
     if let (Some(path), Route::Http(endpoint)) = (&args.batch, &route) {
-        batch::write(path, endpoint, &settings, &tasks, samples)?;
+        let files = batch::write(path, endpoint, &settings, &tasks, samples)?;
         let requests = count(tasks.len().saturating_mul(samples), "request");
-        report::note(&format!("{requests} in {}; `grade` reads the results", path.display()));
+        let files: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
+        report::note(&format!("{requests} in {}; `grade` reads the results", files.join(", ")));
         return Ok(report_suite_faults(&engine));
     }
     let store = Store {

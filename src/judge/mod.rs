@@ -52,6 +52,8 @@ impl Judge<'_> {
         judgement.partial = matches!(plan, Plan::Program { only: Some(_) });
         if candidate.generation.was_cut_off() {
             judgement = judgement.finding(CUT_OFF);
+        } else if candidate.generation.was_blocked() {
+            judgement = judgement.finding("The provider's content filter stopped the reply.");
         }
         judgement
     }

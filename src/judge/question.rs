@@ -58,7 +58,9 @@ impl Judge<'_> {
                 wrong(&clip(text, 2000)).finding("The output has more lines than the answer.")
             );
         }
-        let claim = match answer.key.read(text, candidate.generation.was_cut_off()) {
+        let is_unfinished =
+            candidate.generation.was_cut_off() || candidate.generation.was_blocked();
+        let claim = match answer.key.read(text, is_unfinished) {
             Ok(claim) => claim,
             Err(nothing) => return Ok(no_answer(nothing)),
         };

@@ -1,6 +1,8 @@
 //! `refgrade ask`, always against a server or a command of the test's own.
 
 mod failures;
+mod network;
+mod providers;
 mod server;
 
 use std::process::Command;
@@ -27,8 +29,8 @@ fn add_question_to_sum(space: &Workspace) {
 /// `refgrade ask WORDS`, with none of the user's keys and addresses.
 fn bare(space: &Workspace, words: &str) -> Command {
     let mut command = space.command(&["ask"]);
-    for name in ["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "OPENAI_BASE_URL", "ANTHROPIC_BASE_URL"] {
-        command.env_remove(name);
+    for end in ["API_KEY", "AUTH_TOKEN", "BASE_URL"] {
+        command.env_remove(format!("OPENAI_{end}")).env_remove(format!("ANTHROPIC_{end}"));
     }
     command.args(words.split_whitespace());
     command

@@ -51,7 +51,9 @@ pub fn read(
 fn messages(row: &Object<'_>) -> Option<Result<Vec<Message>, String>> {
     if is_body(row) {
         let body = row.to_value();
-        return Some(if row.has("stop_reason") {
+        return Some(if let Some(blocked) = provider::blocked(&body) {
+            Ok(vec![blocked])
+        } else if row.has("stop_reason") {
             provider::anthropic(&body).map(|m| vec![m])
         } else {
             provider::openai(&body)
@@ -62,6 +64,10 @@ fn messages(row: &Object<'_>) -> Option<Result<Vec<Message>, String>> {
     }
     let row = row.to_value();
     let (result, response) = (&row["result"], &row["response"]);
+    if let Some(blocked) = [&row, result, &response["body"]].into_iter().find_map(provider::blocked)
+    {
+        return Some(Ok(vec![blocked]));
+    }
     Some(match (text(&result["type"]), response["status_code"].as_u64()) {
         (Some(kind), _) if kind == "succeeded" => {
             provider::anthropic(&result["message"]).map(|m| vec![m])

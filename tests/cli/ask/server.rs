@@ -30,15 +30,23 @@ pub struct Server {
 impl Server {
     /// `respond` gives the bytes to send back before the connection is closed.
     pub fn start(respond: impl Fn(&Request) -> String + Send + Sync + 'static) -> Self {
+        Self::behind(|stream| stream, respond)
+    }
+
+    /// `greet` does what comes before HTTP on each connection: a proxy's part, or TLS.
+    pub fn behind<Stream: Read + Write + Send + 'static>(
+        greet: impl Fn(TcpStream) -> Stream + Send + 'static,
+        respond: impl Fn(&Request) -> String + Send + Sync + 'static,
+    ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         let (seen, respond) = (Arc::<Mutex<Vec<Request>>>::default(), Arc::new(respond));
         let server = Self { url, seen: seen.clone() };
         std::thread::spawn(move || {
-            for mut stream in listener.incoming().flatten() {
+            for mut stream in listener.incoming().flatten().map(greet) {
                 let (seen, respond) = (seen.clone(), respond.clone());
                 std::thread::spawn(move || {
-                    let (head, body) = read(&stream)?;
+                    let (head, body) = read(&mut stream)?;
                     let mut seen = seen.lock().unwrap();
                     let request = Request { number: seen.len(), head, body };
                     seen.push(request.clone());
@@ -59,7 +67,7 @@ impl Server {
     }
 }
 
-fn read(stream: &TcpStream) -> Option<(String, Value)> {
+fn read(stream: impl Read) -> Option<(String, Value)> {
     let mut reader = BufReader::new(stream);
     let lines = (&mut reader).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
     let head = lines.collect::<Vec<_>>().join("\n").to_lowercase();
