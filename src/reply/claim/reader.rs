@@ -1,5 +1,7 @@
 //! Reads a reply from start to end. Nothing here knows the expected value.
 
+use std::borrow::Cow;
+
 use super::find::{Scene, list};
 use super::follow::{Follower, Lack};
 use super::question::{Question, size};
@@ -16,6 +18,8 @@ use crate::reply::value::{Value, Work, scan};
 use crate::reply::{NoAnswer, reasoning};
 
 const LONGEST_SPAN: usize = 200;
+/// How much of each end of a reply is read. Only a reply that loops has more.
+const END: usize = 100_000;
 
 #[derive(Debug)]
 pub struct Reader {
@@ -63,6 +67,7 @@ impl Reader {
     }
 
     fn prose(&self, text: &str, cut_off: bool) -> Result<Claim, Lack> {
+        let text = &*ends(text);
         let lower = text.to_ascii_lowercase();
         let mut scanned = scan(text, &lower, self.form.commas());
         if matches!(self.form, Form::Items(_)) {
@@ -93,7 +98,17 @@ impl Reader {
         let (mut follower, cut) = shortcut
             .filter(|(follower, _)| follower.rank() == Some(Rank::Marked))
             .unwrap_or_else(|| self.follow(&scene, &sentences, cut));
-        let held = follower.finish(cut)?;
+        let mut held = follower.finish(cut);
+        // Working that used up the allowance does not cost the reply its last mark.
+        let spare = Work::default();
+        let scene = Scene { work: &spare, ..scene };
+        if held.as_ref().is_err_and(|lack| *lack == Lack::TooLarge)
+            && let Some(mark) = sentences.iter().rposition(|sentence| sentence.iter().any(is_mark))
+        {
+            follower = self.follow(&scene, &sentences[mark..], cut).0;
+            held = follower.finish(cut);
+        }
+        let held = held?;
         // A reply that leaves its tag empty has not answered with a value in passing.
         if held.rule.rank() < Rank::OnTopic && has_empty_tag(&lower) {
             return Err(Lack::Silent);
@@ -213,6 +228,17 @@ impl Reader {
                 && !is_phrase
                 && last.text.len() > usize::from(matches!(self.form, Form::Expression))
     }
+}
+
+/// The text without its middle, if it is very long. Both cuts fall between words.
+fn ends(text: &str) -> Cow<'_, str> {
+    if text.len() <= 2 * END {
+        return text.into();
+    }
+    let bytes = text.as_bytes();
+    let head = bytes[..END].iter().rposition(u8::is_ascii_whitespace).unwrap_or(0);
+    let gap = bytes[text.len() - END..].iter().position(u8::is_ascii_whitespace).unwrap_or(END);
+    format!("{} …\n\n…{}", &text[..head], &text[text.len() - END + gap..]).into()
 }
 
 /// What follows `Answer:` or `So the final answer is`.

@@ -7,16 +7,21 @@ use super::find::Mention;
 use crate::reply::value::is_factorial;
 use crate::reply::value::token::{Class, Peek, Token, among, style};
 
+/// The values of a sentence are held together, so one that never ends is cut.
+const MOST_TOKENS: usize = 4_000;
+
 /// The tokens of each sentence, with its closing mark and without line breaks.
 pub fn split<'a>(tokens: &'a [Token<'a>]) -> Vec<&'a [Token<'a>]> {
     let mut sentences = Vec::new();
     let mut start = 0;
     for (at, token) in tokens.iter().enumerate() {
         let is_break = token.class == Class::Break;
-        if is_break && leads_on(&tokens[start..at], tokens.at(at + 1)) {
+        let is_full =
+            at - start >= MOST_TOKENS && !token.has(style::BOXED) || at - start >= 4 * MOST_TOKENS;
+        if is_break && !is_full && leads_on(&tokens[start..at], tokens.at(at + 1)) {
             continue;
         }
-        if is_break || token.class == Class::Symbol && ends_sentence(tokens, at) {
+        if is_break || is_full || token.class == Class::Symbol && ends_sentence(tokens, at) {
             let first = tokens[start..=at].iter().position(|token| token.class != Class::Break);
             let sentence = &tokens[start + first.unwrap_or(0)..at + usize::from(!is_break)];
             if first.is_some() {

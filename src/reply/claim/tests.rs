@@ -146,6 +146,14 @@ fn long_and_deep_replies_are_read_without_blowing_up() {
     }
 }
 
+#[test]
+fn a_marked_answer_passes_after_any_amount_of_working() {
+    for piece in ["$x$ ", "999! + 998! = 5.\n", "It is 7. "] {
+        let reply = piece.repeat(1_000_000 / piece.len()) + "\n\nThe answer is \\boxed{49}.";
+        assert!(passes(&key(None, "49"), &reply), "{piece}");
+    }
+}
+
 /// Text made of the pieces that the tokenizer and the parsers act on.
 fn soup() -> impl Strategy<Value = String> {
     const PIECES: &str = "0 1 2 49 1,000 .5 1e3 x i e A B ( ) [ ] { } \\{ \\} + - * / ^ _ ! = < ≤ ± , . : ; ? | & \
