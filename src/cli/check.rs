@@ -86,7 +86,7 @@ pub fn run(mut args: Args) -> Result<Exit, Fault> {
 
     let mut stdout = Stdout::open();
     match args.format {
-        Format::Text => stdout.text(&render(&checked))?,
+        Format::Text => stdout.text(&render(&checked, exit == Exit::Trouble))?,
         Format::Jsonl => checked.iter().try_for_each(|one| stdout.line(&row(one)))?,
     }
     stdout.flush()?;
@@ -150,7 +150,14 @@ impl Checked<'_> {
         self.coverage.add(trial);
         let Some(expect) = trial.candidate.expect.as_ref().filter(|_| trial.missed_expectation())
         else {
-            return;
+            let breaches = self.problem.package.iter().flat_map(|package| {
+                package.breaches(
+                    &trial.candidate.origin,
+                    &trial.judgement.cases,
+                    &self.problem.cases,
+                )
+            });
+            return self.faults.extend(breaches);
         };
         let (name, judgement) = (trial.candidate.name(), &trial.judgement);
         let fault =
@@ -178,7 +185,8 @@ fn row(one: &Checked<'_>) -> String {
     row.to_string()
 }
 
-fn render(checked: &[Checked<'_>]) -> String {
+/// `incomplete`: something could not be read or judged, so to find no fault proves nothing.
+fn render(checked: &[Checked<'_>], incomplete: bool) -> String {
     /// In a benchmark of more problems than this, only those at fault are listed.
     const LISTED: usize = 30;
     let mut text = String::new();
@@ -202,7 +210,10 @@ fn render(checked: &[Checked<'_>]) -> String {
         text.push('\n');
     }
     let faults: usize = checked.iter().map(|one| one.faults.len()).sum();
-    let verdict =
-        if faults == 0 { paint(GREEN, "no fault") } else { paint(RED, count(faults, "fault")) };
+    let verdict = match faults {
+        0 if incomplete => paint(RED, "incomplete, because of the errors above"),
+        0 => paint(GREEN, "no fault"),
+        _ => paint(RED, count(faults, "fault")),
+    };
     text + &format!("{} checked: {verdict}\n", count(checked.len(), "problem"))
 }

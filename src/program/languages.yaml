@@ -1,7 +1,7 @@
 # The built-in language table. docs/languages.md describes each key.
 python:
   aliases: [py, python3, py3, cpython]
-  extensions: [py]
+  extensions: [py, py3]
   family: python
   source: main.py
   run: [python3, "{source}"]

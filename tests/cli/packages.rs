@@ -143,3 +143,76 @@ fn a_zipped_package_is_read_as_it_is() {
         (Some("add"), Some("pass"))
     );
 }
+
+const CURRENT: &str = "problem_format_version: 2025-09\n";
+
+#[test]
+fn a_submission_can_be_kept_from_setting_the_time_limit() {
+    // Slow on the secret case alone. Its time there would make the limit at least 2 s.
+    let slow =
+        "import time\nif input() != '1 2':\n    while time.process_time() < 0.3: pass\nprint(3)\n";
+    for opt_out in ["use_for_time_limit: false", "secret: {use_for_time_limit: false}"] {
+        let space =
+            package(&format!("{CURRENT}limits: {{time_multipliers: {{ac_to_time_limit: 4}}}}"));
+        space.write("add/submissions/wrong_answer/slow.py", slow);
+        space.write(
+            "add/submissions/time_limit_exceeded/loop.py",
+            "while input() == '1 2':\n    while True: pass\nprint(300)\n",
+        );
+        space.write("add/submissions/submissions.yaml", format!("wrong_answer: {{{opt_out}}}"));
+        space.grade(&["--cases", "add"]).exits(0).says("more than 1 s");
+    }
+}
+
+#[test]
+fn rules_for_groups_of_cases_are_held_to() {
+    let space = package(&format!("{CURRENT}limits: {{time_limit: 2}}"));
+    space.write("add/submissions/partly/three.py", "print(3)\n");
+    let check = |rules: &str| {
+        space.write("add/submissions/submissions.yaml", format!("partly/*: {{{rules}}}"));
+        space.run(&["check", "--cases", "add"])
+    };
+    check("sample: {permitted: [AC]}, secret/b*: {required: [WA]}").exits(0).says("2 candidates");
+    check("secret: {permitted: [AC]}")
+        .exits(1)
+        .says("`wrong` on case `secret/big/2`, where only AC");
+    check("sample: {required: [WA]}").exits(1).says("WA is required");
+    check("use_for_time_limit: upper").exits(1).says("should get `timeout");
+    check("use_for_time_limit: lower, required: [TLE]").exits(2).says("no verdict meets");
+    check("permitted: [OK]").exits(2).says("for partly/three.py, unknown verdict `OK`");
+}
+
+#[test]
+fn a_model_is_shown_the_samples_that_contestants_see() {
+    let space = package(CURRENT);
+    space.write("add/statement/problem.en.md", "Add them.\n");
+    for (ending, text) in [
+        ("in.statement", "x y"),
+        ("ans.statement", "z\n"),
+        ("in.download", "no"),
+        ("ans.download", "no"),
+    ] {
+        space.write(&format!("add/data/sample/1.{ending}"), text);
+    }
+    let ran = space.run(&["ask", "--cases", "add", "--model", "m", "--command", "cat"]);
+    let export = space.run(&["export"]).stdout;
+    let shown = r"Add them.\n\nSample input:\n```\nx y\n```\nSample output:\n```\nz\n```\n\nWrite";
+    assert!(export.contains(shown), "{ran:?}\n{export}");
+}
+
+#[test]
+fn python_comes_as_py3_files_and_as_modules() {
+    for import in ["from main import same", "from .main import same"] {
+        let space = package(&format!("{CURRENT}limits: {{time_limit: 2}}"));
+        let judge = "import sys\nsys.exit(42 if same(input(), open(sys.argv[2]).read()) else 43)\n";
+        space
+            .write("add/output_validator/__init__.py", "")
+            .write(
+                "add/output_validator/main.py",
+                "def same(a, b): return int(a) == int(b)\ndef main(): pass\n",
+            )
+            .write("add/output_validator/__main__.py", format!("{import}\n{judge}"))
+            .write("add/submissions/wrong_answer/three.py3", "print(3)\n");
+        assert_eq!(space.grade(&["--cases", "add"]).exits(0).verdicts(), ["pass", "wrong"]);
+    }
+}

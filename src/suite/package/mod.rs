@@ -3,6 +3,8 @@
 mod archive;
 mod data;
 mod programs;
+mod rules;
+mod statement;
 mod submissions;
 mod timing;
 
@@ -13,9 +15,10 @@ pub use archive::{is_archive, unpack};
 use serde_json::Value;
 
 use self::programs::Reader;
+use self::rules::Rules;
 use self::timing::Timing;
-use super::{Problem, entries};
-use crate::base::Fault;
+use super::{Case, Problem, entries};
+use crate::base::{CaseResult, Fault};
 use crate::candidate::Candidate;
 use crate::input::{self, yaml::Document};
 use crate::oracle::{Role, Validator};
@@ -29,6 +32,8 @@ pub type Files = Vec<(String, Vec<u8>)>;
 pub struct Package {
     /// Its example submissions, each expecting the verdict of its folder.
     pub submissions: Vec<Candidate>,
+    /// What is demanded of each of them, case by case.
+    rules: Vec<Rules>,
     /// Programs that cannot be run here, each with the reason.
     pub skipped: Vec<(PathBuf, String)>,
     /// Files put beside every submission in a language, or in any if the language is `default`.
@@ -38,6 +43,12 @@ pub struct Package {
 }
 
 impl Package {
+    /// How the results of the example submission at `origin` break its rules for single cases.
+    pub fn breaches(&self, origin: &str, results: &[CaseResult], cases: &[Case]) -> Vec<Fault> {
+        let own = self.submissions.iter().zip(&self.rules).filter(|(own, _)| own.origin == origin);
+        own.flat_map(|(_, rules)| rules.breaches(origin, results, cases)).collect()
+    }
+
     pub fn include_in(&self, source: &mut Source) -> Result<(), Fault> {
         let files_for = |name: &str| self.included.iter().find(|(language, _)| language == name);
         let files = files_for(&source.language).or_else(|| files_for("default"));
@@ -224,21 +235,33 @@ pub fn load(id: &str, folder: &Path, languages: &Languages) -> Result<Problem, F
             Err(why) => skipped.push((path, why)),
         }
     }
-    let submissions =
-        submissions::read(id, &folder.join("submissions"), reader, metadata.legacy, &mut skipped)?;
-    let timing = stated_time.is_none().then(|| Timing::new(&metadata, &submissions)).transpose()?;
+    let cases = data::cases(&folder.join("data"), &metadata, &constants, checkers.is_empty())?;
+    let submissions = submissions::read(
+        id,
+        &folder.join("submissions"),
+        reader,
+        metadata.legacy,
+        &cases,
+        &mut skipped,
+    )?;
+    let timing = stated_time
+        .is_none()
+        .then(|| Timing::new(&metadata, &submissions, cases.len()))
+        .transpose()?;
+    let (submissions, rules) = submissions.into_iter().unzip();
     let name = &metadata.yaml["name"];
     Ok(Problem {
         id: id.to_owned(),
         folder: Some(folder.to_owned()),
         title: name.get("en").unwrap_or(name).as_str().map(String::from),
-        statement: statement(folder, &constants)?,
+        statement: statement::read(folder, &constants)?,
         limits,
         validators,
-        cases: data::cases(&folder.join("data"), &metadata, &constants, checkers.is_empty())?,
+        cases,
         checkers,
         package: Some(Package {
             submissions,
+            rules,
             skipped,
             included: included(folder, reader)?,
             timing,
@@ -277,32 +300,4 @@ fn included(folder: &Path, reader: Reader<'_>) -> Result<Vec<(String, Files)>, F
         Ok((reader.languages.named(&code).unwrap_or(&code).to_owned(), reader.files(&path)?))
     });
     included.collect()
-}
-
-/// In English if it can be had, followed by the samples as contestants see them.
-fn statement(folder: &Path, constants: &Constants) -> Result<Option<String>, Fault> {
-    let mut pages =
-        [listed(&folder.join("statement"))?, listed(&folder.join("problem_statement"))?].concat();
-    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    pages.retain(|path| {
-        name(path).starts_with("problem.") && ["md", "tex"].contains(&&*input::extension(path))
-    });
-    let in_english =
-        |path: &&PathBuf| name(path).contains(".en.") || name(path).matches('.').count() == 1;
-    let Some(page) = pages.iter().find(in_english).or(pages.first()) else { return Ok(None) };
-    let lossy =
-        |path: &Path| std::fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    let mut text =
-        with_constants(lossy(page).map_err(|error| input::unreadable(page, &error))?, constants);
-    for sample in
-        listed(&folder.join("data/sample"))?.iter().filter(|path| input::extension(path) == "in")
-    {
-        let output =
-            lossy(&sample.with_extension("out")).or_else(|_| lossy(&sample.with_extension("ans")));
-        if let (Ok(input), Ok(output)) = (lossy(sample), output) {
-            text +=
-                &format!("\nSample input:\n```\n{input}```\nSample output:\n```\n{output}```\n");
-        }
-    }
-    Ok(Some(text))
 }

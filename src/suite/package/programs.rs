@@ -13,6 +13,8 @@ use crate::sandbox::Limits;
 
 /// Runs a validator's own `build` and `run` scripts.
 const SCRIPTED: &str = include_str!("scripted.py");
+/// Runs a folder with `__init__.py` and `__main__.py` as a module.
+const MODULE: &str = include_str!("module.py");
 
 /// The inner `Err` says why a program cannot be run here, which need not be the package's fault.
 type Read<T> = Result<Result<T, String>, Fault>;
@@ -81,6 +83,9 @@ impl Reader<'_> {
             (None, [_, _, ..]) => return Ok(Err("its files are in several languages".to_owned())),
             _ => return Ok(Err("its language is not in the language table".to_owned())),
         };
+        if language == "python" && entry_point.is_none() && needs_its_module(&files) {
+            return Ok(Ok(Source { support: files, ..Source::new(language, MODULE) }));
+        }
         // The file that is named as the entry point, or called main, or that defines main.
         let claim = |(name, bytes): &(String, Vec<u8>)| {
             let stem =
@@ -91,6 +96,7 @@ impl Reader<'_> {
             (
                 named,
                 language_of(name) == Some(language),
+                name == "__main__.py",
                 stem.trim_matches('_') == "main",
                 text.contains("main(") || text.contains("__main__"),
             )
@@ -109,4 +115,14 @@ impl Reader<'_> {
         }
         Ok(Ok(Source { support: files, ..Source::new(language, text) }))
     }
+}
+
+/// Whether the files are a Python module that imports from itself, which no script can do.
+fn needs_its_module(files: &Files) -> bool {
+    let has = |wanted: &str| files.iter().any(|(name, _)| name == wanted);
+    let is_relative = |line: &[u8]| line.trim_ascii_start().starts_with(b"from .");
+    let own = files.iter().filter(|(name, _)| name.ends_with(".py") && !name.contains('/'));
+    has("__init__.py")
+        && has("__main__.py")
+        && own.flat_map(|(_, bytes)| bytes.split(|&byte| byte == b'\n')).any(is_relative)
 }

@@ -3,8 +3,9 @@
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use super::rules::Rules;
 use super::{Metadata, Package};
-use crate::base::{Fault, Fingerprint, Fingerprinter, Verdict, cache};
+use crate::base::{Fault, Fingerprint, Fingerprinter, cache};
 use crate::candidate::Candidate;
 use crate::judge::{Judge, abnormal};
 use crate::program::{BuildError, Source};
@@ -20,24 +21,22 @@ pub struct Timing {
     resolution: f64,
     /// The legacy tools round to the nearest second; the current format rounds up.
     legacy: bool,
-    /// The submissions that must not be too slow.
-    timed: Vec<Source>,
+    /// The submissions that must not be too slow, each with its cases unless that is all of them.
+    timed: Vec<(Source, Option<Vec<usize>>)>,
     limit: OnceLock<Duration>,
 }
 
 impl Timing {
-    pub(super) fn new(metadata: &Metadata, submissions: &[Candidate]) -> Result<Self, Fault> {
+    pub(super) fn new(
+        metadata: &Metadata,
+        submissions: &[(Candidate, Rules)],
+        cases: usize,
+    ) -> Result<Self, Fault> {
         let legacy = metadata.legacy;
         let (key, default) = if legacy {
             ("/limits/time_multiplier", 5.0)
         } else {
             ("/limits/time_multipliers/ac_to_time_limit", 2.0)
-        };
-        let bounds_it = |candidate: &&Candidate| {
-            let expect = candidate.expect.as_ref();
-            expect.is_some_and(|e| {
-                !e.is_met_by(Verdict::Timeout) && (!legacy || e.is_met_by(Verdict::Pass))
-            })
         };
         let source = |candidate: &Candidate| Source {
             support: candidate.support_files().collect(),
@@ -47,7 +46,13 @@ impl Timing {
             multiplier: metadata.number(key)?.unwrap_or(default),
             resolution: metadata.number("/limits/time_resolution")?.unwrap_or(1.0),
             legacy,
-            timed: submissions.iter().filter(bounds_it).map(source).collect(),
+            timed: submissions
+                .iter()
+                .filter(|(_, rules)| !rules.timed.is_empty())
+                .map(|(candidate, rules)| {
+                    (source(candidate), (rules.timed.len() < cases).then(|| rules.timed.clone()))
+                })
+                .collect(),
             limit: OnceLock::new(),
         })
     }
@@ -58,7 +63,11 @@ impl Timing {
             .number(self.resolution.to_bits());
         self.timed
             .iter()
-            .fold(start.number(self.legacy.into()), |all, source| all.field(source.fingerprint()))
+            .fold(start.number(self.legacy.into()), |all, (source, only)| {
+                only.iter()
+                    .flatten()
+                    .fold(all.field(source.fingerprint()), |all, &at| all.number(at as u64))
+            })
             .finish()
     }
 
@@ -67,7 +76,7 @@ impl Timing {
     pub fn limit(&self, judge: Judge<'_>, package: &Package, cases: &[&Resolved]) -> Duration {
         *self.limit.get_or_init(|| {
             let toolchains =
-                self.timed.iter().map(|source| judge.runner.toolchain(&source.language).ok());
+                self.timed.iter().map(|(source, _)| judge.runner.toolchain(&source.language).ok());
             let key = Fingerprinter::new("time limit").field(judge.problem.program_fingerprint());
             let key = toolchains.fold(key, Fingerprinter::optional).finish();
             let stored = cache::get("time-limits", key).and_then(|bytes| bytes.try_into().ok());
@@ -75,7 +84,9 @@ impl Timing {
                 let slowest = self
                     .timed
                     .iter()
-                    .filter_map(|source| slowest(judge, package, source.clone(), cases))
+                    .filter_map(|(source, only)| {
+                        slowest(judge, package, source.clone(), only.as_deref(), cases)
+                    })
                     .max()?;
                 let milliseconds = (self.seconds_for(slowest) * 1000.0).round() as u64;
                 cache::put("time-limits", key, &milliseconds.to_le_bytes());
@@ -96,12 +107,14 @@ fn slowest(
     judge: Judge<'_>,
     package: &Package,
     mut source: Source,
+    only: Option<&[usize]>,
     cases: &[&Resolved],
 ) -> Option<Duration> {
     package.include_in(&mut source).ok()?;
     let built: Result<_, BuildError> = judge.workers.one(|| judge.runner.build(&source));
     let (program, limits) = (built.ok()?, Limits { time: WHILE_TIMING, ..judge.problem.limits });
-    let times = judge.workers.each(cases.len(), |index| {
+    let times = judge.workers.each(only.map_or(cases.len(), <[_]>::len), |index| {
+        let index = only.map_or(index, |only| only[index]);
         let run = judge.execute(
             &program,
             &cases[index].input,
