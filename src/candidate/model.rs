@@ -26,6 +26,9 @@ pub struct Candidate {
     /// The other files of a program that has several, by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub support: BTreeMap<String, String>,
+    /// The options of a multiple choice, where the file says which the model was shown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub choices: Option<Choices>,
     #[serde(default)]
     pub generation: Generation,
     /// A record's other fields, carried through untouched.
@@ -45,6 +48,7 @@ impl Candidate {
             expect: None,
             answer,
             support: BTreeMap::new(),
+            choices: None,
             generation: Generation::default(),
             extra: BTreeMap::new(),
         }
@@ -66,6 +70,14 @@ impl Candidate {
     pub fn name(&self) -> &str {
         self.id.as_deref().unwrap_or(&self.origin)
     }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Choices {
+    /// In the order that they were lettered in.
+    pub texts: Vec<String>,
+    /// They were not as the suite had them when the answer was read, and so are part of its identity.
+    pub rearranged: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -341,6 +341,7 @@ impl<'a> Record<'a> {
             expect: self.parsed("expect", str::parse)?,
             answer,
             support: BTreeMap::new(),
+            choices: None,
             generation: Generation {
                 finish_reason: self.word("finish_reason")?,
                 input_tokens: self.count("input_tokens"),

@@ -14,6 +14,8 @@ pub fn first_key(problem: &str, task: Option<&str>, candidate: &Candidate) -> Fi
         .optional(candidate.date.as_ref())
         .optional(candidate.id.as_ref())
         .field(candidate.answer.fingerprint());
+    let choices = candidate.choices.iter().filter(|choices| choices.rearranged);
+    let answer = choices.flat_map(|choices| &choices.texts).fold(answer, Fingerprinter::field);
     let files = candidate.support.iter();
     files.fold(answer, |all, (name, text)| all.field(name).field(text)).finish()
 }

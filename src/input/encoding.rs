@@ -136,6 +136,13 @@ pub fn unix_line_ends(mut bytes: Vec<u8>) -> Vec<u8> {
 
 /// Decoded bytes as text with `\n` line ends.
 pub fn to_text(path: &Path, bytes: Vec<u8>) -> Result<String, Fault> {
+    if let Some(format) = binary_format(&bytes) {
+        return Err(Fault::in_file(
+            path,
+            format!("this is {format}, a binary format that is not read here"),
+        )
+        .remedy("export it as CSV or JSON Lines"));
+    }
     let bytes = unix_line_ends(bytes);
     let error = match String::from_utf8(bytes) {
         Ok(text) => return Ok(text),
@@ -146,6 +153,18 @@ pub fn to_text(path: &Path, bytes: Vec<u8>) -> Result<String, Fault> {
         let before = &bytes[..error.utf8_error().valid_up_to()];
         not_text(path).at_line(memchr::memchr_iter(b'\n', before).count() + 1)
     })
+}
+
+/// The formats that tables come in besides text, by their signatures.
+fn binary_format(bytes: &[u8]) -> Option<&'static str> {
+    const SIGNATURES: [(&[u8], &str); 5] = [
+        (b"PK\x03\x04", "a workbook or another ZIP archive"),
+        (b"\xD0\xCF\x11\xE0", "an Excel 97 workbook or another Office file"),
+        (b"PAR1\x15", "Parquet"),
+        (b"ARROW1\0", "Arrow"),
+        (b"SQLite format 3\0", "an SQLite database"),
+    ];
+    SIGNATURES.into_iter().find(|(start, _)| bytes.starts_with(start)).map(|(_, name)| name)
 }
 
 pub fn not_text(path: &Path) -> Fault {

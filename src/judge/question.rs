@@ -7,7 +7,7 @@ use crate::base::text::clip;
 use crate::base::{CaseResult, Failure, Fault, Judgement, Verdict};
 use crate::candidate::{Answer, Candidate};
 use crate::oracle::Checked;
-use crate::reply::claim::Claim;
+use crate::reply::claim::{Claim, Key};
 use crate::suite::{AnswerKey, Question, Resolved, Setting, Wanted};
 
 impl Judge<'_> {
@@ -39,6 +39,8 @@ impl Judge<'_> {
 
     fn claim(self, candidate: &Candidate, question: &Question) -> Result<Judgement, Fault> {
         let answer = question.key(self.problem, self.runner)?;
+        let as_shown = key_as_shown(candidate, question, answer)?;
+        let answer = as_shown.as_ref().unwrap_or(answer);
         let text = candidate.answer.text();
         let wrong = |got: &str| Judgement {
             failure: Some(Failure {
@@ -132,4 +134,17 @@ impl Judge<'_> {
             Err(stopped) => *stopped,
         }
     }
+}
+
+/// The key for a model that was shown a multiple choice in another order than the suite's.
+fn key_as_shown(
+    candidate: &Candidate,
+    question: &Question,
+    usual: &AnswerKey,
+) -> Result<Option<AnswerKey>, Fault> {
+    let Some(choices) = &candidate.choices else { return Ok(None) };
+    let offered = question.rules.as_offered(&question.text, &usual.expected, &choices.texts)?;
+    let Some((expected, rules)) = offered else { return Ok(None) };
+    let key = Key::new(&question.text, &expected, &rules).map_err(Fault::new)?;
+    Ok(Some(AnswerKey { expected, key }))
 }

@@ -307,3 +307,41 @@ fn a_table_of_questions_is_a_suite() {
     let ran = space.grade(&["a.jsonl", "--cases", "quiz.csv", "--columns", "id=nr,question=frage"]);
     assert_eq!(ran.exits(0).verdicts(), ["pass", "pass"]);
 }
+
+#[test]
+fn a_bad_row_of_a_table_costs_only_itself() {
+    let space = Workspace::new();
+    space.records("q.jsonl", [
+        json!({"id": "typed", "question": "Halve 8.", "expected": 4, "answer_type": "banana"}),
+        json!({"id": "theirs", "question": "Halve 8.", "expected": 4, "answer_type": "exactMatch"}),
+        json!({"id": "year", "question": "When did it open?", "expected": 1984, "accept": ["May 1984"]}),
+    ]);
+    let replies = [
+        ("theirs", "4"),
+        ("year", "It opened in 1984."),
+        ("year", "May 1984"),
+        ("year", "1985"),
+        ("year", "May 1985"),
+    ];
+    space.records(
+        "a.jsonl",
+        replies.map(|(problem, reply)| json!({"problem": problem, "reply": reply})),
+    );
+    let ran = space.grade(&["a.jsonl", "--cases", "q.jsonl"]).exits(2);
+    let ran = ran.says("q.jsonl:1: unknown answer type `banana`; use one of integer, number, ");
+    assert_eq!(ran.verdicts(), ["pass", "pass", "pass", "wrong", "wrong"]);
+    let checked = space.run(&["check", "--cases", "q.jsonl"]).exits(2).says("incomplete");
+    assert!(!checked.stdout.contains("no fault"));
+    space
+        .run(&["check", "--cases", "q.jsonl", "--columns", "answer_type="])
+        .exits(0)
+        .says("no fault");
+}
+
+#[test]
+fn a_table_in_a_binary_format_is_called_that() {
+    let space = Workspace::new();
+    space.write("q.xlsx", b"PK\x03\x04\x14\0\xff").write("q.parquet", b"PAR1\x15\x04\0");
+    space.run(&["check", "--cases", "q.xlsx"]).exits(2).says("workbook").says("a binary format");
+    space.run(&["check", "--cases", "q.parquet"]).exits(2).says("Parquet, a binary format");
+}

@@ -18,6 +18,7 @@ mod isolation;
 mod languages;
 mod ledger;
 mod manual;
+mod other_tools;
 mod packages;
 mod problems;
 mod replies;

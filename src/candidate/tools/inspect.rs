@@ -7,13 +7,19 @@ use std::ops::ControlFlow;
 use serde_json::Value;
 use zip::ZipArchive;
 
-use super::targets::Target;
+use super::targets::{self, Target};
 use crate::base::Fault;
+use crate::base::text::clip;
 use crate::candidate::defaults::Defaults;
+use crate::candidate::model::Choices;
 use crate::candidate::provider::{self, Message, text};
 use crate::candidate::{Answer, Candidate, Generation, Sink};
 use crate::input::json::{self, LineCounter, Object};
 use crate::input::{self, MAX_FILE};
+use crate::suite::Question;
+
+/// Inspect leaves cached tokens out of `input_tokens`.
+const INPUTS: [&str; 3] = ["input_tokens", "input_tokens_cache_read", "input_tokens_cache_write"];
 
 pub fn is_log(object: &Object<'_>) -> bool {
     object.has("eval") && (object.has("samples") || object.has("plan") || object.has("status"))
@@ -98,13 +104,18 @@ fn candidate(
     defaults: &Defaults<'_>,
 ) -> Result<Candidate, Fault> {
     let sample = Object::parse(sample).map_err(|error| damaged(defaults, error).at_line(line))?;
-    let (suite, targets) = (defaults.around.suite, &defaults.targets);
     let id = text(&sample.value("id"));
-    // The question outranks the id, since Inspect numbers samples that have none by itself.
-    let target = Target::stated(&sample.value("metadata"), suite)
-        .or_else(|| targets.of_question(&question(&sample.value("input")), suite))
-        .or_else(|| targets.of_id(id.as_ref()?, suite));
+    let choices = choices(&sample);
+    let target = target(&sample, run, &choices, defaults).map_err(|fault| fault.at_line(line))?;
     let mut candidate = super::blank(id, target, line, defaults)?;
+    if !choices.is_empty() {
+        let rearranged = asked(&candidate.problem, candidate.case.as_deref(), defaults)
+            .is_some_and(|question| {
+                let expected = question.expected.as_deref().unwrap_or_default();
+                !matches!(question.rules.as_offered(&question.text, expected, &choices), Ok(None))
+            });
+        candidate.choices = Some(Choices { texts: choices, rearranged });
+    }
     let output = sample.value("output");
     let choice = &output["choices"][0];
     let mut message = Message {
@@ -112,7 +123,10 @@ fn candidate(
         date: provider::date(&run["created"]),
         generation: Generation {
             finish_reason: text(&choice["stop_reason"]),
-            input_tokens: output["usage"]["input_tokens"].as_u64(),
+            input_tokens: INPUTS
+                .iter()
+                .filter_map(|key| output["usage"][key].as_u64())
+                .reduce(u64::saturating_add),
             output_tokens: output["usage"]["output_tokens"].as_u64(),
             latency_ms: output["time"].as_f64().map(|seconds| (seconds * 1000.0).round() as u64),
             ..Generation::default()
@@ -128,12 +142,105 @@ fn candidate(
     let silent = message.text.is_empty();
     message.fill(&mut candidate);
     candidate.carry("epoch", &sample.value("epoch"));
-    let error = text(&sample.value("error")["message"]).or_else(|| provider::error(&output));
-    if silent && (error.is_some() || choice.is_null()) {
-        let why = error.unwrap_or_else(|| "the model was never called".to_owned());
-        candidate.answer = Answer::Unavailable(format!("the sample failed: {why}"));
-    }
+    let (error, invalidation) = (sample.value("error"), sample.value("invalidation"));
+    let reason = |value: &Value| clip(value.as_str().unwrap_or("no reason is given"), 400);
+    // What a sample had said when it failed need not be its answer.
+    let why = if !error.is_null() {
+        format!("the sample failed: {}", reason(&error["message"]))
+    } else if !invalidation.is_null() {
+        format!("the sample was invalidated: {}", reason(&invalidation["reason"]))
+    } else if let Some(error) = provider::error(&output).filter(|_| silent) {
+        format!("the sample failed: {error}")
+    } else if silent && choice.is_null() {
+        "the sample failed: the model was never called".to_owned()
+    } else {
+        return Ok(candidate);
+    };
+    let said = std::mem::replace(&mut candidate.answer, Answer::Unavailable(why));
+    candidate.carry("ungraded", &(!silent).then(|| said.text()).into());
     Ok(candidate)
+}
+
+/// `None` leaves it to the flags and the path.
+fn target(
+    sample: &Object<'_>,
+    run: &Value,
+    choices: &[String],
+    defaults: &Defaults<'_>,
+) -> Result<Option<Target>, Fault> {
+    let (suite, targets) = (defaults.around.suite, &defaults.targets);
+    let (id, input) = (sample.value("id"), question(&sample.value("input")));
+    let certain = Target::stated(&sample.value("metadata"), suite)
+        .or_else(|| targets.of_question(&input, suite));
+    if certain.is_some() {
+        return Ok(certain);
+    }
+    let by_id = text(&id).and_then(|id| targets.of_id(&id, suite));
+    if !may_be_automatic(&id, &run["dataset"]) {
+        return Ok(by_id);
+    }
+    if let Some(quoted) = targets.quoted_in(&input, suite) {
+        return Ok(Some(quoted));
+    }
+    // Where the words do not tell the questions apart, the rest of the sample may bear the id out.
+    let is_borne_out = |target: &Target| {
+        asked(&target.problem, target.case.as_deref(), defaults).is_some_and(|question| {
+            let own = &question.rules.choices;
+            let agrees = if own.is_empty() {
+                question.expected.is_some() && question.expected == text(&sample.value("target"))
+            } else {
+                own.iter().all(|own| choices.iter().any(|choice| choice.trim() == own))
+            };
+            agrees && input.contains(question.text.trim())
+        })
+    };
+    let by_id = by_id.or_else(|| targets::by_default(text(&id).as_deref(), defaults).ok());
+    let is_named =
+        |target: &Target| target.case.is_none() && defaults.problem.as_ref() == Ok(&target.problem);
+    match by_id.filter(|target| is_named(target) || is_borne_out(target)) {
+        None => Err(defaults
+            .fault(None, format!("sample {id} quotes no single question of the suite, and its id may be Inspect's own count"))
+            .remedy("give each sample a `problem` in its metadata, or check --cases")),
+        target => Ok(target),
+    }
+}
+
+/// Inspect numbers samples that have no id from 1, in whatever order the task has them.
+fn may_be_automatic(id: &Value, dataset: &Value) -> bool {
+    let counted = 1..=dataset["samples"].as_u64().unwrap_or(u64::MAX);
+    let ids = dataset["sample_ids"].as_array().map_or(&[][..], Vec::as_slice);
+    let mut ends = [id].into_iter().chain(ids.first()).chain(ids.last());
+    ends.all(|id| id.as_u64().is_some_and(|id| counted.contains(&id)))
+}
+
+fn asked<'a>(problem: &str, case: Option<&str>, defaults: &Defaults<'a>) -> Option<&'a Question> {
+    let suite = defaults.around.suite;
+    let problem = suite.knows(problem).then(|| suite.find(problem).ok())??;
+    match (case, &problem.questions[..]) {
+        (None, [only]) => Some(only),
+        _ => problem.question(case?),
+    }
+}
+
+/// The sample's choices, in the order of its prompt if that lists them: a solver may shuffle them.
+fn choices(sample: &Object<'_>) -> Vec<String> {
+    let choices: Vec<String> = serde_json::from_value(sample.value("choices")).unwrap_or_default();
+    if choices.is_empty() {
+        return choices;
+    }
+    let messages = sample.value("messages");
+    let prompts = messages.as_array().into_iter().flatten().filter(|m| m["role"] == "user");
+    let listed = prompts.rev().find_map(|prompt| {
+        let prompt = format!("\n{}\n", question(&prompt["content"]));
+        let under = |letter: char| {
+            choices
+                .iter()
+                .find(|choice| prompt.contains(&format!("\n{letter}) {choice}\n")))
+                .cloned()
+        };
+        ('A'..='Z').take(choices.len()).map(under).collect()
+    });
+    listed.unwrap_or(choices)
 }
 
 /// A sample's input is text, or messages of which the last asks the question.
@@ -143,7 +250,8 @@ fn question(input: &Value) -> String {
         input
             .as_array()
             .and_then(|messages| messages.last())
-            .map_or(input, |last| &last["content"]),
+            .and_then(|last| last.get("content"))
+            .unwrap_or(input),
     );
     asked.text
 }

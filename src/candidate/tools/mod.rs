@@ -4,6 +4,7 @@ mod batch;
 mod inspect;
 mod promptfoo;
 mod targets;
+mod thinking;
 
 use std::ops::ControlFlow;
 

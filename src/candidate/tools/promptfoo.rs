@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use serde_json::Value;
 
 use super::targets::Target;
+use super::thinking::{self, Parted};
 use crate::base::Fault;
 use crate::candidate::defaults::Defaults;
 use crate::candidate::provider::{self, Message, text};
@@ -82,8 +83,12 @@ pub fn candidate(
         super::blank(names.into_iter().flatten().next(), target, Some(line), defaults)?;
     let (response, provider) = (&row["response"], &row["provider"]);
     let output = &response["output"];
+    let said = output.as_str().map_or_else(|| output.to_string(), str::to_owned);
+    let Parted { thinking, reply } = thinking::part(&said, &response["raw"]);
+    let is_inseparable = reply.is_none();
     let message = Message {
-        text: output.as_str().map_or_else(|| output.to_string(), str::to_owned),
+        text: reply.unwrap_or_default(),
+        reasoning: thinking,
         model: text(&provider["label"])
             .or_else(|| text(&provider["id"]))
             .or_else(|| text(provider)),
@@ -104,6 +109,10 @@ pub fn candidate(
         let why = provider::error(response).or_else(|| provider::error(&row));
         let why = why.unwrap_or_else(|| "it has no output".to_owned());
         candidate.answer = Answer::Unavailable(format!("the request failed: {why}"));
+    } else if is_inseparable {
+        let why = "promptfoo joined its thinking to its reply, and nothing shows where that \
+                   starts; set `showThinking: false` in the provider's config";
+        candidate.answer = Answer::Unavailable(why.to_owned());
     }
     Ok(candidate)
 }

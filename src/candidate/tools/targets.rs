@@ -1,7 +1,8 @@
 //! Finds the problem and case that another tool's id, or the question it asked, stands for.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
+use std::ops::Bound;
 
 use serde_json::Value;
 
@@ -72,7 +73,7 @@ fn without_counter(spelling: &str) -> Option<&str> {
 }
 
 /// `None` where a key would fit several targets.
-type Index = HashMap<String, Option<Target>>;
+type Index = BTreeMap<String, Option<Target>>;
 
 /// Indexes of the suite, each built when it is first needed.
 #[derive(Default)]
@@ -80,6 +81,7 @@ pub struct Targets {
     by_spelling: OnceCell<Index>,
     by_batch_id: OnceCell<Index>,
     by_question: OnceCell<Index>,
+    by_wording: OnceCell<Index>,
 }
 
 fn index(suite: &Suite, key: impl Fn(&Problem, Option<&str>) -> Option<String>) -> Index {
@@ -128,12 +130,66 @@ impl Targets {
 
     /// The one question that has exactly these words.
     pub(super) fn of_question(&self, question: &str, suite: &Suite) -> Option<Target> {
-        let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         let asked = |problem: &Problem, case: Option<&str>| {
             Some(words(&problem.question(case?)?.text)).filter(|text| !text.is_empty())
         };
         self.by_question.get_or_init(|| index(suite, asked)).get(&words(question))?.clone()
     }
+
+    /// The one question or statement that `prompt` holds whole, among other words.
+    pub(super) fn quoted_in(&self, prompt: &str, suite: &Suite) -> Option<Target> {
+        let wording = |problem: &Problem, case: Option<&str>| {
+            let text = match (case, problem.statement.as_deref()) {
+                (Some(case), _) => &problem.question(case)?.text,
+                // The rest of MBPP's statement is in our words.
+                (None, Some(statement)) if problem.benchmark == "MBPP" => {
+                    statement.lines().next()?
+                }
+                (None, statement) => statement.filter(|_| problem.questions.is_empty())?,
+            };
+            Some(words(text)).filter(|text| !text.is_empty())
+        };
+        let index = self.by_wording.get_or_init(|| index(suite, wording));
+        // Each word, and whether a question can end with it: `2 + 2` is not asked in `2 + 2 * 3`.
+        let mut all = Vec::new();
+        for line in prompt.lines() {
+            let mut words = line.split_whitespace().peekable();
+            while let Some(word) = words.next() {
+                all.push((
+                    word,
+                    words.peek().is_none() || word.ends_with(['.', '?', '!', '？', '。']),
+                ));
+            }
+        }
+        let (mut found, mut reached) = (Vec::new(), 0);
+        for start in 0..all.len() {
+            let (mut text, mut longest) = (String::new(), None);
+            for (end, (word, may_end)) in (start + 1..).zip(&all[start..]) {
+                text += word;
+                let mut onwards =
+                    index.range::<str, _>((Bound::Included(&*text), Bound::Unbounded));
+                match onwards.next().filter(|(key, _)| key.starts_with(&text)) {
+                    Some((key, target)) if *key == text && *may_end => {
+                        longest = Some((end, target))
+                    }
+                    Some(_) => {}
+                    None => break,
+                }
+                text.push(' ');
+            }
+            // A question that lies within a longer one is not asked.
+            if let Some((end, target)) = longest.filter(|(end, _)| *end > reached) {
+                reached = end;
+                found.push(target);
+            }
+        }
+        found.dedup();
+        if let [only] = found[..] { only.clone() } else { None }
+    }
+}
+
+fn words(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// For an id that names no problem: the one that the flags or the path give, of which it may name a case.

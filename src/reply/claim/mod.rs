@@ -8,6 +8,7 @@ mod expected;
 mod find;
 mod follow;
 mod json;
+mod offered;
 mod question;
 mod reader;
 mod rule;
@@ -118,6 +119,20 @@ pub struct Claim {
 impl Key {
     /// Fails if `expected` is not a value of the kind that the rules ask for.
     pub fn new(question: &str, expected: &str, rules: &Rules) -> Result<Self, String> {
+        let key = Self::of_one_kind(question, expected, rules);
+        // Right answers of several kinds, such as `1984` and `May 1984`, are all texts.
+        if key.is_err()
+            && rules.kind.is_none()
+            && rules.choices.is_empty()
+            && !rules.accept.is_empty()
+        {
+            let as_text = Rules { kind: Some(Kind::Text), ..rules.clone() };
+            return Self::of_one_kind(question, expected, &as_text).or(key);
+        }
+        key
+    }
+
+    fn of_one_kind(question: &str, expected: &str, rules: &Rules) -> Result<Self, String> {
         let asked = Question::new(question);
         let options = Options::new(question, &rules.choices);
         let kind = rules.kind.unwrap_or_else(|| expected::infer(expected, &asked, &options));

@@ -21,7 +21,7 @@ fn own_name(names: &'static str) -> &'static str {
 
 pub fn is_known(column: &str, mapped: &[(String, String)]) -> bool {
     ROLES.iter().flat_map(|names| names.split_ascii_whitespace()).any(|name| name == column)
-        || mapped.iter().any(|(_, theirs)| column_name(theirs) == column)
+        || mapped.iter().any(|(_, theirs)| !theirs.is_empty() && column_name(theirs) == column)
 }
 
 /// The file's name for each of our columns that it has.
@@ -31,9 +31,10 @@ pub struct Columns {
 }
 
 impl Columns {
-    /// `mapped` is what `--columns` says; `present` is every column of the file.
+    /// `mapped` is what `--columns` says, with an empty name for no column;
+    /// `present` is every column of the file.
     pub fn find(present: &[&str], mapped: &[(String, String)]) -> Result<Self, Fault> {
-        let mut found = Vec::new();
+        let (mut found, mut named) = (Vec::new(), Vec::new());
         for (ours, theirs) in mapped {
             let roles = ROLES.map(own_name);
             let Some(role) = roles.into_iter().find(|role| *role == column_name(ours)) else {
@@ -42,14 +43,17 @@ impl Columns {
                     fault.remedy(format!("write OURS=THEIRS; {}", did_you_mean(ours, roles)))
                 );
             };
+            named.push(role);
+            if theirs.is_empty() {
+                continue;
+            }
             if !present.contains(&column_name(theirs).as_str()) {
                 let fault = Fault::new(format!("there is no column `{theirs}`"));
                 return Err(fault.remedy(did_you_mean(theirs, present.iter().copied())));
             }
             found.push((role, column_name(theirs)));
         }
-        let mapped: Vec<&str> = found.iter().map(|(role, _)| *role).collect();
-        for names in ROLES.into_iter().filter(|names| !mapped.contains(&own_name(names))) {
+        for names in ROLES.into_iter().filter(|names| !named.contains(&own_name(names))) {
             let is_free = |name: &&str| {
                 present.contains(name) && found.iter().all(|(_, taken)| taken != name)
             };
@@ -57,7 +61,7 @@ impl Columns {
                 found.push((own_name(names), name.to_owned()));
             }
         }
-        let columns = Self { found, mapped };
+        let columns = Self { found, mapped: named };
         if columns.name("expected").or(columns.name("accept")).is_none() {
             let listed = present.iter().take(12).copied().collect::<Vec<_>>().join(", ");
             return Err(Fault::new(format!(

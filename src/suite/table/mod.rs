@@ -14,11 +14,28 @@ use self::columns::Columns;
 use self::rows::{Cell, Row};
 use super::{Place, Problem, Question};
 use crate::base::Fault;
+use crate::base::text::clip;
 use crate::judge::Tolerance;
 use crate::reply::claim::{Kind, Rules};
 
 /// Columns whose list of texts is a list of right answers, by the custom of the sets that use them.
 const ALTERNATIVES: [&str; 3] = ["target", "answers", "ideal"];
+
+/// The answer types of HLE, TheoremQA, MathVista and OlympiadBench. They are not drawn as ours
+/// are, so they leave the kind to follow from the expected value.
+const PUBLISHED_TYPES: [&str; 11] = [
+    "exactMatch",
+    "multipleChoice",
+    "float",
+    "bool",
+    "option",
+    "list of integer",
+    "list of float",
+    "numerical",
+    "equation",
+    "interval",
+    "tuple",
+];
 
 /// One problem or fault a row. `columns` maps our names (`id`, `question`, `expected`) to the file's.
 pub fn load(
@@ -104,7 +121,7 @@ impl Table<'_> {
             self.fault(row, format!("the row has no `{column}`"), "fill it in, or remove the row")
         })?;
         let mut rules = Rules {
-            kind: self.kind(row),
+            kind: self.kind(row)?,
             accept: answers.collect(),
             tolerance: self.tolerance(row)?,
             ..Rules::default()
@@ -181,13 +198,22 @@ impl Table<'_> {
         }
     }
 
-    /// Published sets have types of their own, such as `exactMatch`, which say nothing to us.
-    fn kind(&self, row: &Row) -> Option<Kind> {
-        let name = self.cell(row, "answer_type")?.text();
-        Kind::NAMES
-            .into_iter()
-            .find(|(known, _)| known.eq_ignore_ascii_case(&name))
-            .map(|(_, kind)| kind)
+    fn kind(&self, row: &Row) -> Result<Option<Kind>, Fault> {
+        let Some(name) = self.cell(row, "answer_type").map(Cell::text) else { return Ok(None) };
+        let is = |known: &str| known.eq_ignore_ascii_case(&name);
+        let kind = Kind::NAMES.into_iter().find(|(known, _)| is(known)).map(|(_, kind)| kind);
+        // Beside `expected`, a column `answer` may as well hold a worked solution.
+        let holds_types = self.columns.name("answer_type") != Some("answer")
+            || self.columns.is_mapped("answer_type");
+        if kind.is_some() || !holds_types || PUBLISHED_TYPES.into_iter().any(is) {
+            return Ok(kind);
+        }
+        let names = Kind::NAMES.map(|(name, _)| name).join(", ");
+        Err(self.fault(
+            row,
+            format!("unknown answer type `{}`", clip(&name, 40)),
+            format!("use one of {names}, or pass --columns answer_type= to ignore the column"),
+        ))
     }
 
     fn tolerance(&self, row: &Row) -> Result<Tolerance, Fault> {
