@@ -1,11 +1,13 @@
 //! Results that are dear to compute, kept on disk under the fingerprint of what made them.
 //!
 //! The cache is only ever a saving: a missing, damaged or unwritable entry is computed again.
+//! So is one that another build of refgrade wrote, which its successor then replaces.
 
 use std::io::Write;
 use std::path::PathBuf;
 use std::{env, fs};
 
+use super::conditions::RULES;
 use super::{Fingerprint, Fingerprinter};
 
 /// `$REFGRADE_CACHE`, or `refgrade` in the user's cache folder.
@@ -18,7 +20,7 @@ pub fn folder() -> Option<PathBuf> {
 }
 
 fn checksum(key: Fingerprint, bytes: &[u8]) -> Fingerprint {
-    Fingerprinter::new("cache entry").field(key).field(bytes).finish()
+    Fingerprinter::new("cache entry").field(RULES).field(key).field(bytes).finish()
 }
 
 /// The bytes stored under `key`, if they are there and whole.
@@ -26,6 +28,10 @@ pub fn get(area: &str, key: Fingerprint) -> Option<Vec<u8>> {
     let mut bytes = fs::read(folder()?.join(area).join(key.to_string())).ok()?;
     let stored = bytes.split_off(bytes.len().checked_sub(size_of::<Fingerprint>())?);
     (stored == checksum(key, &bytes).0).then_some(bytes)
+}
+
+pub fn remove(area: &str, key: Fingerprint) {
+    folder().and_then(|root| fs::remove_file(root.join(area).join(key.to_string())).ok());
 }
 
 /// Stores `bytes` in one step, so that other processes see all of them or nothing.

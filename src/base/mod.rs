@@ -1,12 +1,14 @@
 //! The vocabulary that every stage shares.
 
 pub mod cache;
+mod conditions;
 mod fault;
 mod fingerprint;
 mod rng;
 pub mod text;
 mod verdict;
 
+pub use conditions::{Conditions, Drift};
 pub use fault::{Fault, did_you_mean};
 pub use fingerprint::{Fingerprint, Fingerprinter};
 pub use rng::Rng;

@@ -57,7 +57,8 @@ struct Checked<'a> {
 
 pub fn run(mut args: Args) -> Result<Exit, Fault> {
     args.engine.shrink.get_or_insert(0);
-    let engine = args.engine.open()?;
+    let mut engine = args.engine.open()?;
+    engine.runner.afresh = true;
     let mut exit = report_suite_faults(&engine);
     let is_problem = |name: &String| engine.suite.knows(name) || !Path::new(name).exists();
     let (mut names, paths): (Vec<String>, Vec<String>) =

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Exit;
 use super::options::{EngineArgs, report_suite_faults};
-use crate::base::{Fault, Fingerprinter, Verdict};
+use crate::base::{Conditions, Fault, Fingerprinter, Verdict};
 use crate::candidate::{Candidate, Flags};
 use crate::grade::{Engine, Standing, Trial, first_key};
 use crate::judge::{Judge, Plan};
@@ -122,6 +122,7 @@ fn fuzz_one(
             .field(problem.program_fingerprint())
             .number(args.seed)
             .finish(),
+        conditions: Conditions::default(),
         judgement,
         standing: Standing::Judged,
     }))

@@ -18,7 +18,7 @@ const PAGE: u64 = 1000;
 /// Errors that are spelt out; the rest are only counted.
 const ERRORS_SHOWN: u64 = 20;
 
-/// Judge the stored answers again under today's cases, and list the verdicts that flip
+/// Judge the stored answers again under today's cases and conditions, and list the verdicts that flip
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
   refgrade regrade
@@ -30,7 +30,7 @@ pub struct Args {
     /// Tag the new judgements with this label; other labels keep the ones that they tagged
     #[arg(long, value_name = "NAME")]
     as_label: Vec<String>,
-    /// Also run the answers whose verdict under today's cases is known, to retry a timeout, say
+    /// Run every answer and oracle again, though nothing seems to have changed: to retry a timeout, say
     #[arg(long)]
     force: bool,
     /// Only show what would flip
@@ -51,19 +51,25 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     let path = &args.ledger.ledger;
     let ledger = Ledger::open(path)?;
     let trials = ledger.trials(&args.filter.filter(args.problem.as_deref())?)?;
-    let engine = args.engine.open()?;
+    let mut engine = args.engine.open()?;
+    engine.runner.afresh = args.force;
+    args.ledger.hide_from(&engine);
     let exit = report_suite_faults(&engine);
-    let recorder = (!args.no_record).then(|| Recorder::open(path, &args.as_label)).transpose()?;
+    let recorder = if args.no_record {
+        Recorder::preview(path)
+    } else {
+        Recorder::open(path, &args.as_label)?
+    };
     let mut printer = Printer::new(args.format);
     let progress = Progress::start(true);
     progress.expect_total(trials.len() as u64);
-    let regrade = Regrade { engine: &engine, recorder: recorder.as_ref(), force: args.force };
+    let regrade = Regrade { engine: &engine, recorder: &recorder, force: args.force };
     regrade.run(ledger, &trials, |outcome| {
         progress.advance();
         printer.add(outcome)
     })?;
     drop(progress);
-    recorder.map(Recorder::finish).transpose()?;
+    recorder.finish()?;
     Ok(exit.max(printer.finish()?))
 }
 
@@ -134,7 +140,7 @@ impl Printer {
             one_line(&trial.candidate.model).into_owned(),
             one_line(&clip(trial.candidate.name(), 80)).into_owned(),
             format!("{} → {}", painted(*before), painted(after)),
-            paint(DIM, why),
+            paint(DIM, one_line(why)),
         ]);
         if self.flipped.is_multiple_of(PAGE) { self.print_table() } else { Ok(()) }
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::state::{Results, State, Tally, Task};
-use crate::base::{Fault, Fingerprint};
+use crate::base::{Conditions, Fault, Fingerprint};
 use crate::stats::Counts;
 
 const VERSION: u64 = 1;
@@ -23,6 +23,8 @@ struct Header {
 
 #[derive(Deserialize)]
 struct File {
+    #[serde(default)]
+    conditions: Conditions,
     tasks: Vec<StoredTask>,
 }
 
@@ -98,7 +100,7 @@ pub fn read(path: &Path) -> Result<State, Fault> {
     })?;
     check_version(path, &text)?;
     let file: File = parse(path, &text)?;
-    let mut state = State::default();
+    let mut state = State { conditions: file.conditions, ..State::default() };
     for stored in file.tasks {
         let task = Task { problem: stored.problem, case: stored.case };
         let twice = || Fault::in_file(path, format!("{task} is listed twice")).remedy(REMEDY);
@@ -111,7 +113,7 @@ pub fn read(path: &Path) -> Result<State, Fault> {
             let (date, answers) = (model.date, model.answers.0);
             let slot = results.models.entry(model.model).or_default().slot(date.is_some());
             if slot
-                .replace(Tally { date, whole, cases: cases.collect(), answers, errors: 0 })
+                .replace(Tally { date, whole, cases: cases.collect(), answers, ..Tally::default() })
                 .is_some()
             {
                 return Err(twice());
@@ -183,7 +185,10 @@ pub fn write(path: &Path, state: &State) -> Result<(), Fault> {
 fn render(state: &State) -> String {
     let tasks = state.tasks.iter().filter_map(|(task, results)| render_task(task, results));
     let tasks = tasks.collect::<Vec<_>>().join(",\n");
-    format!("{{\"refgrade_baseline\":{VERSION},\"tasks\":[\n{tasks}\n]}}\n")
+    let conditions = json!(state.conditions);
+    format!(
+        "{{\"refgrade_baseline\":{VERSION},\"tasks\":[\n{tasks}\n],\"conditions\":{conditions}}}\n"
+    )
 }
 
 fn render_task(task: &Task, results: &Results) -> Option<String> {

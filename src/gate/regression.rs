@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::state::{Results, State, Tally, Task};
+use crate::base::Conditions;
 use crate::base::text::count;
 use crate::stats::{Change, Counts, beyond_noise, drop_p, p_value, percent, stratified_drop_p};
 
@@ -53,7 +54,7 @@ pub fn between(baseline: &State, now: &State) -> Vec<String> {
     let (mut sentences, mut unnamed) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for (pair, is_unlikely) in pairs.iter().zip(beyond_noise(&tasks, TASK_ALPHA)) {
         let unlikely_cases: Vec<bool> = unlikely_cases.by_ref().take(pair.cases.len()).collect();
-        let sentence = pair.regression(is_unlikely, &unlikely_cases);
+        let sentence = pair.regression(&baseline.conditions, is_unlikely, &unlikely_cases);
         if sentence.is_none() && !pair.has_same_answers() && pair.after.whole.samples > 0 {
             unnamed.entry(pair.model).or_default().push(pair);
         }
@@ -107,7 +108,12 @@ impl<'a> Pair<'a> {
         is_drop && (is_unlikely || is_collapse || self.has_same_answers())
     }
 
-    fn regression(&self, is_unlikely: bool, unlikely_cases: &[bool]) -> Option<String> {
+    fn regression(
+        &self,
+        then: &Conditions,
+        is_unlikely: bool,
+        unlikely_cases: &[bool],
+    ) -> Option<String> {
         let (change, mut facts) = (self.change(), Vec::new());
         let Change { before, after } = change;
         if self.is_real(change, is_unlikely) {
@@ -131,11 +137,18 @@ impl<'a> Pair<'a> {
             let lost = untried.filter(|(_, change)| change.before.failed() == 0);
             facts.extend(listed("was not run on", lost.map(|case| case.0)));
         }
+        let (now, drift) = (&self.after.conditions, self.after.conditions.drift(then));
         let (kind, cause) = match (self.is_suite_changed, self.has_same_answers()) {
             (false, false) => ("regressed", "the model's answers changed, the suite did not"),
             (true, true) => ("suite changed", "the answers are the same"),
             (true, false) => ("regressed", "both the answers and the suite changed"),
+            (false, true) if drift.machine => ("machine changed", "same answers, same suite"),
+            (false, true) if drift.rules => ("refgrade changed", "same answers, same suite"),
             (false, true) => ("unstable", "same answers, same suite"),
+        };
+        let cause = match now.describe_drift(then).filter(|_| !now.is_unknown()) {
+            Some(drift) if drift != kind => format!("{cause}; {drift}"),
+            _ => cause.to_owned(),
         };
         let (task, model) = (self.task, self.model);
         let date = self.after.date.as_ref().map(|date| format!(" on {date}")).unwrap_or_default();

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use crate::base::Fingerprint;
+use crate::base::{Conditions, Fingerprint};
 use crate::grade::{Standing, Trial};
 use crate::stats::Counts;
 
@@ -11,6 +11,8 @@ use crate::stats::Counts;
 #[derive(Debug, Default)]
 pub struct State {
     pub tasks: BTreeMap<Task, Results>,
+    /// Of the whole run.
+    pub conditions: Conditions,
     /// Problems and models with an answer that could not be graded, and so is not missing.
     pub unplaced: BTreeSet<(String, String)>,
 }
@@ -75,6 +77,8 @@ pub struct Tally {
     /// The sum of the answers' fingerprints, so that their order does not matter.
     pub answers: u64,
     pub errors: u64,
+    /// Of these answers. A baseline keeps only those of its whole run.
+    pub conditions: Conditions,
 }
 
 impl Tally {
@@ -107,6 +111,8 @@ impl State {
             return;
         }
         results.suite = trial.suite;
+        tally.conditions.include(&trial.conditions);
+        self.conditions.include(&trial.conditions);
         let answer = u128::from_be_bytes(candidate.answer.fingerprint().0) as u64;
         tally.answers = tally.answers.wrapping_add(answer);
         if !judgement.partial {

@@ -1,5 +1,6 @@
 //! Takes candidates to trials: identity, judging in parallel, and results in input order.
 
+mod conditions;
 mod identity;
 mod pipeline;
 mod sources;
@@ -16,16 +17,13 @@ pub use pipeline::{Event, Item, Job, Shard};
 pub use trial::{Standing, Trial};
 pub use workers::Workers;
 
-use crate::base::{Fault, Fingerprint, Fingerprinter, Judgement};
+use crate::base::{Conditions, Fault, Fingerprint, Fingerprinter, Judgement};
 use crate::candidate::{Answer, Candidate, Flags, Surroundings};
 use crate::judge::{CUT_OFF, Judge, Plan};
 use crate::ledger::Recorder;
 use crate::program::{Languages, Runner};
 use crate::search::Budget;
 use crate::suite::{Problem, Suite};
-
-/// The release whose rules judged a trial. A stored judgement is reused only under the same one.
-pub const JUDGE_VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -123,7 +121,7 @@ impl Engine {
         Ok(plan.map(|plan| (problem, plan)))
     }
 
-    /// Judges an answer, unless the recorder knows its judgement under this suite.
+    /// Judges an answer, unless the recorder knows its judgement under this suite and these conditions.
     pub fn trial(
         &self,
         placed: Placed<'_>,
@@ -141,20 +139,38 @@ impl Engine {
             known.findings.iter().any(|finding| finding == CUT_OFF)
                 == candidate.generation.was_cut_off()
         };
-        let known = recorder.and_then(|recorder| recorder.known(key, suite)).filter(read_alike);
-        let standing = if known.is_some() { Standing::Known } else { Standing::Judged };
-        let judgement = known.unwrap_or_else(|| {
-            // A bug of ours on one answer must not cost the others their trials.
-            catch_unwind(AssertUnwindSafe(|| self.judge_of(problem).judge(&candidate, plan)))
-                .unwrap_or_else(|_| {
-                    Judgement::error("refgrade failed on this answer; please report it.")
-                })
-        });
+        let decide = || {
+            let conditions = self.conditions(problem, plan, &candidate);
+            let known = recorder.and_then(|recorder| recorder.known(key, suite, &conditions));
+            match known.filter(read_alike) {
+                Some(known) => (known, conditions, Standing::Known),
+                None => {
+                    (self.judge_of(problem).judge(&candidate, plan), conditions, Standing::Judged)
+                }
+            }
+        };
+        // A bug of ours on one answer must not cost the others their trials.
+        let (judgement, conditions, standing) = catch_unwind(AssertUnwindSafe(decide))
+            .unwrap_or_else(|_| {
+                let error = Judgement::error("refgrade failed on this answer; please report it.");
+                (error, Conditions::of_this_build(), Standing::Judged)
+            });
         let task = plan.task().map(String::from);
         // Stored with the answer, so that regrading finds the same task whatever chose it now.
         candidate.case = task.clone().or(candidate.case);
         let (problem, benchmark) = (problem.id.clone(), problem.benchmark.clone());
-        Trial { key, position, candidate, problem, benchmark, task, suite, judgement, standing }
+        Trial {
+            key,
+            position,
+            candidate,
+            problem,
+            benchmark,
+            task,
+            suite,
+            conditions,
+            judgement,
+            standing,
+        }
     }
 }
 
@@ -179,6 +195,7 @@ impl Trial {
             task: candidate.case.clone(),
             candidate,
             suite: Fingerprint::default(),
+            conditions: Conditions::default(),
             judgement: Judgement::error(fault),
             standing: Standing::Unplaced,
         }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Fingerprint, Judgement, Verdict};
+use crate::base::{Conditions, Fingerprint, Judgement, Verdict};
 use crate::candidate::Candidate;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,6 +20,8 @@ pub struct Trial {
     pub task: Option<String>,
     /// Of all in the suite that bears on this task.
     pub suite: Fingerprint,
+    /// All else that could change the judgement.
+    pub conditions: Conditions,
     pub judgement: Judgement,
     pub standing: Standing,
 }

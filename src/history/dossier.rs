@@ -99,9 +99,11 @@ fn outcome(result: &Judgement) -> String {
 
 fn judgements(record: &Record) -> String {
     let headings =
-        ["judged", "benchmark", "verdict", "suite", "refgrade", "isolation", "labels", ""];
+        ["judged", "benchmark", "verdict", "suite", "refgrade", "isolation", "labels", "", ""];
     let mut table = Table::new(headings);
-    for ruling in &record.rulings {
+    for (at, ruling) in record.rulings.iter().enumerate() {
+        let before = record.rulings[..at].last();
+        let drift = before.and_then(|before| ruling.conditions.describe_drift(&before.conditions));
         let Ruling { judged, benchmark, suite, judge, labels, result, .. } = ruling;
         let counts = record.counted(benchmark, None).is_some_and(|one| std::ptr::eq(one, ruling));
         let labels: Vec<_> = labels.keys().map(|label| one_line(label)).collect();
@@ -113,6 +115,7 @@ fn judgements(record: &Record) -> String {
             one_line(judge).into_owned(),
             one_line(result.isolation.as_deref().unwrap_or_default()).into_owned(),
             labels.join(", "),
+            paint(DIM, one_line(&drift.unwrap_or_default())),
             if counts && record.rulings.len() > 1 { "← counts" } else { "" }.to_owned(),
         ]);
     }

@@ -37,6 +37,8 @@ struct Figures {
     failures_before: Option<u64>,
     status: Status,
     suite_changed: bool,
+    machine_changed: bool,
+    refgrade_changed: bool,
     cited: bool,
 }
 
@@ -56,6 +58,8 @@ impl From<&Summary> for Figures {
             failures_before: summary.first_solved.map(|first| first.failures),
             status: summary.status.unwrap_or(Status::Unsolved),
             suite_changed: summary.suite_changed(),
+            machine_changed: summary.drift.machine,
+            refgrade_changed: summary.drift.rules,
             cited: summary.cited,
         }
     }

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, HashMap};
 use jiff::civil::Date;
 pub use summary::{Milestone, Status, Summary, Tally};
 
-use crate::base::{Fault, Verdict};
+use crate::base::{Conditions, Drift, Fault, Verdict};
 use crate::ledger::{Entry, Filter, Ledger};
 
 pub struct History {
@@ -81,6 +81,27 @@ impl Attempt {
     }
 }
 
+/// A series as it is being read.
+#[derive(Default)]
+struct Gathered {
+    attempts: Vec<Attempt>,
+    /// The conditions of those that count, as `Entry` numbers them. There are few.
+    conditions: Vec<u32>,
+    /// What changed between two judgements of one attempt that disagree.
+    drift: Drift,
+}
+
+impl Gathered {
+    fn add(&mut self, entry: &Entry<'_>) {
+        let attempt = Attempt::of(entry);
+        if attempt.counts() && !self.conditions.contains(&entry.conditions) {
+            self.conditions.push(entry.conditions);
+        }
+        self.drift |= entry.drift;
+        self.attempts.push(attempt);
+    }
+}
+
 /// Problem, benchmark and task.
 type TaskName = (String, String, Option<String>);
 
@@ -89,7 +110,7 @@ impl History {
         let mut tasks: HashMap<TaskName, usize> = HashMap::new();
         let mut task_of_suite: Vec<Option<usize>> = Vec::new();
         let mut names: Vec<Option<String>> = Vec::new();
-        let mut attempts: Vec<BTreeMap<u32, Vec<Attempt>>> = Vec::new();
+        let mut attempts: Vec<BTreeMap<u32, Gathered>> = Vec::new();
         ledger.entries(filter, |entry| {
             let task =
                 *slot(&mut task_of_suite, entry.suite_id as usize).get_or_insert_with(|| {
@@ -99,8 +120,9 @@ impl History {
                     *tasks.entry(name).or_insert(next)
                 });
             slot(&mut names, entry.model_id as usize).get_or_insert_with(|| entry.model.to_owned());
-            slot(&mut attempts, task).entry(entry.model_id).or_default().push(Attempt::of(entry));
+            slot(&mut attempts, task).entry(entry.model_id).or_default().add(entry);
         })?;
+        let conditions = ledger.conditions()?;
 
         let mut models: Vec<String> = names.iter().flatten().cloned().collect();
         models.sort_unstable();
@@ -113,7 +135,8 @@ impl History {
         let mut problems: Vec<Problem> = Vec::new();
         for ((id, benchmark, name), at) in tasks {
             let series = std::mem::take(&mut attempts[at]).into_iter();
-            let task = Task::new(name, series.map(|(id, all)| (indexes[id as usize], all)));
+            let series = series.map(|(id, all)| (indexes[id as usize], all));
+            let task = Task::new(name, series, &conditions);
             match problems.last_mut() {
                 Some(last) if last.id == id && last.benchmark == benchmark => last.tasks.push(task),
                 _ => problems.push(Problem { id, benchmark, tasks: vec![task] }),
@@ -137,14 +160,29 @@ impl History {
 }
 
 impl Task {
-    fn new(name: Option<String>, attempts: impl Iterator<Item = (usize, Vec<Attempt>)>) -> Self {
-        let series = attempts.map(|(model, mut attempts)| {
+    fn new(
+        name: Option<String>,
+        gathered: impl Iterator<Item = (usize, Gathered)>,
+        known: &[Conditions],
+    ) -> Self {
+        let drift_among = |ids: &[u32]| match ids {
+            [] | [_] => Drift::default(),
+            _ => Drift::among(ids.iter().filter_map(|&id| known.get(id as usize))),
+        };
+        let mut of_all = Vec::new();
+        let series = gathered.map(|(model, Gathered { mut attempts, conditions, mut drift })| {
             attempts.sort_unstable_by_key(|attempt| attempt.date);
-            Series { model, summary: Summary::of_attempts(model, &attempts), attempts }
+            drift |= drift_among(&conditions);
+            of_all.extend(conditions);
+            let summary = Summary { drift, ..Summary::of_attempts(model, &attempts) };
+            Series { model, summary, attempts }
         });
         let mut series: Vec<Series> = series.collect();
         series.sort_unstable_by_key(|series| series.model);
-        Self { name, summary: Summary::over_models(&series), series }
+        of_all.dedup();
+        let mut summary = Summary::over_models(&series);
+        summary.drift |= drift_among(&of_all);
+        Self { name, summary, series }
     }
 
     pub fn title(&self) -> &str {

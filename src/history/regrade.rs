@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, mpsc};
 
-use crate::base::{Fault, Fingerprint, Verdict};
+use crate::base::{Conditions, Fault, Fingerprint, Verdict};
 use crate::candidate::{Answer, Candidate};
-use crate::grade::{Engine, Event, Item, JUDGE_VERSION, Job, Standing, Trial};
+use crate::grade::{Engine, Event, Item, Job, Standing, Trial};
 use crate::ledger::{Ledger, Record, Recorder, Ruling};
 
 pub enum Outcome<'a> {
@@ -41,38 +41,46 @@ pub struct Flip<'a> {
 }
 
 /// Why a verdict changed. The answer is the same, so it is never the model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cause {
     Error,
     Benchmark,
     Suite,
+    /// With the words for what of it changed.
+    Machine(String),
     Release,
+    Settings,
     Unstable,
 }
 
 impl Cause {
     fn of(before: &Earlier, after: &Trial) -> Self {
+        let (then, now) = (&before.conditions, &after.conditions);
         if before.verdict == Verdict::Error {
             Self::Error
         } else if before.benchmark != after.benchmark {
             Self::Benchmark
         } else if before.suite != after.suite {
             Self::Suite
-        } else if !before.same_release {
-            Self::Release
+        } else if let Some(words) = now.describe_drift(then) {
+            if now.drift(then).machine { Self::Machine(words) } else { Self::Release }
+        } else if now.settings != then.settings {
+            Self::Settings
         } else {
             Self::Unstable
         }
     }
 
     /// Its name for programs, and its words for people.
-    pub fn names(self) -> (&'static str, &'static str) {
+    pub fn names(&self) -> (&'static str, &str) {
         match self {
             Self::Error => ("error", "the error is gone"),
             Self::Benchmark => ("benchmark", "another benchmark"),
             Self::Suite => ("suite", "the suite changed"),
+            Self::Machine(words) => ("machine", words),
+            Self::Settings => ("settings", "the settings changed"),
             Self::Release => ("release", "refgrade changed"),
-            Self::Unstable => ("unstable", "same suite, so the result is unstable"),
+            Self::Unstable => ("unstable", "same suite and machine, so the result is unstable"),
         }
     }
 }
@@ -81,14 +89,14 @@ impl Cause {
 struct Earlier {
     benchmark: String,
     suite: Fingerprint,
-    same_release: bool,
+    conditions: Conditions,
     verdict: Verdict,
 }
 
 pub struct Regrade<'a> {
     pub engine: &'a Engine,
-    pub recorder: Option<&'a Recorder>,
-    /// Also judges the answers whose verdict under today's suite is known.
+    pub recorder: &'a Recorder,
+    /// Also judges the answers whose verdict under today's suite and conditions is known.
     pub force: bool,
 }
 
@@ -119,11 +127,11 @@ impl Regrade<'_> {
                 }
             }
         };
-        let job = Job { recorder: self.recorder.filter(|_| !self.force), ..Job::default() };
+        let job = Job { recorder: (!self.force).then_some(self.recorder), ..Job::default() };
         self.engine.run(job, read, &mut |event| {
             let Event::Trial(trial) = event else { return Ok(()) };
-            if let Some(recorder) = self.recorder.filter(|_| self.force) {
-                recorder.record(Arc::new(trial.clone()))?;
+            if self.force {
+                self.recorder.record(Arc::new(trial.clone()))?;
             }
             let (key, past) = pasts.recv().map_err(Fault::new)?;
             each(self.outcome(key, trial, &past))
@@ -181,7 +189,7 @@ impl Earlier {
         Self {
             benchmark: ruling.benchmark.clone(),
             suite: ruling.suite,
-            same_release: ruling.judge == JUDGE_VERSION,
+            conditions: ruling.conditions.clone(),
             verdict: ruling.result.verdict,
         }
     }

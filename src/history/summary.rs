@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 use serde::Serialize;
 
 use super::{Attempt, Series, When};
-use crate::base::Verdict;
+use crate::base::{Drift, Verdict};
 use crate::stats::Counts;
 
 /// Where a task stands, going by the last date on which it was tried.
@@ -113,6 +113,8 @@ pub struct Summary {
     pub regressed: u64,
     /// Its attempts were judged under different suites, so they cannot all be compared.
     pub mixed_suites: bool,
+    /// What else differs between its attempts, or overturned the verdict of one.
+    pub drift: Drift,
     pub cited: bool,
 }
 
@@ -174,6 +176,7 @@ impl Summary {
             sum.solved += part.solved;
             sum.regressed += part.regressed;
             sum.mixed_suites |= part.mixed_suites;
+            sum.drift |= part.drift;
             sum.cited |= part.cited;
         }
         sum

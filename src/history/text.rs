@@ -209,6 +209,8 @@ fn notes<'a>(summary: &Summary, mut regressed: impl Iterator<Item = &'a str>) ->
     } else if summary.mixed_suites {
         notes.push(paint(YELLOW, "suite changed"));
     }
+    notes.extend(summary.drift.machine.then(|| paint(YELLOW, "machine changed")));
+    notes.extend(summary.drift.rules.then(|| paint(YELLOW, "refgrade changed")));
     if tally.errors > 0 {
         notes.push(count(tally.errors, "error"));
     }

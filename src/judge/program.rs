@@ -80,7 +80,7 @@ impl<'a> Judge<'a> {
         miss
     }
 
-    fn with_time_limit(mut self) -> Result<Self, Fault> {
+    pub fn with_time_limit(mut self) -> Result<Self, Fault> {
         if let Some(package) = &self.problem.package
             && let Some(timing) = &package.timing
         {

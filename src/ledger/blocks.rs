@@ -1,6 +1,6 @@
 //! What history needs of every judgement, packed so that a million are read in a moment.
 //!
-//! Block N holds 32 bytes for each of the judgements N × 4096 + 1 to (N + 1) × 4096. Blocks are
+//! Block N holds 32 + 4 bytes for each of the judgements N × 4096 + 1 to (N + 1) × 4096. Blocks are
 //! only a cache: a write drops those that it outdates, and a missing one is worked out from the tables.
 
 use jiff::civil::Date;
@@ -9,7 +9,7 @@ use rusqlite::{Connection, OptionalExtension, Result, Row};
 use super::Time;
 use super::format::damaged;
 use super::record::effective_date;
-use crate::base::Verdict;
+use crate::base::{Drift, Verdict};
 
 const JUDGEMENTS: i64 = 4096;
 const WIDTH: usize = 32;
@@ -21,6 +21,8 @@ const COUNTS: u8 = 1;
 const FLIPPED: u8 = 2;
 const PARTIAL: u8 = 4;
 const CITED: u8 = 8;
+/// How far the bits of a `Drift` are shifted, above those flags.
+const DRIFT: u8 = 4;
 
 /// One judgement and its trial. The numbers are ids of rows.
 pub struct Facts {
@@ -36,6 +38,8 @@ pub struct Facts {
     pub flipped: bool,
     pub partial: bool,
     pub cited: bool,
+    pub drift: Drift,
+    pub conditions: u32,
 }
 
 impl Facts {
@@ -54,6 +58,8 @@ impl Facts {
             flipped: row.get(9)?,
             partial: row.get(10)?,
             cited: row.get(11)?,
+            drift: Drift::from_bits(row.get(13)?),
+            conditions: row.get(14)?,
         })
     }
 
@@ -71,11 +77,12 @@ impl Facts {
             flag(self.counts, COUNTS)
                 | flag(self.flipped, FLIPPED)
                 | flag(self.partial, PARTIAL)
-                | flag(self.cited, CITED),
+                | flag(self.cited, CITED)
+                | self.drift.bits() << DRIFT,
         );
     }
 
-    fn unpack(bytes: &[u8; WIDTH]) -> Option<Self> {
+    fn unpack(bytes: &[u8; WIDTH], conditions: u32) -> Option<Self> {
         fn at<const N: usize>(bytes: &[u8; WIDTH], start: usize) -> [u8; N] {
             std::array::from_fn(|offset| bytes[start + offset])
         }
@@ -93,6 +100,8 @@ impl Facts {
             flipped: bytes[31] & FLIPPED != 0,
             partial: bytes[31] & PARTIAL != 0,
             cited: bytes[31] & CITED != 0,
+            drift: Drift::from_bits(bytes[31] >> DRIFT),
+            conditions,
         })
     }
 }
@@ -105,37 +114,43 @@ fn last_judgement(db: &Connection) -> Result<i64> {
     db.query_row("SELECT coalesce(max(id), 0) FROM judgements", [], |row| row.get(0))
 }
 
-fn work_out(db: &Connection, block: i64) -> Result<Vec<u8>> {
+/// A block's `facts` and its `conditions`.
+fn work_out(db: &Connection, block: i64) -> Result<(Vec<u8>, Vec<u8>)> {
     let mut select = db.prepare_cached(
         "SELECT trial, suite, model, position, graded, date, round, verdict, counts, flipped,
-                partial, cited, judgements.id
+                partial, cited, judgements.id, drift, conditions
          FROM judgements CROSS JOIN trials ON trials.id = trial
          WHERE judgements.id > ?1 AND judgements.id <= ?1 + ?2 ORDER BY judgements.id",
     )?;
     let mut rows = select.query([block * JUDGEMENTS, JUDGEMENTS])?;
-    let mut packed = Vec::new();
+    let (mut packed, mut conditions) = (Vec::new(), Vec::new());
     while let Some(row) = rows.next()? {
         if row.get::<_, i64>(12)? != block * JUDGEMENTS + (packed.len() / WIDTH) as i64 + 1 {
             return Err(damaged("a trial or a judgement has been deleted"));
         }
-        Facts::from_row(row)?.pack(&mut packed);
+        let facts = Facts::from_row(row)?;
+        facts.pack(&mut packed);
+        conditions.extend(facts.conditions.to_le_bytes());
     }
-    Ok(packed)
+    Ok((packed, conditions))
 }
 
 /// Visits every judgement, with its id, in the order of those ids.
 pub fn scan(db: &Connection, mut each: impl FnMut(i64, &Facts) -> Result<()>) -> Result<()> {
-    let mut select = db.prepare_cached("SELECT facts FROM blocks WHERE id = ?")?;
+    let mut select = db.prepare_cached("SELECT facts, conditions FROM blocks WHERE id = ?")?;
     for block in 0..=last_judgement(db)? / JUDGEMENTS {
-        let mut visit = |packed: &[u8]| {
+        let mut visit = |packed: &[u8], conditions: &[u8]| {
+            let mut conditions = conditions.as_chunks().0.iter().copied().map(u32::from_le_bytes);
             for (id, bytes) in (block * JUDGEMENTS + 1..).zip(packed.as_chunks().0) {
-                each(id, &Facts::unpack(bytes).ok_or_else(|| damaged("a block is unreadable"))?)?;
+                let facts = Facts::unpack(bytes, conditions.next().unwrap_or_default());
+                each(id, &facts.ok_or_else(|| damaged("a block is unreadable"))?)?;
             }
             Ok(())
         };
-        if select.query_row([block], |row| visit(row.get_ref(0)?.as_blob()?)).optional()?.is_none()
-        {
-            visit(&work_out(db, block)?)?;
+        let stored = |row: &Row<'_>| visit(row.get_ref(0)?.as_blob()?, row.get_ref(1)?.as_blob()?);
+        if select.query_row([block], stored).optional()?.is_none() {
+            let (packed, conditions) = work_out(db, block)?;
+            visit(&packed, &conditions)?;
         }
     }
     Ok(())
@@ -154,7 +169,8 @@ pub fn fill(db: &Connection, most: usize) -> Result<bool> {
     let mut missing =
         (0..last_judgement(db)? / JUDGEMENTS).filter(|block| stored.binary_search(block).is_err());
     for block in missing.by_ref().take(most) {
-        db.execute("INSERT INTO blocks VALUES (?, ?)", (block, work_out(db, block)?))?;
+        let (packed, conditions) = work_out(db, block)?;
+        db.execute("INSERT INTO blocks VALUES (?, ?, ?)", (block, packed, conditions))?;
     }
     Ok(missing.next().is_none())
 }
@@ -169,7 +185,7 @@ mod tests {
             1, 0, 0, 0, 2, 0, 0, 0, 3, 0, 0, 0, 4, 1, 0, 0, 5, 0, 0, 0, 0, 0, 0, 1, 233, 7, 2, 28,
             6, 0, 9, 9,
         ];
-        let facts = Facts::unpack(&stored).unwrap();
+        let facts = Facts::unpack(&stored, 0).unwrap();
         assert_eq!((facts.trial, facts.suite, facts.model, facts.position), (1, 2, 3, 260));
         assert_eq!((facts.graded, facts.round), ((1 << 56) + 5, 6));
         assert_eq!((facts.date, facts.verdict), (jiff::civil::date(2025, 2, 28), Verdict::Unsound));

@@ -7,12 +7,15 @@ use std::path::{Path, PathBuf};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::format::{FORMAT, UPGRADE, explain, newer};
+use super::format::{UPGRADE, explain, newer};
 use super::store::Store;
 use super::{Filter, Ledger, Record};
 use crate::base::Fault;
 use crate::input::Lines;
 use crate::report::json_line;
+
+/// Of exports. A field that an earlier release can pass over does not raise it.
+const FORMAT: i64 = 1;
 
 /// The field of an export's row that holds the whole record.
 const FIELD: &str = "ledger";
@@ -178,7 +181,7 @@ fn parse(path: &Path, line: usize, text: &str) -> Result<Record, Fault> {
     match version.ledger.map(|version| version.format) {
         Some(1..=FORMAT) => {}
         Some(format) if format > FORMAT => {
-            return Err(fault(newer("export", format)).remedy(UPGRADE));
+            return Err(fault(newer("export", format, FORMAT)).remedy(UPGRADE));
         }
         _ => return Err(not_an_export(format!("it has no `{FIELD}` field of a known format"))),
     }

@@ -13,10 +13,10 @@ use crate::base::Fault;
 const APPLICATION_ID: i64 = 0x5266_4764;
 
 /// Step N takes a ledger from format N to N + 1. A released step is never edited: add another.
-const MIGRATIONS: [&str; 1] = [include_str!("schema.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("schema.sql"), include_str!("conditions.sql")];
 
-/// The format that this release writes, in ledgers and in exports.
-pub const FORMAT: i64 = MIGRATIONS.len() as i64;
+/// The format that this release writes.
+const FORMAT: i64 = MIGRATIONS.len() as i64;
 
 /// Waits for another process's lock, for a minute or two in all. SQLite's own handler backs off to
 /// 100 ms, and so keeps missing the short gaps between a busy writer's batches.
@@ -44,7 +44,8 @@ pub fn open_to_write(path: &Path) -> Result<Connection, Fault> {
     Ok(db)
 }
 
-/// Never creates a file. One of an older format is upgraded.
+/// Never creates a file. One of an older format is upgraded, or a passing copy of it if it cannot
+/// be written.
 pub fn open_to_read(path: &Path) -> Result<Connection, Fault> {
     if !path.exists() {
         return Err(Fault::in_file(path, "there is no ledger here")
@@ -55,9 +56,25 @@ pub fn open_to_read(path: &Path) -> Result<Connection, Fault> {
         FORMAT => Ok(db),
         // The run that was creating it ended first, or has not got that far yet.
         0 => Connection::open_in_memory().and_then(|mut db| migrate(&mut db).map(|()| db)),
-        _ => migrate(&mut db).map(|()| db),
+        _ => match migrate(&mut db) {
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::ReadOnly) => {
+                let folder = tempfile::tempdir().map_err(|error| {
+                    Fault::in_file(path, format!("cannot copy the ledger to upgrade it: {error}"))
+                        .remedy("make it writable, or set TMPDIR")
+                })?;
+                upgraded_copy(&db, &folder.path().join("ledger.db"))
+            }
+            upgraded => upgraded.map(|()| db),
+        },
     };
     ready.map_err(|error| explain(path, &error))
+}
+
+/// The connection can still read once `copy` has been deleted.
+fn upgraded_copy(db: &Connection, copy: &Path) -> Result<Connection> {
+    db.execute("VACUUM INTO ?", [uri(copy)])?;
+    let mut db = Connection::open(copy)?;
+    migrate(&mut db).map(|()| db)
 }
 
 /// Connects without changing the file, and returns its format: 0 if it is still empty.
@@ -96,7 +113,7 @@ fn recognise(path: &Path, create: OpenFlags) -> Result<(Connection, i64), Fault>
         (0, 0, 0) => 0,
         (APPLICATION_ID, format @ 1..=FORMAT, _) => format,
         (APPLICATION_ID, format, _) if format > FORMAT => {
-            return Err(Fault::in_file(path, newer("ledger", format)).remedy(UPGRADE));
+            return Err(Fault::in_file(path, newer("ledger", format, FORMAT)).remedy(UPGRADE));
         }
         _ => return Err(foreign(path)),
     };
@@ -161,10 +178,10 @@ fn beside(path: &Path, suffix: &str) -> PathBuf {
 const ELSEWHERE: &str = "name another file with --ledger";
 pub const UPGRADE: &str = "upgrade refgrade to use it";
 
-pub fn newer(what: &str, format: i64) -> String {
+pub fn newer(what: &str, format: i64, known: i64) -> String {
     format!(
         "this {what} is from a newer version of refgrade: its format is {format}, and this release \
-         reads up to {FORMAT}"
+         reads up to {known}"
     )
 }
 

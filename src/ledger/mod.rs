@@ -4,6 +4,7 @@ mod blocks;
 mod exchange;
 mod filter;
 mod format;
+mod ids;
 mod keys;
 mod reader;
 mod record;

@@ -11,7 +11,7 @@ use super::filter::{Filter, problems_meant, unknown};
 use super::format::{self, damaged, explain};
 use super::record::{Record, Ruling};
 use super::{Time, blocks, keys};
-use crate::base::{Fault, Fingerprint, Verdict};
+use crate::base::{Conditions, Drift, Fault, Fingerprint, Verdict};
 
 pub struct Ledger {
     db: Connection,
@@ -36,6 +36,10 @@ pub struct Entry<'a> {
     pub repair_round: u32,
     /// Another suite decided otherwise whether this answer passes.
     pub flipped: bool,
+    /// The same suite decided otherwise, under conditions that differ in this way.
+    pub drift: Drift,
+    /// Its index in `Ledger::conditions`.
+    pub conditions: u32,
     /// The run that first graded it and its place there, which order the trials of one date.
     pub sequence: (i64, u32),
     /// What `Ledger::record` takes.
@@ -89,6 +93,11 @@ impl Ledger {
         self.rows("SELECT name FROM labels ORDER BY name", |row| row.get(0))
     }
 
+    /// All that any judgement was made under. The list only grows.
+    pub fn conditions(&self) -> Result<Vec<Conditions>, Fault> {
+        self.rows("SELECT json FROM conditions ORDER BY id", |row| parse(row, 0))
+    }
+
     /// Streams the entries that pass `filter`, in no particular order, from one moment's ledger.
     /// A problem, model or label that the ledger does not know is a fault.
     pub fn entries(&self, filter: &Filter, mut each: impl FnMut(&Entry<'_>)) -> Result<(), Fault> {
@@ -123,6 +132,8 @@ impl Ledger {
                     cited: facts.cited,
                     repair_round: facts.round.into(),
                     flipped: facts.flipped,
+                    drift: facts.drift,
+                    conditions: facts.conditions,
                     sequence: (facts.graded, facts.position),
                     trial: facts.trial,
                     suite_id: facts.suite,
@@ -216,8 +227,9 @@ fn read_record(db: &Connection, trial: u32) -> Result<Record> {
         "SELECT name, tagged FROM tags CROSS JOIN labels ON id = label WHERE judgement = ?",
     )?;
     let mut judgements = db.prepare_cached(
-        "SELECT problem, benchmark, task, fingerprint, judge, judged, details, judgements.id
-         FROM judgements CROSS JOIN suites ON suites.id = suite WHERE trial = ?",
+        "SELECT problem, benchmark, task, fingerprint, judge, judged, details, judgements.id, json
+         FROM judgements CROSS JOIN suites ON suites.id = suite
+         CROSS JOIN conditions ON conditions.id = conditions WHERE trial = ?",
     )?;
     let rulings = judgements.query_map([trial], |row| {
         let SuiteRow { problem, benchmark, task, fingerprint: suite } = SuiteRow::from_row(row)?;
@@ -225,10 +237,14 @@ fn read_record(db: &Connection, trial: u32) -> Result<Record> {
             .query_map([row.get::<_, i64>(7)?], |tag| Ok((tag.get(0)?, Time(tag.get(1)?))))?
             .collect::<Result<_>>()?;
         let (judge, judged, result) = (row.get(4)?, Time(row.get(5)?), parse(row, 6)?);
-        Ok(Ruling { problem, benchmark, task, suite, judge, judged, labels, result })
+        let conditions = parse(row, 8)?;
+        Ok(Ruling { problem, benchmark, task, suite, conditions, judge, judged, labels, result })
     })?;
     let mut rulings: Vec<Ruling> = rulings.collect::<Result<_>>()?;
-    rulings.sort_by_cached_key(|r| (r.judged, r.suite, r.result.verdict.name(), r.judge.clone()));
+    rulings.sort_by_cached_key(|r| {
+        let conditions = serde_json::to_string(&r.conditions).ok();
+        (r.judged, r.suite, r.result.verdict.name(), r.judge.clone(), conditions)
+    });
     db.prepare_cached("SELECT key, graded, position, candidate FROM trials WHERE id = ?")?
         .query_row([trial], |row| {
             Ok(Record {

@@ -6,9 +6,9 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::Time;
-use crate::base::{Fingerprint, Judgement, Verdict};
+use crate::base::{Conditions, Fingerprint, Judgement, Verdict};
 use crate::candidate::Candidate;
-use crate::grade::{JUDGE_VERSION, Standing, Trial};
+use crate::grade::{Standing, Trial};
 
 /// One answer, with every judgement that it has had.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,6 +31,8 @@ pub struct Ruling {
     pub benchmark: String,
     pub task: Option<String>,
     pub suite: Fingerprint,
+    #[serde(default, skip_serializing_if = "Conditions::is_unknown")]
+    pub conditions: Conditions,
     /// The release of refgrade.
     pub judge: String,
     pub judged: Time,
@@ -65,7 +67,8 @@ impl Ruling {
             benchmark: trial.benchmark.clone(),
             task: trial.task.clone(),
             suite: trial.suite,
-            judge: JUDGE_VERSION.to_owned(),
+            conditions: trial.conditions.clone(),
+            judge: env!("CARGO_PKG_VERSION").to_owned(),
             judged: now,
             labels: labels.iter().map(|label| (label.clone(), now)).collect(),
             result: trial.judgement.clone(),
@@ -97,6 +100,7 @@ impl Record {
             benchmark: ruling.benchmark.clone(),
             task: ruling.task.clone(),
             suite: ruling.suite,
+            conditions: ruling.conditions.clone(),
             judgement: ruling.result.clone(),
             standing: Standing::Known,
         }

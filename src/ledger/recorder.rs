@@ -11,8 +11,8 @@ use super::Time;
 use super::format::{self, explain};
 use super::record::Ruling;
 use super::store::Store;
-use crate::base::{Fault, Fingerprint, Judgement};
-use crate::grade::{JUDGE_VERSION, Standing, Trial};
+use crate::base::{Conditions, Fault, Fingerprint, Judgement};
+use crate::grade::{Standing, Trial};
 
 /// Half of the 100 ms that we promise; the other half is for the writing itself.
 const INTERVAL: Duration = Duration::from_millis(50);
@@ -75,10 +75,22 @@ impl Recorder {
         Ok(Self { path: path.to_owned(), shared, writer: Some(writer), readers })
     }
 
-    /// The stored judgement of this answer under this suite and release, unless it is an `error`.
+    /// One that knows what the ledger knows, and records nothing.
+    pub fn preview(path: &Path) -> Self {
+        let (shared, readers) = (Arc::default(), Some(Mutex::default()));
+        Self { path: path.to_owned(), shared, writer: None, readers }
+    }
+
+    /// This answer's stored judgement under this suite and these conditions, unless it is an `error`.
     /// If the ledger cannot say, the answer is simply judged again.
-    pub fn known(&self, key: Fingerprint, suite: Fingerprint) -> Option<Judgement> {
+    pub fn known(
+        &self,
+        key: Fingerprint,
+        suite: Fingerprint,
+        conditions: &Conditions,
+    ) -> Option<Judgement> {
         let readers = self.readers.as_ref()?;
+        let conditions = serde_json::to_string(conditions).ok()?;
         let idle = lock(readers).pop();
         let db = idle.or_else(|| format::open_to_read(&self.path).ok())?;
         // Beside `max`, SQLite takes the other columns from the row that has the maximum.
@@ -86,10 +98,11 @@ impl Recorder {
             .prepare_cached(
                 "SELECT details, max(judged) FROM keys CROSS JOIN judgements USING (trial)
                  CROSS JOIN suites ON suites.id = suite
-                 WHERE key = ? AND fingerprint = ? AND judge = ? AND verdict != 'error'",
+                 CROSS JOIN conditions ON conditions.id = conditions
+                 WHERE key = ? AND fingerprint = ? AND json = ? AND verdict != 'error'",
             )
             .and_then(|mut select| {
-                select.query_row((key.0, suite.0, JUDGE_VERSION), |row| row.get::<_, String>(0))
+                select.query_row((key.0, suite.0, conditions), |row| row.get::<_, String>(0))
             });
         lock(readers).push(db);
         serde_json::from_str(&details.ok()?).ok()
@@ -98,7 +111,7 @@ impl Recorder {
     /// Queues a trial, known ones too: they may gain a label, or become the latest judgement again.
     /// Waits if the queue is full, and fails once the ledger cannot be written.
     pub fn record(&self, trial: Arc<Trial>) -> Result<(), Fault> {
-        if trial.standing == Standing::Unplaced {
+        if trial.standing == Standing::Unplaced || self.writer.is_none() {
             return Ok(());
         }
         let size = size(&trial);

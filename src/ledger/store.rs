@@ -1,19 +1,17 @@
 //! Writes trials, judgements and tags, and decides which judgement counts.
 
-use std::collections::HashMap;
 use std::path::Path;
 
-use rusqlite::{Connection, OptionalExtension, Result, ToSql, TransactionBehavior, params};
+use rusqlite::{Connection, OptionalExtension, Result, TransactionBehavior};
 
 use super::format::{self, damaged};
+use super::ids::Ids;
 use super::keys::Keys;
 use super::record::{Record, Ruling, Weight};
 use super::{Time, blocks};
-use crate::base::{Fault, Fingerprint, Fingerprinter, Verdict};
+use crate::base::{Conditions, Drift, Fault, Fingerprint, Verdict};
 use crate::candidate::Candidate;
 use crate::grade::Trial;
-
-const CACHED_IDS: usize = 65_536;
 
 pub struct Store {
     db: Connection,
@@ -25,9 +23,7 @@ pub struct Store {
 #[derive(Default)]
 struct Memory {
     keys: Keys,
-    models: HashMap<String, i64>,
-    labels: HashMap<String, i64>,
-    suites: HashMap<Fingerprint, i64>,
+    ids: Ids,
 }
 
 impl Store {
@@ -87,12 +83,15 @@ struct Held {
     id: i64,
     suite: i64,
     fingerprint: Fingerprint,
+    conditions: i64,
+    conditions_json: String,
     judge: String,
     verdict: Verdict,
     partial: bool,
     judged: i64,
     counts: bool,
     flipped: bool,
+    drift: Drift,
     details: String,
 }
 
@@ -103,7 +102,18 @@ impl Held {
 
     /// The greatest wins. All after `time` only breaks ties, as the reader's order does.
     fn rank(&self, time: i64) -> impl Ord + '_ {
-        (self.weight(), time, self.fingerprint, self.verdict.name(), &self.judge)
+        (
+            self.weight(),
+            time,
+            self.fingerprint,
+            self.verdict.name(),
+            &self.judge,
+            &self.conditions_json,
+        )
+    }
+
+    fn conditions(&self) -> Result<Conditions> {
+        serde_json::from_str(&self.conditions_json).map_err(damaged)
     }
 }
 
@@ -158,7 +168,7 @@ impl Batch<'_> {
         position: u64,
         candidate: &Candidate,
     ) -> Result<i64> {
-        let model = name_id(self.db, "models", &mut self.memory.models, &candidate.model)?;
+        let model = self.memory.ids.model(self.db, &candidate.model)?;
         self.db.prepare_cached("REPLACE INTO trials VALUES (?,?,?,?,?,?,?,?,?,?)")?.execute((
             id,
             key.0,
@@ -187,7 +197,7 @@ impl Batch<'_> {
     fn rule_first(&mut self, trial: i64, ruling: &Ruling) -> Result<()> {
         let judgement = self.put_judgement(trial, ruling)?;
         for (label, tagged) in &ruling.labels {
-            let label = name_id(self.db, "labels", &mut self.memory.labels, label)?;
+            let label = self.memory.ids.label(self.db, label)?;
             self.put_tag(judgement, label, tagged.0)?;
         }
         Ok(())
@@ -195,12 +205,13 @@ impl Batch<'_> {
 
     /// Adds a judgement or refreshes the same one, and says whether it was new.
     fn rule(&mut self, trial: i64, ruling: &Ruling, source: Source) -> Result<bool> {
-        let suite = self.suite_id(ruling)?;
+        let suite = self.memory.ids.suite(self.db, ruling)?;
+        let conditions = self.memory.ids.conditions(self.db, &ruling.conditions)?;
         let mut held = self.held(trial, &ruling.benchmark)?;
         let Ruling { judge, result, .. } = ruling;
         let is_same = |held: &Held| {
-            (held.suite, &held.judge, held.verdict, held.partial)
-                == (suite, judge, result.verdict, result.partial)
+            (held.suite, held.conditions, &held.judge, held.verdict, held.partial)
+                == (suite, conditions, judge, result.verdict, result.partial)
         };
         let is_new = !held.iter().any(is_same);
         if is_new {
@@ -235,8 +246,9 @@ impl Batch<'_> {
     fn held(&self, trial: i64, benchmark: &str) -> Result<Vec<Held>> {
         let mut select = self.db.prepare_cached(
             "SELECT judgements.id, suite, fingerprint, judge, verdict, partial, judged, counts,
-                    flipped, details
-             FROM judgements CROSS JOIN suites ON suites.id = suite WHERE trial = ? AND benchmark = ?",
+                    flipped, details, drift, conditions, json
+             FROM judgements CROSS JOIN suites ON suites.id = suite
+             CROSS JOIN conditions ON conditions.id = conditions WHERE trial = ? AND benchmark = ?",
         )?;
         let rows = select.query_map((trial, benchmark), |row| {
             Ok(Held {
@@ -250,17 +262,21 @@ impl Batch<'_> {
                 counts: row.get(7)?,
                 flipped: row.get(8)?,
                 details: row.get(9)?,
+                drift: Drift::from_bits(row.get(10)?),
+                conditions: row.get(11)?,
+                conditions_json: row.get(12)?,
             })
         })?;
         rows.collect()
     }
 
     fn put_judgement(&mut self, trial: i64, ruling: &Ruling) -> Result<i64> {
-        let suite = self.suite_id(ruling)?;
+        let suite = self.memory.ids.suite(self.db, ruling)?;
+        let conditions = self.memory.ids.conditions(self.db, &ruling.conditions)?;
         let Ruling { judge, judged, result, .. } = ruling;
         let (verdict, judged) = (result.verdict.name(), judged.0);
         self.db
-            .prepare_cached("INSERT INTO judgements VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 1, 0, ?)")?
+            .prepare_cached("INSERT INTO judgements VALUES (NULL,?,?,?,?,?,?,?,1,0,?,?,0)")?
             .insert((
                 trial,
                 suite,
@@ -270,6 +286,7 @@ impl Batch<'_> {
                 result.cited.is_some(),
                 judged,
                 json(result)?,
+                conditions,
             ))
     }
 
@@ -278,18 +295,27 @@ impl Batch<'_> {
         let Some(winner) = held.iter().max_by_key(|held| held.rank(held.judged)) else {
             return Ok(());
         };
-        let overturned = held.iter().any(|other| {
+        let disagrees = |other: &&Held| {
             other.weight() == Weight::Full
-                && other.suite != winner.suite
                 && (other.verdict == Verdict::Pass) != (winner.verdict == Verdict::Pass)
-        });
+        };
+        let (mut overturned, mut drifted) = (false, Drift::default());
+        for other in held.iter().filter(disagrees) {
+            if other.suite == winner.suite {
+                drifted |= winner.conditions()?.drift(&other.conditions()?);
+            } else {
+                overturned = true;
+            }
+        }
         for one in held {
             let counts = one.id == winner.id;
-            let flipped = counts && overturned;
-            if (counts, flipped) != (one.counts, one.flipped) {
+            let (flipped, drift) = if counts { (overturned, drifted) } else { Default::default() };
+            if (counts, flipped, drift) != (one.counts, one.flipped, one.drift) {
                 self.db
-                    .prepare_cached("UPDATE judgements SET counts = ?, flipped = ? WHERE id = ?")?
-                    .execute((counts, flipped, one.id))?;
+                    .prepare_cached(
+                        "UPDATE judgements SET (counts, flipped, drift) = (?,?,?) WHERE id = ?",
+                    )?
+                    .execute((counts, flipped, drift.bits(), one.id))?;
                 blocks::outdate(self.db, one.id)?;
             }
         }
@@ -305,7 +331,7 @@ impl Batch<'_> {
         mut tagged: i64,
         source: Source,
     ) -> Result<()> {
-        let label = name_id(self.db, "labels", &mut self.memory.labels, label)?;
+        let label = self.memory.ids.label(self.db, label)?;
         let mut select =
             self.db.prepare_cached("SELECT tagged FROM tags WHERE judgement = ? AND label = ?")?;
         for other in held {
@@ -331,58 +357,12 @@ impl Batch<'_> {
         let mut insert = self.db.prepare_cached("INSERT INTO tags VALUES (?, ?, ?)")?;
         insert.execute([judgement, label, tagged]).map(drop)
     }
-
-    fn suite_id(&mut self, ruling: &Ruling) -> Result<i64> {
-        let Ruling { problem, benchmark, task, suite, .. } = ruling;
-        let task = task.as_deref().unwrap_or_default();
-        let whole = Fingerprinter::new("").field(problem).field(benchmark).field(task).field(suite);
-        let whole = whole.finish();
-        if let Some(&id) = self.memory.suites.get(&whole) {
-            return Ok(id);
-        }
-        let id = find_or_add(
-            self.db,
-            "SELECT id FROM suites WHERE (problem, benchmark, task, fingerprint) = (?, ?, ?, ?)",
-            "INSERT INTO suites VALUES (NULL, ?, ?, ?, ?)",
-            params![problem, benchmark, task, suite.0],
-        )?;
-        Ok(remember(&mut self.memory.suites, whole, id))
-    }
-}
-
-fn name_id(
-    db: &Connection,
-    table: &str,
-    ids: &mut HashMap<String, i64>,
-    name: &str,
-) -> Result<i64> {
-    if let Some(&id) = ids.get(name) {
-        return Ok(id);
-    }
-    let select = format!("SELECT id FROM {table} WHERE name = ?");
-    let id = find_or_add(db, &select, &format!("INSERT INTO {table} VALUES (NULL, ?)"), &[&name])?;
-    Ok(remember(ids, name.to_owned(), id))
-}
-
-fn find_or_add(db: &Connection, select: &str, insert: &str, values: &[&dyn ToSql]) -> Result<i64> {
-    match db.prepare_cached(select)?.query_row(values, |row| row.get(0)).optional()? {
-        Some(id) => Ok(id),
-        None => db.prepare_cached(insert)?.insert(values),
-    }
-}
-
-fn remember<K: Eq + std::hash::Hash>(ids: &mut HashMap<K, i64>, key: K, id: i64) -> i64 {
-    if ids.len() >= CACHED_IDS {
-        ids.clear();
-    }
-    ids.insert(key, id);
-    id
 }
 
 fn integer(position: u64) -> i64 {
     position.try_into().unwrap_or(i64::MAX)
 }
 
-fn json(value: &impl serde::Serialize) -> Result<String> {
+pub(super) fn json(value: &impl serde::Serialize) -> Result<String> {
     serde_json::to_string(value).map_err(|e| rusqlite::Error::ToSqlConversionFailure(e.into()))
 }

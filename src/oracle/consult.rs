@@ -71,19 +71,20 @@ impl Validator {
             setting.validator_args.iter().filter(|(name, _)| name.is_empty() || *name == self.name);
         let args: Vec<String> = mine.flat_map(|(_, args)| args.clone()).collect();
         let call = Invocation { stdin: input, args: &args, ..Invocation::default() };
-        // An empty entry means legal.
+        // The entry is the ending, and then the reason on a line of its own.
         let said = self.tool.cached(runner, call, keep, |run| match run.ending {
-            Ending::Exited(code) if code == self.legal => Ok(Vec::new()),
             // A failed assertion, which in C is a signal, is the usual way to object.
             Ending::Exited(_) | Ending::Signalled(_) => {
                 let words = words_of(&run);
-                Ok(format!(": {}", words.lines().last().unwrap_or("it gives no reason"))
-                    .into_bytes())
+                let reason = words.lines().last().unwrap_or("it gives no reason");
+                Ok(format!("{:?}\n{reason}", run.ending).into_bytes())
             }
             _ => Err(self.tool.failure(&run).unwrap_or_default()),
         })?;
-        let reason = String::from_utf8_lossy(&said);
-        Ok((!said.is_empty()).then(|| self.tool.says(format!("rejects the input{reason}"))))
+        let said = String::from_utf8_lossy(&said);
+        let (ending, reason) = said.split_once('\n').unwrap_or_default();
+        let is_legal = ending == format!("{:?}", Ending::Exited(self.legal));
+        Ok((!is_legal).then(|| self.tool.says(format!("rejects the input: {reason}"))))
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod builtin;
 mod consult;
+mod neighbours;
 pub mod sliding;
 pub mod tictactoe;
 mod tool;

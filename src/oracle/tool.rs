@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use super::neighbours;
 use crate::base::{Fault, Fingerprint, Fingerprinter, cache};
 use crate::input;
 use crate::judge::abnormal;
@@ -52,7 +53,7 @@ pub struct Tool {
     limits: Limits,
     prepares: bool,
     built: OnceLock<Result<Program, String>>,
-    identity: OnceLock<Result<Fingerprint, String>>,
+    fingerprint: OnceLock<Fingerprint>,
 }
 
 impl Tool {
@@ -64,7 +65,7 @@ impl Tool {
             limits,
             prepares: false,
             built: OnceLock::new(),
-            identity: OnceLock::new(),
+            fingerprint: OnceLock::new(),
         }
     }
 
@@ -86,7 +87,7 @@ impl Tool {
                 .remedy("add it to languages.yaml")
         })?;
         let mut source = Source::new(language, input::read_text(path)?);
-        source.support = named_neighbours(path, &source.text);
+        source.support = neighbours::of(path, &source.text);
         Ok(Self::new(role, path.to_owned(), source, limits))
     }
 
@@ -126,7 +127,15 @@ impl Tool {
         abnormal(run, self.limits).map(|(_, how)| self.says(how))
     }
 
-    /// What `read` makes of a run, remembered under the source, the toolchain and the call.
+    /// Of its source and its limits. A suite's fingerprint covers only the former.
+    pub fn fingerprint(&self) -> Fingerprint {
+        *self.fingerprint.get_or_init(|| {
+            let start = Fingerprinter::new(self.role.name()).field(self.source.fingerprint());
+            start.field(format!("{:?}", self.limits)).number(self.prepares.into()).finish()
+        })
+    }
+
+    /// What `read` makes of a run, remembered under the tool, its conditions and the call.
     pub fn cached(
         &self,
         runner: &Runner,
@@ -134,21 +143,11 @@ impl Tool {
         keep: Keep,
         read: impl FnOnce(Run) -> Result<Vec<u8>, String>,
     ) -> Result<Vec<u8>, String> {
-        let identity = self.identity.get_or_init(|| {
-            let toolchain =
-                runner.toolchain(&self.source.language).map_err(|f| self.cannot_run(&f))?;
-            Ok(Fingerprinter::new("tool")
-                .field(self.source.fingerprint())
-                .field(toolchain)
-                .finish())
-        });
-        let key = Fingerprinter::new(self.role.name())
-            .field(identity.clone()?)
-            .field(call.args.join("\0"))
-            .field(call.stdin)
-            .finish();
+        let toolchain = runner.toolchain(&self.source.language).map_err(|f| self.cannot_run(&f))?;
+        let key = Fingerprinter::new("tool").field(self.fingerprint()).field(toolchain);
+        let key = call.args.iter().fold(key.field(call.stdin), Fingerprinter::field).finish();
         if keep != Keep::Never
-            && let Some(bytes) = cache::get("tools", key)
+            && let Some(bytes) = runner.recall("tools", key)
         {
             return Ok(bytes);
         }
@@ -169,67 +168,5 @@ impl Tool {
         keep: Keep,
     ) -> Result<Vec<u8>, String> {
         self.cached(runner, call, keep, |run| self.failure(&run).map_or(Ok(run.stdout), Err))
-    }
-}
-
-/// Tools run in the sandbox, which shows them nothing of the problem's folder but these.
-fn named_neighbours(path: &Path, text: &str) -> Vec<(String, Vec<u8>)> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let listed = folder.unwrap_or(Path::new(".")).read_dir().into_iter().flatten().flatten();
-    let mut left: Vec<PathBuf> = listed.map(|entry| entry.path()).collect();
-    left.retain(|other| other.file_name() != path.file_name() && other.is_file());
-    left.sort();
-    let mut found = Vec::new();
-    let mut unread = vec![text.to_owned()];
-    while let Some(text) = unread.pop() {
-        for other in left.extract_if(.., |other| mentions(&text, other)) {
-            let (Some(name), Ok(bytes)) = (other.file_name(), std::fs::read(&other)) else {
-                continue;
-            };
-            unread.push(String::from_utf8_lossy(&bytes).into_owned());
-            found.push((name.to_string_lossy().into_owned(), bytes));
-        }
-    }
-    found
-}
-
-/// Whether source text has the file's name in quotes, or imports it as a module.
-fn mentions(text: &str, file: &Path) -> bool {
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
-    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-    let quoted = |name: &str| {
-        text.match_indices(name).any(|(at, _)| {
-            text[..at].ends_with(['"', '\'', '/'])
-                && text[at + name.len()..].starts_with(['"', '\''])
-        })
-    };
-    let declared = |keywords: &[&str]| {
-        text.lines().any(|line| {
-            let mut words = line.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
-            words.next().is_some_and(|first| keywords.contains(&first)) && words.any(|w| w == stem)
-        })
-    };
-    quoted(&name)
-        || match input::extension(file).as_str() {
-            "py" => declared(&["import", "from"]),
-            "rs" => declared(&["mod"]),
-            "js" => quoted(&format!("./{stem}")),
-            _ => false,
-        }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_neighbours_that_are_used_come_along() {
-        let uses = |text: &str, file: &str| mentions(text, Path::new(file));
-        assert!(uses("import sys, common\n", "common.py"));
-        assert!(uses("from common import parse\n", "common.py"));
-        assert!(uses("#include \"testlib.h\"\n", "testlib.h"));
-        assert!(uses("open('table.txt')", "table.txt"));
-        assert!(!uses("# like brute.py, but fast\n", "brute.py"));
-        assert!(!uses("import uncommon\n", "common.py"));
     }
 }

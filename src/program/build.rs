@@ -171,7 +171,7 @@ impl Runner {
         if words.is_empty() {
             return Ok(());
         }
-        let key = Fingerprinter::new("build").field(program.toolchain.fingerprint);
+        let key = Fingerprinter::new("build").field(self.toolchain(&source.language)?);
         let key = key.field(source.fingerprint()).field(words.join("\0")).finish();
         let kept = cached.then(|| unpack(&cache::get(CACHE_AREA, key)?)).flatten();
         let made = match kept {

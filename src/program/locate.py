@@ -9,6 +9,21 @@ def say(key: str, value: str) -> None:
     sys.stdout.buffer.write(key.encode() + b"\0" + os.fsencode(value) + b"\0")
 
 
+def packages(folder: str) -> None:
+    """Names each installer's record of its files, and whatever is in no such record."""
+    names = sorted(os.listdir(folder))
+    recorded = {"__pycache__"}
+    for name in names:
+        record = os.path.join(folder, name, "RECORD")
+        if name.endswith(".dist-info") and os.access(record, os.R_OK):
+            say("package", record)
+            with open(record, errors="surrogateescape") as lines:
+                recorded.update(line.split("/")[0] for line in lines)
+    for name in names:
+        if name not in recorded:
+            say("package", os.path.join(folder, name))
+
+
 def describe() -> None:
     say("executable", sys.executable)
     prefixes = sorted({sys.prefix, sys.exec_prefix, sys.base_prefix, sys.base_exec_prefix})
@@ -23,6 +38,9 @@ def describe() -> None:
         installed = os.path.basename(folder) in ("site-packages", "dist-packages")
         if installed and os.path.isdir(folder):
             say("watch", folder)
+            # What is in /usr/lib is in the system's own record.
+            if not folder.startswith("/usr/lib"):
+                packages(folder)
             for name in sorted(os.listdir(folder)):
                 if name.endswith(".pth"):
                     say("watch", os.path.join(folder, name))

@@ -1,6 +1,7 @@
 //! Turns source text into something that runs: languages, builds and warm interpreters.
 
 mod build;
+mod conditions;
 mod java;
 mod languages;
 mod pool;

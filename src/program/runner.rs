@@ -9,7 +9,7 @@ use super::pool::Pool;
 use super::toolchain::{self, Toolchain};
 use super::{BuildError, Driver, Invocation, Languages, Program, Source, python};
 use crate::base::text::clip;
-use crate::base::{Fault, Fingerprint, cache};
+use crate::base::{Fault, cache};
 use crate::sandbox::{Ending, Isolation, Job, Limits, Profile, Run, Slot, Warm};
 
 /// What starts the runs in a slot. All but the first are warm interpreters.
@@ -29,6 +29,8 @@ pub struct Runner {
     toolchains: HashMap<String, OnceLock<Result<Arc<Toolchain>, Fault>>>,
     private: Mutex<Vec<PathBuf>>,
     pool: Pool,
+    /// A problem's own programs are run again, whatever the cache holds of them.
+    pub afresh: bool,
 }
 
 impl Runner {
@@ -49,6 +51,7 @@ impl Runner {
             isolation: if sandboxed { OnceLock::new() } else { Ok(Isolation::None).into() },
             private: Mutex::new(private.into_iter().flatten().collect()),
             pool: Pool::default(),
+            afresh: false,
         }
     }
 
@@ -78,11 +81,6 @@ impl Runner {
         self.toolchains
             .get(&language.name)
             .map_or_else(find, |found| found.get_or_init(find).clone())
-    }
-
-    /// Identifies the toolchain that runs `language`, for keys of cached results.
-    pub fn toolchain(&self, language: &str) -> Result<Fingerprint, Fault> {
-        Ok(self.find(language)?.fingerprint)
     }
 
     /// Builds and runs the language's sample. Returns its tool's path, and what that says it is.

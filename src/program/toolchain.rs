@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 use std::{env, fs};
 
+use super::conditions::{SYSTEM_PACKAGES, survey};
 use super::languages::{Family, Language};
 use super::python::Interpreter;
 use crate::base::text::clip;
@@ -17,7 +18,9 @@ use crate::sandbox::View;
 pub struct Toolchain {
     /// Its commands start with the real tools' paths.
     pub language: Language,
+    /// Tells it from the other toolchains of this run.
     pub fingerprint: Fingerprint,
+    state: OnceLock<Fingerprint>,
     pub env: Vec<(String, OsString)>,
     /// Whether the language's sample builds and runs, once there has been reason to ask.
     pub health: OnceLock<Result<(), Fault>>,
@@ -31,6 +34,8 @@ struct Needs {
     libraries: Vec<PathBuf>,
     /// Source trees that `.pth` files put on Python's path.
     editable: Vec<PathBuf>,
+    /// The files and folders that stand for Python's installed packages.
+    packages: Vec<PathBuf>,
 }
 
 impl Toolchain {
@@ -41,7 +46,6 @@ impl Toolchain {
     fn locate(mut language: Language) -> Result<Self, Fault> {
         let mut needs = Needs::default();
         let mut env = Vec::new();
-        let mut print = Fingerprinter::new("toolchain");
         for command in [&mut language.build, &mut language.run] {
             let is_tool = |word: &&mut String| !word.starts_with("./") && !word.contains('{');
             let Some(word) = command.first_mut().filter(is_tool) else { continue };
@@ -53,7 +57,7 @@ impl Toolchain {
             })?;
             let tool = if language.family == Family::Python {
                 let interpreter = Interpreter::locate(&found)?;
-                print = print.field(interpreter.state());
+                needs.packages.extend(interpreter.paths("package"));
                 needs.prefixes.extend(interpreter.paths("prefix"));
                 needs.libraries.extend(interpreter.paths("library"));
                 needs.editable.extend(interpreter.paths("editable"));
@@ -71,15 +75,67 @@ impl Toolchain {
             needs.tools.extend(which("cc"));
         }
         for tool in &needs.tools {
-            print = stamp(print, tool);
             let real = tool.canonicalize().unwrap_or_default();
             let folder = real.parent().filter(|folder| folder.ends_with("bin"));
             needs.prefixes.extend(folder.and_then(Path::parent).map(Path::to_owned));
         }
         env.extend(needs.search_paths());
         env.extend(language.env.iter().map(|(name, value)| (name.clone(), value.into())));
-        let fingerprint = print.field(language.fingerprint()).finish();
-        Ok(Self { language, fingerprint, env, health: OnceLock::new(), needs })
+        let fingerprint = language.fingerprint();
+        let (state, health) = (OnceLock::new(), OnceLock::new());
+        Ok(Self { language, fingerprint, state, env, health, needs })
+    }
+
+    /// Of all here that can change what a program does: the table's entry, the tools, what is
+    /// installed for them, and the files that the entry names.
+    pub fn state(&self) -> Fingerprint {
+        *self.state.get_or_init(|| {
+            let start = Fingerprinter::new("toolchain").field(self.placeless().fingerprint());
+            let surveyed = self.watched().into_iter();
+            surveyed.fold(start, |all, (path, depth)| survey(all, &path, depth)).finish()
+        })
+    }
+
+    /// The entry without the accident of where its tools and the workspace lie.
+    fn placeless(&self) -> Language {
+        let mut language = self.language.clone();
+        for word in [&mut language.build, &mut language.run].into_iter().flat_map(|c| c.first_mut())
+        {
+            if let Some((_, name)) = word.rsplit_once('/').filter(|_| word.starts_with('/')) {
+                *word = name.to_owned();
+            }
+        }
+        let workspace = env::current_dir().unwrap_or_default();
+        for path in &mut language.expose {
+            *path = path.strip_prefix(&workspace).unwrap_or(path).to_owned();
+        }
+        language
+    }
+
+    /// Files and folders, each with how deep a change is looked for.
+    fn watched(&self) -> Vec<(PathBuf, usize)> {
+        let Needs { tools, prefixes, libraries, editable, packages } = &self.needs;
+        let Language { build, run, env: variables, expose, .. } = &self.language;
+        let words = build.iter().chain(run).map(PathBuf::from).filter(|word| word.is_absolute());
+        let files = tools.iter().chain(libraries).cloned().chain(words).map(|path| (path, 0));
+
+        // Without a record of what `make install` put there, the names are all that is quick.
+        let shelves = prefixes.iter().map(|prefix| prefix.join("conda-meta"));
+        let shelves = shelves.chain(["/usr/local/include", "/usr/local/lib"].map(PathBuf::from));
+        let shelves = shelves.chain(SYSTEM_PACKAGES.map(PathBuf::from)).map(|path| (path, 1));
+
+        let in_trees = editable.iter().filter_map(|tree| fs::read_dir(tree).ok()).flatten();
+        let mut modules: Vec<PathBuf> = in_trees.flatten().map(|entry| entry.path()).collect();
+        modules.retain(|path| {
+            path.extension().is_some_and(|end| end == "py") || path.join("__init__.py").exists()
+        });
+        modules.sort();
+        // Such as PYTHONPATH, NODE_PATH and CLASSPATH.
+        let lists = variables.iter().filter(|(name, _)| name.ends_with("PATH") && *name != "PATH");
+        let searched = lists.flat_map(|(_, list)| env::split_paths(list));
+        let searched = searched.filter(|path| path.is_absolute() && !expose.contains(path));
+        let trees = packages.iter().chain(expose).cloned().chain(modules).chain(searched);
+        files.chain(shelves).chain(trees.map(|path| (path, usize::MAX))).collect()
     }
 
     /// The compiler, or else the interpreter.
@@ -89,7 +145,7 @@ impl Toolchain {
 
     pub fn view(&self, private: &[PathBuf]) -> View {
         let mut view = View::new(private);
-        let Needs { tools, prefixes, libraries, editable } = &self.needs;
+        let Needs { tools, prefixes, libraries, editable, .. } = &self.needs;
         // The system's own prefixes are shown already.
         for prefix in prefixes.iter().filter(|prefix| prefix.parent().is_some()) {
             view.show_prefix(prefix);

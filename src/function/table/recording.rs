@@ -200,8 +200,14 @@ impl Table {
 
     pub(super) fn recording(&self, runner: &Runner, limits: Limits) -> Result<&Recording, Fault> {
         let recording = self.recording.get_or_init(|| {
-            let key = drivers::cache_key(runner, self.fingerprint())?;
-            if let Some(bytes) = cache::get(CACHE_AREA, key) {
+            let task = Fingerprinter::new("under limits").field(self.fingerprint());
+            let key = drivers::cache_key(runner, task.field(format!("{limits:?}")).finish())?;
+            // A published reference reads nothing that the key does not cover, and is slow.
+            let kept = match self.inputs {
+                Inputs::Published { .. } => cache::get(CACHE_AREA, key),
+                Inputs::Written(_) => runner.recall(CACHE_AREA, key),
+            };
+            if let Some(bytes) = kept {
                 return Ok(Recording::from_bytes(&bytes, key));
             }
             let recording = self.record(runner, Some(key), limits)?;

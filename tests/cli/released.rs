@@ -1,0 +1,90 @@
+//! What release 0.1.0 wrote opens whole, and is the same trials under the same suites today.
+
+use std::fs;
+use std::io::Read;
+
+use serde_json::{Value, json};
+
+use crate::support::{Workspace, shipped};
+
+const LEDGER: &str = ".refgrade/ledger.db";
+
+/// Its cases and candidates, with the ledger, export and baseline that it made of them.
+fn released() -> Workspace {
+    let (space, folder) = (Workspace::new(), shipped("tests/fixtures/release-0.1.0"));
+    let entries = walkdir::WalkDir::new(&folder).into_iter().map(Result::unwrap);
+    for file in entries.filter(|entry| entry.file_type().is_file()) {
+        let name = file.path().strip_prefix(&folder).unwrap().to_str().unwrap();
+        space.write(name, fs::read(file.path()).unwrap());
+    }
+    let (packed, mut ledger) = (fs::File::open(space.path("ledger.db.gz")).unwrap(), Vec::new());
+    flate2::read::GzDecoder::new(packed).read_to_end(&mut ledger).unwrap();
+    space.write(LEDGER, ledger);
+    space
+}
+
+fn records(export: &str) -> Vec<Value> {
+    let whole = |line| serde_json::from_str::<Value>(line).unwrap()["ledger"].clone();
+    export.lines().map(whole).collect()
+}
+
+#[test]
+fn its_ledger_and_export_open_whole_and_grading_again_adds_no_trial() {
+    let space = released();
+    let before = records(&space.read("export.jsonl"));
+    assert_eq!(before.len(), 8);
+    space.run(&["merge", "export.jsonl", "--ledger", "merged.db"]).exits(0);
+    for ledger in [LEDGER, "merged.db"] {
+        let export = || records(&space.run(&["export", "--ledger", ledger]).exits(0).stdout);
+        assert_eq!(export(), before);
+        for _ in 0..2 {
+            space.grade(&["--ledger", ledger]).exits(0);
+            let after = export();
+            assert_eq!(after.len(), before.len());
+            for (old, new) in before.iter().zip(&after) {
+                // Other rules judged it, so it is judged again: once.
+                let [kept, added] = &new["judgements"].as_array().unwrap()[..] else {
+                    panic!("{new}")
+                };
+                assert_eq!((&new["key"], kept), (&old["key"], &old["judgements"][0]));
+                let gist = |one: &Value| json!([one["suite"], one["result"]["verdict"]]);
+                assert_eq!(gist(added), gist(kept));
+            }
+        }
+    }
+}
+
+#[test]
+fn its_baseline_passes_and_still_catches_a_loss() {
+    let space = released();
+    let gate = || space.grade(&["--no-record", "--baseline", "baseline.json"]);
+    gate().exits(0);
+    let records = space.read("candidates/records.jsonl");
+    space.write("candidates/records.jsonl", records.replace("2 * x", "3 * x"));
+    gate().exits(1).says("regressed: problem double").says("the suite did not; refgrade changed");
+}
+
+#[test]
+fn a_verdict_that_other_rules_gave_is_put_down_to_refgrade() {
+    let space = released();
+    let export = space.read("export.jsonl");
+    let legs = export.lines().find(|line| line.contains("legs")).unwrap();
+    let otherwise = legs.replace(r#""verdict":"pass""#, r#""verdict":"wrong""#);
+    space.run_with_input(&["merge", "-", "--ledger", "new.db"], &otherwise).exits(0);
+    space.run(&["regrade", "--ledger", "new.db"]).exits(0).says("wrong → pass  refgrade changed");
+    let row = &space.run(&["history", "--ledger", "new.db", "--format", "jsonl"]).rows()[0];
+    let changed = ["suite_changed", "machine_changed", "refgrade_changed"].map(|name| &row[name]);
+    assert_eq!(changed, [false, false, true]);
+}
+
+#[test]
+fn its_ledger_is_read_where_it_cannot_be_upgraded() {
+    let space = released();
+    // SQLite takes a file with a later "write version" for read-only, even as root.
+    let mut ledger = fs::read(space.path(LEDGER)).unwrap();
+    ledger[18] = 3;
+    space.write(LEDGER, &ledger);
+    let export = space.run(&["export"]).exits(0).stdout;
+    assert_eq!(records(&export), records(&space.read("export.jsonl")));
+    assert!(fs::read(space.path(LEDGER)).unwrap() == ledger);
+}
