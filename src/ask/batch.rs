@@ -1,13 +1,14 @@
 //! Writes the requests as a provider's batches, whose results `grade` reads.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use super::{Endpoint, Protocol, Settings, Task};
 use crate::base::Fault;
+use crate::base::draft::Draft;
 use crate::candidate::batch_id;
 
 /// What comes before, between and after the requests of a file.
@@ -125,12 +126,12 @@ fn part_name(path: &Path, part: usize, all: usize) -> PathBuf {
 
 fn write_file(path: &Path, rows: impl Iterator<Item = String>, frame: Frame) -> io::Result<()> {
     let [start, between, end] = frame;
-    let mut file = BufWriter::new(File::create(path)?);
+    let mut file = Draft::replacing(path)?;
     for (index, row) in rows.enumerate() {
         write!(file, "{}{row}", if index == 0 { start } else { between })?;
     }
     write!(file, "{end}")?;
-    file.flush()
+    file.finish()
 }
 
 /// The results of an earlier batch, say, which were paid for.

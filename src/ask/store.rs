@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::{Secrets, Task};
-use crate::base::{Fault, Fingerprinter};
+use crate::base::{Fault, Fingerprinter, draft};
 use crate::candidate::provider::Message;
 use crate::candidate::{Answer, Candidate};
 
@@ -156,13 +156,7 @@ fn folder_name(part: &str) -> String {
 /// All or nothing, on the disk when it returns, and never in place of another file.
 fn create(path: &Path, text: &str) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
-    // Hidden, so that `grade` passes over what a kill leaves. The usual mode, not a private one.
-    let mut file = tempfile::Builder::new()
-        .prefix(".saving-")
-        .make_in(folder, |path| File::create_new(path))?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist_noclobber(path)?;
+    draft::create(path, text.as_bytes())?;
     // Not every file system can sync a folder.
     File::open(folder).and_then(|folder| folder.sync_all()).ok();
     Ok(())

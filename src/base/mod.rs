@@ -2,6 +2,7 @@
 
 pub mod cache;
 mod conditions;
+pub mod draft;
 mod fault;
 mod fingerprint;
 mod rng;
@@ -12,4 +13,6 @@ pub use conditions::{Conditions, Drift};
 pub use fault::{Fault, did_you_mean};
 pub use fingerprint::{Fingerprint, Fingerprinter};
 pub use rng::Rng;
-pub use verdict::{Audit, CaseResult, Expect, Failure, Judgement, Part, Reading, Verdict};
+pub use verdict::{
+    Audit, CaseResult, Cut, Cuts, Expect, Failure, Judgement, Part, Reading, Verdict,
+};

@@ -180,6 +180,28 @@ pub struct Failure {
     pub expected: String,
     /// What the candidate answered.
     pub got: String,
+    /// Where the three texts lie in the whole ones, if any was too long to keep.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) cut: Option<Box<Cuts>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cuts {
+    pub input: Cut,
+    pub expected: Cut,
+    pub got: Cut,
+}
+
+/// The part that is kept of a text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cut {
+    /// The line and the column at which it starts, from 1.
+    pub line: usize,
+    pub column: usize,
+    /// The number of lines in the whole text.
+    pub lines: usize,
+    /// Its bytes in the failure's field, between the notes on what is left out.
+    pub kept: std::ops::Range<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

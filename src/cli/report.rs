@@ -1,12 +1,11 @@
 //! `refgrade report`.
 
-use std::fs::{self, File};
-use std::io::BufWriter;
 use std::path::PathBuf;
 
 use super::Exit;
 use super::options::LedgerArgs;
 use crate::base::Fault;
+use crate::base::draft::Draft;
 use crate::base::text::count;
 use crate::history::History;
 use crate::history::listing::Source;
@@ -46,12 +45,12 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     {
         return Err(Fault::in_file(&args.out, "this is the ledger").remedy(page::ELSEWHERE));
     }
-    let folder = args.out.parent().map_or(Ok(()), fs::create_dir_all);
-    let file = folder.and_then(|()| File::create(&args.out));
-    let file = file.map_err(|error| page::unwritable(&args.out, &error))?;
+    let unwritable = |error| page::unwritable(&args.out, &error);
+    let mut file = Draft::replacing(&args.out).map_err(unwritable)?;
     let source = Source { ledger: &ledger, label: filter.label.as_deref() };
     let page = Page { title: &args.title, history: &history, source };
-    page.write(&args.out, BufWriter::new(file))?;
+    page.write(&args.out, &mut file)?;
+    file.finish().map_err(unwritable)?;
     note(&format!("wrote {}, with {}", args.out.display(), count(history.trials(), "trial")));
     Ok(Exit::Done)
 }

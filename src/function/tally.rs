@@ -109,7 +109,8 @@ impl Tally {
         if let Some(Smallest { index, verdict, call, miss, .. }) = self.smallest {
             let Miss { expected, got, findings } = miss;
             judgement.verdict = verdict;
-            judgement.failure = Some(Failure { case: id(index), input: call, expected, got });
+            judgement.failure =
+                Some(Failure { case: id(index), input: call, expected, got, cut: None });
             judgement.findings = findings;
         }
         if judgement.verdict != Verdict::Pass && self.scope.len() > 1 {

@@ -1,7 +1,7 @@
 //! The baseline file: JSON, sorted, with one line for each model on each task so that diffs read well.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+
 use std::path::Path;
 use std::{fs, iter};
 
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::state::{Results, State, Tally, Task};
-use crate::base::{Conditions, Fault, Fingerprint};
+use crate::base::{Conditions, Fault, Fingerprint, draft};
 use crate::stats::Counts;
 
 const VERSION: u64 = 1;
@@ -168,18 +168,8 @@ pub fn check_replaceable(path: &Path) -> Result<(), Fault> {
 
 /// Replaces the file in one step, so that it is never seen half written.
 pub fn write(path: &Path, state: &State) -> Result<(), Fault> {
-    let attempt = || -> io::Result<()> {
-        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let folder = target.parent().unwrap_or(&target);
-        fs::create_dir_all(folder)?;
-        // The usual temporary file is private, and this one is to be shared.
-        let mut file =
-            tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
-        file.write_all(render(state).as_bytes())?;
-        file.as_file().sync_all()?;
-        file.persist(&target).map(drop).map_err(|failure| failure.error)
-    };
-    attempt().map_err(|error| Fault::in_file(path, format!("cannot save the baseline: {error}")))
+    draft::replace(path, render(state).as_bytes())
+        .map_err(|error| Fault::in_file(path, format!("cannot save the baseline: {error}")))
 }
 
 fn render(state: &State) -> String {

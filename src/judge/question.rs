@@ -44,10 +44,10 @@ impl Judge<'_> {
         let text = candidate.answer.text();
         let wrong = |got: &str| Judgement {
             failure: Some(Failure {
-                case: String::new(),
                 input: question.text.clone(),
                 expected: answer.expected.clone(),
                 got: got.to_owned(),
+                ..Failure::default()
             }),
             ..Judgement::new(Verdict::Wrong)
         };

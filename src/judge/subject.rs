@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Judge, abnormal, compare};
 use crate::base::text::sentence;
-use crate::base::{Failure, Fault, Judgement, Reading, Verdict};
+use crate::base::{Cut, Cuts, Failure, Fault, Judgement, Reading, Verdict};
 use crate::candidate::{Answer, Candidate};
 use crate::function::{Code, Task};
 use crate::oracle::Keep;
@@ -189,16 +189,21 @@ impl Miss {
     pub fn new(verdict: Verdict, case: &Resolved, got: &[u8], finding: String) -> Self {
         // Where outputs are too long to keep, keep the part in which they first differ.
         let same = case.expected.iter().zip(got).take_while(|(e, g)| e == g).count();
-        let from = if case.expected.len().max(got.len()) > KEPT {
-            same.saturating_sub(KEPT / 2)
-        } else {
-            0
-        };
+        let is_long = case.expected.len().max(got.len()) > KEPT;
+        let near = if is_long { same.saturating_sub(KEPT / 2) } else { 0 };
+        // At the start of a line if one is near, or else of a character.
+        let from = (near..=same).find(|&at| at == 0 || got[at - 1] == b'\n');
+        let from =
+            from.or_else(|| (near..same).find(|&at| starts_character(got[at]))).unwrap_or(near);
+        let (input, expected, got) =
+            (excerpt(&case.input, 0), excerpt(&case.expected, from), excerpt(got, from));
+        let cuts = Cuts { input: input.1, expected: expected.1, got: got.1 };
         let failure = Failure {
             case: String::new(),
-            input: excerpt(&case.input, 0),
-            expected: excerpt(&case.expected, from),
-            got: excerpt(got, from),
+            input: input.0,
+            expected: expected.0,
+            got: got.0,
+            cut: (is_long || case.input.len() > KEPT).then(|| cuts.into()),
         };
         Self { verdict, input: case.input.clone(), failure, findings: vec![finding] }
     }
@@ -214,7 +219,11 @@ impl Miss {
     }
 }
 
-fn excerpt(bytes: &[u8], from: usize) -> String {
+fn starts_character(byte: u8) -> bool {
+    byte & 0xC0 != 0x80
+}
+
+fn excerpt(bytes: &[u8], from: usize) -> (String, Cut) {
     let to = bytes.len().min(from + KEPT);
     let before = if from > 0 { format!("[{from} bytes left out]\n") } else { String::new() };
     let after = if to < bytes.len() {
@@ -222,5 +231,14 @@ fn excerpt(bytes: &[u8], from: usize) -> String {
     } else {
         String::new()
     };
-    format!("{before}{}{after}", String::from_utf8_lossy(&bytes[from..to]))
+    let kept = String::from_utf8_lossy(&bytes[from..to]);
+    let line_ends = |bytes| memchr::memchr_iter(b'\n', bytes).count();
+    let on_its_line = bytes[..from].iter().rev().take_while(|&&byte| byte != b'\n');
+    let cut = Cut {
+        line: line_ends(&bytes[..from]) + 1,
+        column: on_its_line.filter(|&&byte| starts_character(byte)).count() + 1,
+        lines: line_ends(bytes) + usize::from(bytes.last().is_some_and(|&last| last != b'\n')),
+        kept: before.len()..before.len() + kept.len(),
+    };
+    (format!("{before}{kept}{after}"), cut)
 }

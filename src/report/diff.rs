@@ -7,12 +7,11 @@ use std::time::{Duration, Instant};
 use anstyle::Style;
 use similar::{Algorithm, DiffOp, DiffTag};
 
+use super::line::{WIDTH, changed, visible};
 use super::terminal::{DIM, GREEN, RED, one_line, paint};
-use crate::base::Failure;
 use crate::base::text::{clip, count};
+use crate::base::{Cut, Failure};
 
-/// The most characters shown of one line.
-const WIDTH: usize = 100;
 /// The most lines shown of an input, of a whole diff, and of each side of one change.
 const INPUT_LINES: usize = 14;
 const DIFF_LINES: usize = 24;
@@ -29,27 +28,62 @@ pub fn failure(failure: &Failure) -> String {
     excerpt("case", &failure.case) + &without_case(failure)
 }
 
+/// As much of a text as a failure keeps, and where that lies in the whole.
+#[derive(Clone, Copy)]
+struct Piece<'a> {
+    text: &'a str,
+    lines_before: usize,
+    columns_before: usize,
+    /// Of the whole text.
+    lines: usize,
+    reaches_end: bool,
+}
+
+impl<'a> Piece<'a> {
+    fn new(text: &'a str, cut: Option<&Cut>) -> Self {
+        match cut.and_then(|cut| Some((cut, text.get(cut.kept.clone())?))) {
+            Some((cut, kept)) => Self {
+                text: kept,
+                lines_before: cut.line.saturating_sub(1),
+                columns_before: cut.column.saturating_sub(1),
+                lines: cut.lines,
+                reaches_end: cut.kept.end == text.len(),
+            },
+            None => {
+                let lines = text.split_terminator('\n').count();
+                Self { text, lines_before: 0, columns_before: 0, lines, reaches_end: true }
+            }
+        }
+    }
+
+    fn is_whole(self) -> bool {
+        self.lines_before + self.columns_before == 0 && self.reaches_end
+    }
+}
+
 pub(super) fn without_case(failure: &Failure) -> String {
-    let mut shown = excerpt("input", &failure.input);
-    let (expected, got) = (failure.expected.as_str(), failure.got.as_str());
-    if expected.is_empty() && got.is_empty() {
+    let cut = failure.cut.as_deref();
+    let mut shown = start("input", Piece::new(&failure.input, cut.map(|cut| &cut.input)));
+    let old = Piece::new(&failure.expected, cut.map(|cut| &cut.expected));
+    let new = Piece::new(&failure.got, cut.map(|cut| &cut.got));
+    if old.lines == 0 && new.lines == 0 {
         return shown;
     }
-    let (expected, got) = without_common_ending(expected, got);
-    if expected.contains('\n') || got.contains('\n') {
-        if got.is_empty() {
-            shown += &excerpt("expected", expected);
+    let (expected, got) = without_common_ending(old.text, new.text);
+    if expected.contains('\n') || got.contains('\n') || !old.is_whole() || !new.is_whole() {
+        if new.lines == 0 {
+            shown += &start("expected", old);
             return shown + &labelled("got", &paint(DIM, "(nothing)"));
         }
         let legend = format!("{}  {}", paint(GREEN, "- expected"), paint(RED, "+ got"));
-        return shown + &labelled("output", &legend) + &lines(&failure.expected, &failure.got);
+        return shown + &labelled("output", &legend) + &lines(old, new);
     }
     // A value in words reads better with its spaces, unless they are what differs.
     let unspaced = |text: &str| text.split_whitespace().collect::<String>();
     let dots = unspaced(expected) == unspaced(got);
     let side = |text: &str, other, style| match text {
         "" => paint(DIM, "(nothing)"),
-        _ => changed(text, Some(other), style, dots || text.trim() != text),
+        _ => changed(text, Some(other), style, dots || text.trim() != text, 0),
     };
     shown += &labelled("expected", &side(expected, got, GREEN));
     shown + &labelled("got", &side(got, expected, RED))
@@ -72,7 +106,11 @@ pub(super) fn labelled(label: &str, text: &str) -> String {
 
 /// The start of a text, beside its label if it is one line and behind a rule if it is several.
 pub(super) fn excerpt(label: &str, text: &str) -> String {
-    let all: Vec<&str> = text.split_terminator('\n').take(INPUT_LINES + 1).collect();
+    start(label, Piece::new(text, None))
+}
+
+fn start(label: &str, piece: Piece<'_>) -> String {
+    let all: Vec<&str> = piece.text.split_terminator('\n').take(INPUT_LINES).collect();
     let show = |line: &str, most| {
         let line = clip(line, most);
         let kept = line.trim_end_matches(' ');
@@ -81,15 +119,15 @@ pub(super) fn excerpt(label: &str, text: &str) -> String {
     };
     match all[..] {
         [] => String::new(),
-        [only] => labelled(label, &show(only, 4 * WIDTH)),
+        [only] if piece.lines == 1 => labelled(label, &show(only, 4 * WIDTH)),
         _ => {
             let mut shown = String::new();
-            for (at, line) in all.iter().take(INPUT_LINES).enumerate() {
+            for (at, line) in all.iter().enumerate() {
                 let line = format!("{} {}", paint(DIM, "│"), show(line, WIDTH));
                 shown += &labelled(if at == 0 { label } else { "" }, line.trim_end());
             }
-            if all.len() > INPUT_LINES {
-                shown += &more(text.split_terminator('\n').count() - INPUT_LINES, "more line");
+            if piece.lines > all.len() {
+                shown += &more(piece.lines - all.len(), "more line");
             }
             shown
         }
@@ -101,21 +139,24 @@ fn more(lines: usize, noun: &str) -> String {
 }
 
 /// A unified diff, numbered by the lines of each side.
-fn lines(expected: &str, got: &str) -> String {
-    let pairs = expected.split_inclusive('\n').zip(got.split_inclusive('\n'));
+fn lines(expected: Piece<'_>, got: Piece<'_>) -> String {
+    let pairs = expected.text.split_inclusive('\n').zip(got.text.split_inclusive('\n'));
     let skipped = pairs.take_while(|(a, b)| a == b).count().saturating_sub(CONTEXT);
-    let window = |text| -> Vec<&str> {
-        str::split_inclusive(text, '\n').skip(skipped).take(COMPARED_LINES).collect()
-    };
-    let (old, new) = (window(expected), window(got));
+    let (old, new) = (Window::new(expected, skipped), Window::new(got, skipped));
     let deadline = Some(Instant::now() + DEADLINE);
-    let ops = similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline);
+    let mut ops =
+        similar::capture_diff_slices_deadline(Algorithm::Myers, &old.lines, &new.lines, deadline);
+    let mut cut = !old.reaches_end || !new.reaches_end;
+    // A last change may show no more than that the two windows end at different places.
+    let is_change = |op: &DiffOp| op.tag() != DiffTag::Equal;
+    if cut && ops.iter().filter(|op| is_change(op)).count() > 1 {
+        ops.pop_if(|op| is_change(op));
+    }
     let hunks = similar::group_diff_ops(ops, CONTEXT);
     if hunks.is_empty() {
-        return excerpt("", got);
+        return excerpt("", got.text);
     }
-    let mut rows = Rows { old: &old, new: &new, skipped, shown: String::new(), count: 0 };
-    let mut cut = old.len().max(new.len()) == COMPARED_LINES;
+    let mut rows = Rows { old: &old, new: &new, shown: String::new(), count: 0 };
     'hunks: for (at, hunk) in hunks.iter().enumerate() {
         for (step, op) in hunk.iter().enumerate() {
             if rows.count >= DIFF_LINES && op.tag() != DiffTag::Equal {
@@ -129,17 +170,38 @@ fn lines(expected: &str, got: &str) -> String {
         }
     }
     if cut {
-        let [expected, got] = [expected, got].map(|text| text.split_inclusive('\n').count());
-        let sizes = format!("… cut short; expected {}, got {got}", count(expected, "line"));
+        let sizes =
+            format!("… cut short; expected {}, got {}", count(expected.lines, "line"), got.lines);
         rows.shown += &labelled("", &paint(DIM, sizes));
     }
     rows.shown
 }
 
+/// The lines of one side that are compared.
+struct Window<'a> {
+    lines: Vec<&'a str>,
+    lines_before: usize,
+    /// Of its first line.
+    columns_before: usize,
+    lines_after: usize,
+    reaches_end: bool,
+}
+
+impl<'a> Window<'a> {
+    fn new(piece: Piece<'a>, skipped: usize) -> Self {
+        let lines: Vec<_> =
+            piece.text.split_inclusive('\n').skip(skipped).take(COMPARED_LINES).collect();
+        let lines_before = piece.lines_before.saturating_add(skipped);
+        let lines_after = piece.lines.saturating_sub(lines_before).saturating_sub(lines.len());
+        let columns_before = if skipped == 0 { piece.columns_before } else { 0 };
+        let reaches_end = piece.reaches_end && lines_after == 0;
+        Self { lines, lines_before, columns_before, lines_after, reaches_end }
+    }
+}
+
 struct Rows<'a> {
-    old: &'a [&'a str],
-    new: &'a [&'a str],
-    skipped: usize,
+    old: &'a Window<'a>,
+    new: &'a Window<'a>,
     shown: String,
     count: usize,
 }
@@ -149,85 +211,50 @@ impl Rows<'_> {
         let (tag, old, new) = op.as_tag_tuple();
         if tag == DiffTag::Equal {
             for at in old {
-                let line = clip(self.old[at].trim_end_matches('\n'), WIDTH);
-                self.row(at, &paint(DIM, format!("│ {}", visible(&line, true))));
+                let line = clip(self.old.lines[at].trim_end_matches('\n'), WIDTH);
+                let start = if at == 0 && self.old.columns_before > 0 { "…" } else { "" };
+                self.row(self.old, at, &paint(DIM, format!("│ {start}{}", visible(&line, true))));
             }
         } else {
-            self.side(self.old, old.clone(), &self.new[new.clone()], ('-', GREEN));
-            self.side(self.new, new, &self.old[old], ('+', RED));
+            self.side((self.old, old.clone()), (self.new, new.clone()), ('-', GREEN));
+            self.side((self.new, new), (self.old, old), ('+', RED));
         }
     }
 
-    fn side(&mut self, all: &[&str], range: Range<usize>, others: &[&str], mark: (char, Style)) {
-        let (sign, style) = mark;
+    fn side(
+        &mut self,
+        (own, range): (&Window<'_>, Range<usize>),
+        (theirs, others): (&Window<'_>, Range<usize>),
+        (sign, style): (char, Style),
+    ) {
+        let others = &theirs.lines[others];
         for (nth, at) in range.clone().take(CHANGED_LINES).enumerate() {
             let bare = |line| str::strip_suffix(line, '\n').unwrap_or(line);
-            let (line, other) = (bare(all[at]), others.get(nth).map(|other| bare(other)));
-            let mut text = changed(line, other, style, true);
-            if !all[at].ends_with('\n') && other == Some(line) {
+            let (line, other) = (bare(own.lines[at]), others.get(nth).map(|other| bare(other)));
+            let before = if at == 0 { own.columns_before } else { 0 };
+            let mut text = changed(line, other, style, true, before);
+            if !own.lines[at].ends_with('\n') && other == Some(line) && own.reaches_end {
                 text += &paint(DIM, " (no line end)");
             } else if line.is_empty() {
                 text += &paint(DIM, "(empty line)");
             }
-            self.row(at, &format!("{} {text}", paint(style, sign)));
+            self.row(own, at, &format!("{} {text}", paint(style, sign)));
         }
-        if range.len() > CHANGED_LINES {
-            self.shown += &more(range.len() - CHANGED_LINES, "more line");
+        let unshown = range.len().saturating_sub(CHANGED_LINES);
+        let beyond = if range.end == own.lines.len() { own.lines_after } else { 0 };
+        // While the other side goes on too, nothing tells where this change ends.
+        if beyond > 0 && !theirs.reaches_end {
+            self.shown += &labelled("", &paint(DIM, "…"));
+        } else if unshown + beyond > 0 {
+            self.shown += &more(unshown + beyond, "more line");
         }
     }
 
-    fn row(&mut self, at: usize, text: &str) {
-        let number = paint(DIM, format!("{:>8}", self.skipped + at + 1));
+    fn row(&mut self, window: &Window<'_>, at: usize, text: &str) {
+        let number = paint(DIM, format!("{:>8}", window.lines_before.saturating_add(at + 1)));
         let _ = writeln!(self.shown, "{number} {text}");
         self.count += 1;
     }
-}
-
-/// A line with the part that differs from `other` picked out, cut around the start of that part.
-fn changed(line: &str, other: Option<&str>, style: Style, dots: bool) -> String {
-    let Some(other) = other else { return paint(style, visible(&clip(line, WIDTH), dots)) };
-    fn shared(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
-        a.zip(b).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
-    }
-    let start = shared(line.chars(), other.chars());
-    let end = line.len() - shared(line[start..].chars().rev(), other[start..].chars().rev());
-    let (mut head, middle, tail) = (&line[..start], &line[start..end], &line[end..]);
-    let mut shown = String::new();
-    let column = head.chars().count();
-    let is_long = |text: &str| text.chars().nth(WIDTH).is_some();
-    if (is_long(line) || is_long(other)) && column > WIDTH / 2 {
-        let kept = WIDTH / 3;
-        head = head.char_indices().nth(column - kept).map_or(head, |(at, _)| &head[at..]);
-        shown += &paint(DIM, format!("(column {}) …", column - kept + 1));
-    }
-    // Picking out a whole line would say nothing.
-    let is_whole = start == 0 && tail.is_empty() && !middle.trim().is_empty();
-    let emphasis = if is_whole { style } else { style.bold().underline() };
-    let mut room = WIDTH;
-    for (part, style) in [(head, style), (middle, emphasis), (tail, style)] {
-        if !part.is_empty() {
-            shown += &paint(style, visible(&clip(part, room), dots));
-        }
-        match room.checked_sub(part.chars().take(WIDTH + 1).count()) {
-            Some(left) => room = left,
-            None => break,
-        }
-    }
-    shown
-}
-
-/// A space is `·` if `dots`, a tab `→`, and any other blank or control an escape.
-fn visible(text: &str, dots: bool) -> String {
-    let mut shown = String::new();
-    for c in text.chars() {
-        match c {
-            ' ' => shown.push(if dots { '·' } else { ' ' }),
-            '\t' => shown.push('→'),
-            _ if c.is_whitespace() && !c.is_ascii() => shown.extend(c.escape_unicode()),
-            _ => shown.push(c),
-        }
-    }
-    one_line(&shown).into_owned()
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ mod digest;
 mod explain;
 mod jsonl;
 mod junit;
+mod line;
 mod markdown;
 pub mod progress;
 mod scores;

@@ -5,14 +5,13 @@ mod fresh;
 mod new_problem;
 
 use std::fs;
-use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 pub use fresh::{Fresh, fresh_cases};
 use include_dir::{Dir, DirEntry, include_dir};
 pub use new_problem::{NewProblem, start_problem};
 
-use crate::base::{Fault, Fingerprinter};
+use crate::base::{Fault, Fingerprinter, draft};
 use crate::oracle::{BUILTINS, Builtin};
 use crate::suite::Problem;
 use crate::suite::schema::{CasesFile, ProblemFile, json_schema};
@@ -24,15 +23,10 @@ static STARTER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/starter");
 
 /// False if the file is there already.
 pub fn create(path: &Path, bytes: &[u8]) -> Result<bool, Fault> {
-    let fault = |error| Fault::in_file(path, format!("cannot write it: {error}"));
-    fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).map_err(fault)?;
-    match fs::File::create_new(path) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
-        // Half a case would be graded as if it were whole.
-        file => file.map_err(fault)?.write_all(bytes).map(|()| true).map_err(|error| {
-            fs::remove_file(path).ok();
-            fault(error)
-        }),
+    match draft::create(path, bytes) {
+        Ok(()) => Ok(true),
+        Err(_) if fs::symlink_metadata(path).is_ok() => Ok(false),
+        Err(error) => Err(Fault::in_file(path, format!("cannot write it: {error}"))),
     }
 }
 

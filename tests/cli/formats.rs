@@ -173,3 +173,32 @@ fn a_benchmark_gets_base_and_plus_apart_and_human_evals_results_file() {
         rows[1]["passed"] == false && rows[1]["result"].as_str().unwrap().starts_with("failed: ")
     );
 }
+
+#[test]
+fn a_diff_of_long_outputs_has_the_numbers_of_the_whole() {
+    let space = Workspace::new();
+    let numbers: String = (1..=100_000).map(|n| format!("{n}\n")).collect();
+    let wide = format!("x\n{}\n", "é".repeat(100_000));
+    space.write("cases/p/tall.in", &numbers).write("cases/p/tall.out", &numbers);
+    space.write("cases/p/wide.in", "1\n").write("cases/p/wide.out", &wide);
+    let shown = |case: &str, output: &str, format: &str| {
+        space.records("a.jsonl", [json!({"problem": "p", "case": case, "output": output})]);
+        space.run(&["grade", "a.jsonl", "--format", format]).exits(0)
+    };
+    let late = numbers.replace("\n90000\n", "\nseven\n");
+    for format in ["text", "markdown", "junit"] {
+        let ran = shown("tall", &late, format).says("90000 - 90000").says("90000 + seven");
+        assert_eq!(ran.says("99986 more lines").stdout.matches(" - 9").count(), 1);
+    }
+    let failure = shown("tall", &late, "jsonl").rows().remove(0)["failure"].take();
+    let first = failure["got"].as_str().unwrap().lines().nth(1).unwrap();
+    assert_eq!(first, failure["cut"]["got"]["line"].to_string());
+    shown("tall", "0\n", "text").says("99992 more lines").says("expected 100000 lines, got 1");
+    shown("tall", "", "text").says("(nothing)");
+    shown("wide", &wide.replace("é\n", "e\n"), "text").says("2 + (column 99967)");
+    space.run(&["report"]).exits(0);
+    assert!(
+        space.read("report.html").contains("   90000")
+            && space.read("report.html").contains("99992 more")
+    );
+}

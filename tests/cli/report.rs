@@ -132,3 +132,38 @@ fn a_large_page_unpacks_its_answers_and_agrees_with_the_terminal() {
         space.run(&["history"]).says(rate.as_str().unwrap());
     }
 }
+
+#[test]
+fn a_write_that_fails_keeps_the_earlier_file() {
+    let long =
+        |at: usize| json!({"problem": "answer", "model": format!("{at:0>500}"), "reply": "42"});
+    let space = reported((0..400).map(long));
+    space.grade(&["a.jsonl", "--save-baseline", "out/base.json"]).exits(0);
+    for (file, args) in [
+        ("out/page.html", "report --out out/page.html"),
+        ("out/base.json", "grade a.jsonl --no-record --save-baseline out/base.json"),
+    ] {
+        let earlier = space.read(file);
+        let mut limited = Command::new("sh");
+        let script = format!("trap '' XFSZ; ulimit -f 128; exec \"$0\" {args}");
+        limited.args(["-c", &script, crate::support::BINARY]).current_dir(space.root());
+        Ran::from(limited, "").exits(2).says("File too large");
+        assert!(space.read(file) == earlier, "{file} has changed");
+    }
+    assert_eq!(space.path("out").read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn the_page_can_go_to_a_pipe_to_standard_output_and_through_a_link() {
+    let space = reported(three_models());
+    let args = ["report", "--out", "/dev/stdout"];
+    space.run(&args).exits(0).says("</html>");
+    let mut held = tempfile::tempfile().unwrap();
+    assert!(
+        space.command(&args).stdout(held.try_clone().unwrap()).output().unwrap().status.success()
+    );
+    assert!(std::io::read_to_string(&mut held).unwrap().contains("</html>"));
+    std::os::unix::fs::symlink("out/page.html", space.path("link.html")).unwrap();
+    space.run(&["report", "--out", "link.html", "--title", "Through"]).exits(0);
+    assert!(space.read("out/page.html").contains("Through"));
+}
