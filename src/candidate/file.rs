@@ -46,7 +46,10 @@ pub fn read(defaults: &Defaults<'_>, sink: Sink<'_>) -> ControlFlow<()> {
 }
 
 fn read_answer(defaults: &Defaults<'_>, form: &Form<'_>) -> Result<Candidate, Fault> {
-    let text = input::read_text_within(defaults.path, MAX_ANSWER)?;
+    let text = match form {
+        Form::Program(_) => input::source::read(defaults.path, MAX_ANSWER)?,
+        Form::Reply | Form::Output => input::read_text_within(defaults.path, MAX_ANSWER)?,
+    };
     let (matter, body) = match form {
         Form::Program(_) => (front_matter::in_comments(defaults.path, &text)?, text.as_str()),
         Form::Reply | Form::Output => front_matter::split(defaults.path, &text)?,

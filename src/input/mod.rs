@@ -11,6 +11,7 @@ pub mod delimited;
 mod encoding;
 pub mod json;
 mod lines;
+pub mod source;
 #[cfg(test)]
 pub mod tests;
 pub mod yaml;

@@ -131,7 +131,7 @@ impl Runner {
         let mut first_complaint = None;
         for names in Names::of(&toolchain.language, source) {
             let mut files = source.support.clone();
-            files.push((names.source.clone(), source.text.clone().into_bytes()));
+            files.push((names.source.clone(), source.bytes(toolchain.language.family)));
             let toolchain = Arc::clone(toolchain);
             let mut program =
                 Program { toolchain, server: Server::Spawner, names, files, code: Vec::new() };
@@ -152,7 +152,7 @@ impl Runner {
         let words = ["check".into(), program.names.source.clone()];
         let job = Job {
             words: &words,
-            stdin: source.text.as_bytes(),
+            stdin: &source.bytes(Family::Python),
             collect: Some(&[]),
             ..Job::default()
         };

@@ -9,6 +9,7 @@ mod python;
 mod runner;
 mod toolchain;
 
+use self::languages::Family;
 use crate::base::{Fault, Fingerprint, Fingerprinter};
 
 pub use build::Program;
@@ -27,6 +28,24 @@ pub struct Source {
 impl Source {
     pub fn new(language: impl Into<String>, text: impl Into<String>) -> Self {
         Self { language: language.into(), text: text.into(), support: Vec::new() }
+    }
+
+    /// The file to build. Bytes that were not UTF-8 go back as they were, unless the language takes
+    /// nothing else: there their stand-ins stay, which do no harm in a comment.
+    fn bytes(&self, family: Family) -> Vec<u8> {
+        let declares_encoding = |line: &str| {
+            let named = line.split_once("coding:").or_else(|| line.split_once("coding="));
+            line.trim_start().starts_with('#')
+                && named
+                    .is_some_and(|(_, name)| !name.trim_start().to_lowercase().starts_with("utf"))
+        };
+        match family {
+            Family::Rust | Family::Java => self.text.clone().into_bytes(),
+            Family::Python if !self.text.lines().take(2).any(declares_encoding) => {
+                self.text.clone().into_bytes()
+            }
+            _ => crate::input::source::bytes(&self.text),
+        }
     }
 
     pub fn fingerprint(&self) -> Fingerprint {

@@ -345,3 +345,48 @@ fn a_table_in_a_binary_format_is_called_that() {
     space.run(&["check", "--cases", "q.xlsx"]).exits(2).says("workbook").says("a binary format");
     space.run(&["check", "--cases", "q.parquet"]).exits(2).says("Parquet, a binary format");
 }
+
+/// Four Chinese characters in GBK.
+const GBK: &[u8] = b"\xc1\xbd\xca\xfd\xd6\xae\xba\xcd";
+
+/// Each file, with GBK in place of `@`, must print 3.
+fn passes_with_gbk(files: &[(&str, &str)]) {
+    let space = Workspace::with_problems();
+    for (name, text) in files {
+        space.write(
+            &format!("all/{name}"),
+            text.split('@').map(str::as_bytes).collect::<Vec<_>>().join(GBK),
+        );
+    }
+    let ran = space.grade(&["all", "--problem", "sum", "--case", "small"]).exits(0);
+    assert_eq!(ran.verdicts(), vec!["pass"; files.len()], "{}", ran.stdout);
+}
+
+#[test]
+fn a_source_file_need_not_be_utf8() {
+    passes_with_gbk(&[
+        (
+            "bytes.c",
+            "// @\r\n#include <stdio.h>\r\nint main() { printf(\"%d\\n\", (int) sizeof \"@\" - 6); }",
+        ),
+        ("comment.py", "# @\nprint(3)\n"),
+        ("declared.py", "# -*- coding: gbk -*-\nprint(len('@') - 1)\n"),
+        ("misdeclared.py", "# coding=utf-8\nprint(3)  # @\n"),
+        ("comment.rs", "// @\nfn main() { println!(\"3\"); }"),
+    ]);
+    let space = Workspace::with_problems();
+    space.write("a.c", b"\x7fELF\0\xc1\xbd").grade(&["a.c", "--problem", "sum"]).exits(2);
+}
+
+#[test]
+#[ignore = "second tier: needs g++, a JDK and node"]
+fn nor_need_one_in_the_other_languages() {
+    passes_with_gbk(&[
+        ("a.cpp", "/* @ */\n#include <cstdio>\nint main() { puts(\"3\"); }"),
+        (
+            "a.java",
+            "// @\nclass A { public static void main(String[] a) { System.out.println(3); } }",
+        ),
+        ("a.js", "// @\nconsole.log(3)"),
+    ]);
+}
