@@ -123,6 +123,6 @@ fn offers_program(problem: &Problem, answer: &Answer, languages: &Languages) -> 
         && match problem.entry_point() {
             Some(name) => reply.contains(&format!("def {name}(")),
             None => code::program(reply, languages)
-                .is_ok_and(|picked| code::reads_input(&picked.source.text)),
+                .is_ok_and(|picked| code::reads_input(&picked.source)),
         }
 }

@@ -1,10 +1,11 @@
 //! Programs and functions are picked from replies as models write them.
 
 use std::fs;
+use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Workspace, reference_data};
+use crate::support::{BINARY, Ran, Workspace, reference_data};
 
 fn with_sum() -> Workspace {
     let space = Workspace::new();
@@ -46,6 +47,65 @@ fn remarks_and_careless_fences_do_not_mislead() {
 #[test]
 fn the_version_that_a_reply_stands_by_is_the_one_graded() {
     meet_their_labels(include_str!("replies/versions.txt"));
+}
+
+#[test]
+fn a_program_may_come_in_several_files() {
+    meet_their_labels(include_str!("replies/files.txt"));
+}
+
+#[test]
+#[ignore = "second tier: needs g++, a JDK and node"]
+fn files_in_other_languages_are_built_together() {
+    meet_their_labels(include_str!("replies/files_of_other_languages.txt"));
+}
+
+#[test]
+fn a_function_may_import_another_file_of_its_reply() {
+    let space = Workspace::new();
+    space.write("cases/f/problem.yaml", "function: f\ncases: [{id: a, args: [1], expected: 2}]");
+    let reply = |step: u8, uses: &str| {
+        let helper = format!("steps.py:\n```python\ndef step(x):\n    return x + {step}\n```");
+        json!({"reply": format!("{helper}\nsolution.py:\n```python\n{uses}\n```")})
+    };
+    let by_name = "from steps import step\ndef f(x):\n    return step(x)";
+    let by_module =
+        "from __future__ import annotations\nimport steps\ndef f(x):\n    return steps.step(x)";
+    space.records("r.jsonl", [reply(1, by_name), reply(1, by_module), reply(2, by_name)]);
+    assert_eq!(space.grade(&["r.jsonl"]).verdicts(), ["pass", "pass", "wrong"]);
+}
+
+/// Half a megabyte of each would take gigabytes or hours if its cost were not linear and small.
+#[test]
+fn an_answer_is_read_after_a_long_loop_under_a_memory_cap() {
+    let space = with_sum();
+    let puzzle = |oracle: &str, input: &str, answer: &str| {
+        let case = json!({"id": "it", "question": "?", "input": input, "answer": answer});
+        let problem = json!({"oracle": format!("builtin:{oracle}"), "cases": [case]});
+        space.write(&format!("cases/{answer}/problem.yaml"), problem.to_string());
+    };
+    puzzle("sliding", "solve 3x3 1 2 3 4 5 6 0 7 8\n", "gap-moves");
+    puzzle("tictactoe", "min 3 2 5\n", "board");
+    let program = "```python\nprint(sum(map(int, input().split())))\n```";
+    let loops = [
+        ("sum", "```\n```\n", program),
+        ("sum", "`x = 1` ", program),
+        ("gap-moves", "R99", "Answer: R R"),
+        ("gap-moves", "- L99\n", "Answer: R R"),
+        ("board", "0 lines ", "X O X\nX O O\nO X X"),
+    ];
+    let records = loops.map(|(problem, unit, answer)| {
+        let reply = format!("{}\n\n{answer}", unit.repeat(500_000 / unit.len()));
+        json!({"problem": problem, "reply": reply})
+    });
+    space.records("loops.jsonl", records);
+    let grade = space.command(&[]);
+    let mut capped = Command::new("sh");
+    capped.current_dir(space.root()).envs(grade.get_envs().filter_map(|(k, v)| Some((k, v?))));
+    let script = "ulimit -c 0; ulimit -t 120; ulimit -d 200000; \
+        exec \"$0\" grade loops.jsonl --no-record --jobs 1 --format jsonl";
+    capped.args(["-c", script, BINARY]);
+    assert_eq!(Ran::from(capped, "").exits(0).verdicts(), ["pass"; 5]);
 }
 
 #[test]

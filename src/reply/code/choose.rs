@@ -4,8 +4,10 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use super::fence::{self, Block};
+use super::files::{self, Files};
 use super::stance::{self, Stance};
-use super::{closing, unfenced};
+use super::{closing, python, unfenced};
+use crate::reply::keep;
 
 /// How much of an answer a block is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,7 +54,7 @@ impl Offer {
     }
 
     /// Whether this block takes the place of an `earlier` one as the reply's solution.
-    fn supersedes(&self, earlier: &Self) -> bool {
+    pub fn supersedes(&self, earlier: &Self) -> bool {
         match (self.stance == Stance::Faulted, earlier.stance == Stance::Faulted) {
             (true, true) => return self.extent >= earlier.extent,
             (true, false) => {
@@ -129,7 +131,8 @@ impl Offer {
 
     fn lines(&self) -> &Lines {
         self.lines.get_or_init(|| {
-            let lines = self.block.text.lines().filter(|line| !unfenced::is_comment(line));
+            let lines = self.block.text.lines().take(python::MOST_LINES);
+            let lines = lines.filter(|line| !unfenced::is_comment(line));
             let code = lines.map(|line| line.split(" #").next().unwrap_or_default().trim());
             let in_order: Vec<String> = code.filter(|l| !l.is_empty()).map(str::to_owned).collect();
             Lines { all: in_order.iter().cloned().collect(), in_order }
@@ -146,22 +149,25 @@ pub struct Choice {
 
 const NAMED: &str = "version that the reply names at its end";
 
-/// More blocks than any honest reply has; only the last of them are weighed.
-const MAX_OFFERS: usize = 200;
-
 /// `assess` says what a block is, if it is code at all. Fenced code goes first, then bare code,
 /// then code between backticks; each counts only if it is more of an answer than the former.
 pub fn choose(
     reply: &str,
     assess: &dyn Fn(Block) -> Option<Offer>,
-) -> Result<Choice, &'static str> {
+) -> Result<(Choice, Files), &'static str> {
     let (blocks, last_prose) = fence::blocks(reply);
     let mut prose: Vec<&str> = blocks.iter().map(|block| block.before.as_str()).collect();
     prose.push(&last_prose);
     let within = |find: fn(&str) -> Vec<Block>| {
-        prose.iter().flat_map(|text| find(text)).filter_map(assess).collect::<Vec<_>>()
+        let mut found = Vec::new();
+        prose.iter().flat_map(|text| find(text)).for_each(|block| keep(&mut found, block));
+        found.into_iter().filter_map(assess).collect::<Vec<_>>()
     };
-    let fenced = blocks.iter().map(|b| unfenced::here_document(b).unwrap_or_else(|| b.clone()));
+    let mut fenced = Vec::new();
+    let parts = blocks.iter().flat_map(unfenced::here_documents).flat_map(files::split);
+    parts.for_each(|block| keep(&mut fenced, block));
+    let files = Files::new(&fenced);
+    let fenced = fenced.into_iter().filter(|block| !files.is_module(block));
     let mut fenced: Vec<Offer> = fenced.filter_map(assess).collect();
     // Sample runs may stand between the last version and what the reply concludes.
     if let Some(last) = fenced.last_mut().filter(|last| last.block.after != last_prose) {
@@ -202,7 +208,7 @@ pub fn choose(
     if best.rule != NAMED && stance::withdraws(&best.offers[best.chosen].block.after) {
         return Err("the reply withdraws its code and offers no other");
     }
-    Ok(best)
+    Ok((best, files))
 }
 
 fn among(mut offers: Vec<Offer>, rule: Option<&'static str>) -> Option<Choice> {
@@ -213,7 +219,6 @@ fn among(mut offers: Vec<Offer>, rule: Option<&'static str>) -> Option<Choice> {
     }
     let count = offers.len();
     offers.retain(|offer| offer.stance != Stance::Forbidden);
-    offers.drain(..offers.len().saturating_sub(MAX_OFFERS));
     if let Some(chosen) = heed_closing_words(&mut offers) {
         return Some(Choice { offers, chosen, rule: NAMED });
     }

@@ -1,7 +1,10 @@
 //! Splits a reply at its code fences, however carelessly they were written.
 
+use std::collections::HashMap;
+
 use super::language;
 use super::unfenced::{self, OpenString};
+use crate::reply::keep;
 
 /// How deep fences inside a fence of Markdown are followed.
 const MAX_NESTING: usize = 3;
@@ -10,6 +13,8 @@ const MAX_NESTING: usize = 3;
 pub struct Block {
     /// The language that the fence names, in lower case; empty if it names none.
     pub tag: String,
+    /// All that follows the opening fence on its line.
+    pub info: String,
     /// Without the indentation of the fence itself, and ending in a line break.
     pub text: String,
     /// The prose between the previous block and this one.
@@ -96,19 +101,14 @@ enum Ending<'a> {
 
 impl Splitter {
     fn split(&mut self, text: &str, depth: usize) {
-        let lines: Vec<&str> = text.lines().collect();
-        let last_quotes =
-            lines.iter().rposition(|line| OpenString::default().after(line).is_open());
-        let mut at = 0;
-        while let Some(line) = lines.get(at) {
-            at += 1;
+        let ahead = Ahead::of(text);
+        let mut lines = text.lines().enumerate();
+        while let Some((_, line)) = lines.next() {
             match Fence::find(line) {
                 Some(fence) if fence.info.contains("```") => self.one_line(&fence),
                 Some(fence) if fence.opens() => {
                     self.say(fence.prefix);
-                    let quotes_left = last_quotes.map_or(0, |last| (last + 1).saturating_sub(at));
-                    let (body, used, ending) = body(&fence, &lines[at..], quotes_left);
-                    at += used;
+                    let (body, ending) = body(&fence, &mut lines, &ahead);
                     self.block(&fence, body, &ending, depth);
                 }
                 _ => self.say(line),
@@ -128,7 +128,7 @@ impl Splitter {
             _ => ("", inside),
         };
         self.say(fence.prefix);
-        self.push(tag.to_owned(), format!("{}\n", code.trim()), false);
+        self.push(tag.to_owned(), "", format!("{}\n", code.trim()), false);
         self.say(rest.trim_start_matches('`'));
     }
 
@@ -155,12 +155,13 @@ impl Splitter {
         if matches!(tag.as_str(), "" | "markdown" | "md") && holds_fences && depth < MAX_NESTING {
             self.split(&text, depth + 1);
         } else if let Ending::Closed(_) = ending {
-            self.push(tag, text, false);
+            self.push(tag, fence.info, text, false);
         } else {
             let has_code = language::is_program_tag(&tag) || language::evident(&text).is_some();
             let end = if has_code { unfenced::code_length(&text) } else { text.len() };
             let prose = text.split_off(end);
-            self.push(tag, text, matches!(ending, Ending::CutOff) && prose.trim().is_empty());
+            let cut_off = matches!(ending, Ending::CutOff) && prose.trim().is_empty();
+            self.push(tag, fence.info, text, cut_off);
             self.prose = prose;
         }
         if let Ending::Closed(rest) = ending {
@@ -168,47 +169,73 @@ impl Splitter {
         }
     }
 
-    fn push(&mut self, tag: String, text: String, cut_off: bool) {
+    fn push(&mut self, tag: String, info: &str, text: String, cut_off: bool) {
         let before = std::mem::take(&mut self.prose);
-        self.blocks.push(Block { tag, text, before, after: String::new(), cut_off });
+        let (info, after) = (info.to_owned(), String::new());
+        keep(&mut self.blocks, Block { tag, info, text, before, after, cut_off });
     }
 }
 
-/// The text of the block that `opener` opens, the number of `lines` it uses, and how it ends.
-/// Triple quotes occur only in the first `quotes_left` lines.
+/// The last line on which each thing occurs that could still close what is open.
+#[derive(Default)]
+struct Ahead {
+    triple_quotes: usize,
+    /// By the length of the fence.
+    bare_fences: HashMap<usize, usize>,
+}
+
+impl Ahead {
+    fn of(text: &str) -> Self {
+        let mut ahead = Self::default();
+        for (index, line) in text.lines().enumerate() {
+            if OpenString::default().after(line).is_open() {
+                ahead.triple_quotes = index;
+            }
+            let bare = Fence::find(line).filter(|fence| fence.info.is_empty());
+            ahead.bare_fences.extend(bare.map(|fence| (fence.length, index)));
+        }
+        ahead
+    }
+}
+
+/// Takes from `lines` the text of the block that `opener` opens, and says how it ends.
 fn body<'a>(
     opener: &Fence<'_>,
-    lines: &[&'a str],
-    quotes_left: usize,
-) -> (String, usize, Ending<'a>) {
+    lines: &mut (impl Iterator<Item = (usize, &'a str)> + Clone),
+    ahead: &Ahead,
+) -> (String, Ending<'a>) {
     let margin = if opener.starts_line() { opener.prefix } else { "" };
     // Indentation goes only if the code shares it: models often indent the fence alone.
-    let first = lines.iter().find(|line| !line.trim().is_empty());
+    let first = lines.clone().map(|(_, line)| line).find(|line| !line.trim().is_empty());
     let width = first.map_or(0, |line| margin_width(line, margin));
     let margin = margin.get(..width).unwrap_or(margin);
     let mut text = String::new();
     let mut string = OpenString::default();
-    for (index, whole) in lines.iter().enumerate() {
+    // A shorter fence is part of the text only while one as long as the opener is still to come.
+    let closer = ahead.bare_fences.get(&opener.length).copied().unwrap_or(0);
+    loop {
+        let here = lines.clone();
+        let Some((index, whole)) = lines.next() else { return (text, Ending::CutOff) };
         let line = &whole[margin_width(whole, margin)..];
-        let in_string = string.is_open() && index < quotes_left;
+        let in_string = string.is_open() && index <= ahead.triple_quotes;
         string = string.after(line);
         match Fence::find(line).filter(|fence| fence.mark == opener.mark && !in_string) {
-            Some(fence) if fence.length < opener.length => {}
+            Some(fence) if fence.length < opener.length && index < closer => {}
             Some(fence) if fence.names_language() && fence.opens() => {
-                return (text, index, Ending::Interrupted);
+                *lines = here;
+                return (text, Ending::Interrupted);
             }
             Some(fence) if fence.prefix.trim_matches([' ', '\t', '>']).is_empty() => {
-                return (text, index + 1, Ending::Closed(fence.info));
+                return (text, Ending::Closed(fence.info));
             }
             Some(fence) if fence.info.is_empty() && !unfenced::is_comment(line) => {
-                return (text + fence.prefix + "\n", index + 1, Ending::Closed(""));
+                return (text + fence.prefix + "\n", Ending::Closed(""));
             }
             _ => {}
         }
         text.push_str(line);
         text.push('\n');
     }
-    (text, lines.len(), Ending::CutOff)
 }
 
 /// How much of a fence's margin a line repeats. Spaces stand in for a bullet.

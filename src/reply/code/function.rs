@@ -28,7 +28,7 @@ pub struct Function {
 }
 
 pub fn pick(reply: &str, entry_point: &str) -> Result<Function, &'static str> {
-    let mut choice = choose(reply, &|block| assess(block, entry_point))?;
+    let (mut choice, files) = choose(reply, &|block| assess(block, entry_point))?;
     choice.chosen = helped(&choice, entry_point).unwrap_or(choice.chosen);
     let (chosen, rule) = (&choice.offers[choice.chosen], choice.rule);
     let text = &chosen.block.text;
@@ -37,7 +37,7 @@ pub fn pick(reply: &str, entry_point: &str) -> Result<Function, &'static str> {
         return Ok(Function { code, rule, is_body: true });
     }
     let text = flush_left(text);
-    if python::lost_indentation(&text).is_some() {
+    if python::lost_indentation(&text).is_some() || text.lines().count() > python::MOST_LINES {
         return Ok(Function { code: text, rule, is_body: false });
     }
     let mut own = python::statements(&text);
@@ -54,6 +54,7 @@ pub fn pick(reply: &str, entry_point: &str) -> Result<Function, &'static str> {
     });
     let others: Vec<Statement> = others
         .flat_map(|(_, offer)| python::statements(&flush_left(&offer.block.text)))
+        .take(python::MOST_LINES)
         .filter(|s| s.is_definition() || s.is_import() || !is_demonstration(s, entry_point))
         .collect();
     let solution: Vec<Statement> = own
@@ -64,11 +65,22 @@ pub fn pick(reply: &str, entry_point: &str) -> Result<Function, &'static str> {
     let mut statements = python::borrowed(&solution, &others);
     statements.extend(own);
     statements.retain(|statement| !is_test(statement, entry_point));
-    Ok(Function {
-        code: without_demonstrations(statements, entry_point, false),
-        rule,
-        is_body: false,
-    })
+    let mut code = without_demonstrations(statements, entry_point, false);
+    let future = code.rfind("from __future__").and_then(|at| Some(at + code[at..].find('\n')? + 1));
+    for (name, text) in files.beside(&chosen.block) {
+        code.insert_str(future.unwrap_or(0), &as_module(&name, text));
+    }
+    Ok(Function { code, rule, is_body: false })
+}
+
+/// A line of Python that lets a file be imported, since a function is run without any beside it.
+fn as_module(file: &str, text: &str) -> String {
+    let Some(path) = file.strip_suffix(".py") else { return String::new() };
+    let name = path.trim_end_matches("/__init__").replace('/', ".");
+    let module = format!(
+        "__import__('sys').modules.setdefault('{name}', type(__import__('sys'))('{name}'))"
+    );
+    format!("exec({}, {module}.__dict__)\n", serde_json::Value::from(text))
 }
 
 /// If the chosen block only corrects a helper, the block with the function that calls it.

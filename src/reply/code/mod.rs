@@ -3,6 +3,7 @@
 mod choose;
 mod closing;
 mod fence;
+mod files;
 mod function;
 mod language;
 mod phrase;
@@ -51,7 +52,8 @@ impl Picked {
 pub fn program(reply: &str, languages: &Languages) -> Result<Picked, NoAnswer> {
     let (source, rule) =
         program::pick(&with_fences(shown(reply)?), languages).map_err(no_answer)?;
-    Ok(Picked::new(source, rule, false))
+    let beside: String = source.support.iter().map(|(name, _)| format!(", with {name}")).collect();
+    Ok(Picked::new(source, &format!("{rule}{beside}"), false))
 }
 
 /// Python that defines `entry_point`, with its helpers and imports and without demonstration calls.
@@ -69,7 +71,7 @@ pub fn output(reply: &str) -> Result<Reading, NoAnswer> {
     let (blocks, _) = fence::blocks(&shown);
     if blocks.is_empty() {
         let lines = shown.lines().skip_while(|line| line.trim().is_empty());
-        let text = lines.collect::<Vec<_>>().join("\n");
+        let text: String = lines.flat_map(|line| [line, "\n"]).collect();
         let span = format!("{}\n", text.trim_end_matches('\n'));
         return Ok(Reading { span, rule: "whole reply".to_owned() });
     }

@@ -1,13 +1,17 @@
 //! Cuts prose into sentences and words, and finds phrases in them.
 
 use crate::base::text::clip;
+use crate::reply::keep;
 
 /// Characters of a sentence that are searched for phrases.
 const LONGEST_SENTENCE: usize = 600;
 
 pub fn sentences(prose: &str) -> impl DoubleEndedIterator<Item = &str> {
     fn of_line(line: &str) -> Vec<&str> {
-        line.split(". ").flat_map(|part| part.split("! ")).flat_map(|p| p.split("? ")).collect()
+        let mut found = Vec::new();
+        let parts = line.split(". ").flat_map(|part| part.split("! ")).flat_map(|p| p.split("? "));
+        parts.for_each(|sentence| keep(&mut found, sentence));
+        found
     }
     let has_words = |sentence: &&str| sentence.contains(|c: char| c.is_alphabetic() || c == '❌');
     prose.lines().flat_map(of_line).map(str::trim).filter(has_words)

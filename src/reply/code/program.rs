@@ -22,10 +22,19 @@ const TESTS: [&str; 8] = [
 ];
 
 pub fn pick(reply: &str, languages: &Languages) -> Result<(Source, &'static str), &'static str> {
-    let choice = choose(reply, &|block| assess(block, languages))?;
+    let (choice, files) = choose(reply, &|block| assess(block, languages))?;
     let Offer { block, language, .. } = &choice.offers[choice.chosen];
     let text = if language == "python" { assembled(&choice) } else { block.text.clone() };
-    Ok((Source::new(language, text), choice.rule))
+    let mut source = Source::new(language, text);
+    source.support.extend(files.beside(block).into_iter().map(|(name, text)| (name, text.into())));
+    let is_es_module = |(name, text): &(String, Vec<u8>)| {
+        name.ends_with(".js")
+            && text.split(|&byte| byte == b'\n').any(|l| l.starts_with(b"export "))
+    };
+    if source.support.iter().any(is_es_module) {
+        source.support.push(("package.json".into(), br#"{"type": "module"}"#.into()));
+    }
+    Ok((source, choice.rule))
 }
 
 fn assess(mut block: Block, languages: &Languages) -> Option<Offer> {
@@ -86,12 +95,8 @@ fn is_command(line: &str) -> bool {
 }
 
 fn extent(text: &str, language: &str) -> Extent {
-    let code: String = text
-        .lines()
-        .filter(|line| !unfenced::is_comment(line))
-        .collect::<Vec<_>>()
-        .join("\n")
-        .to_lowercase();
+    let lines = text.lines().filter(|line| !unfenced::is_comment(line));
+    let code = lines.flat_map(|line| [line, "\n"]).collect::<String>().to_lowercase();
     let shows = |signs: &str| shows_any(&code, signs);
     let runs = match language {
         "c" | "cpp" | "rust" | "java" | "go" => code.contains("main(") || code.contains("main ("),
@@ -116,7 +121,8 @@ fn assembled(choice: &Choice) -> String {
                 && offer.extent < Extent::Whole
                 && offer.stance > Stance::Faulted
         };
-        offers.iter().filter(is_step).flat_map(|o| python::statements(&o.block.text)).collect()
+        let all = offers.iter().filter(is_step).flat_map(|o| python::statements(&o.block.text));
+        all.take(python::MOST_LINES).collect()
     };
     let own = python::statements(&chosen.block.text);
     let mut others = steps(earlier);
@@ -142,6 +148,7 @@ fn shows_any(code: &str, signs: &str) -> bool {
 }
 
 /// Whether code shows any sign of reading standard input.
-pub fn reads_input(code: &str) -> bool {
-    shows_any(&code.to_lowercase(), READS)
+pub fn reads_input(source: &Source) -> bool {
+    let beside = source.support.iter().map(|(_, text)| String::from_utf8_lossy(text));
+    beside.chain([source.text.as_str().into()]).any(|code| shows_any(&code.to_lowercase(), READS))
 }

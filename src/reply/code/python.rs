@@ -5,6 +5,9 @@ use std::ops::Range;
 
 pub type Names = HashSet<String>;
 
+/// Only so many lines are looked into. Longer code is taken as it stands.
+pub const MOST_LINES: usize = 20_000;
+
 /// A statement at the left margin, with everything indented under it.
 #[derive(Clone)]
 pub struct Statement {
@@ -33,7 +36,7 @@ fn logical_lines(source: &str) -> Vec<Line> {
     let mut lines = Vec::new();
     let (mut code, mut start, mut at, mut depth, mut in_string) =
         (Vec::new(), 0, 0, 0_usize, false);
-    while start < bytes.len() {
+    while start < bytes.len() && lines.len() < MOST_LINES {
         let byte = bytes.get(at).copied();
         at += 1;
         let rest = bytes.get(at..).unwrap_or_default();

@@ -1,7 +1,12 @@
 //! Finds code that has no fence around it: in tags, in JSON, among prose, or between backticks.
 
+use std::collections::HashMap;
+
+use serde_json::value::RawValue;
+
 use super::fence::Block;
 use super::language;
+use crate::reply::keep;
 
 /// Words that a line of code may start with and a sentence seldom does, in lower case.
 const KEYWORDS: [&str; 44] = [
@@ -83,14 +88,14 @@ pub fn is_statement(line: &str) -> bool {
 fn reads_as_sentence(line: &str) -> bool {
     const OPERATORS: [&str; 7] = ["in", "is", "not", "and", "or", "as", "lambda"];
     let code = line.split(['"', '\'', '#', '/']).next().unwrap_or_default();
-    let words: Vec<&str> = code.split(' ').collect();
-    let is_plain = |word: &&str| {
+    let is_plain = |word: &str| {
         !word.is_empty()
             && word.chars().all(char::is_alphabetic)
-            && !KEYWORDS.contains(word)
-            && !OPERATORS.contains(word)
+            && !KEYWORDS.contains(&word)
+            && !OPERATORS.contains(&word)
     };
-    words.windows(4).any(|run| run.iter().all(is_plain))
+    let in_a_row = |run: usize, word| if run == 4 || is_plain(word) { 4.min(run + 1) } else { 0 };
+    code.split(' ').fold(0, in_a_row) == 4
         || line.strip_suffix('.').is_some_and(|s| code == line && s.ends_with(char::is_alphabetic))
 }
 
@@ -153,7 +158,7 @@ pub fn runs(prose: &str) -> Vec<Block> {
                 previous.after.clone_from(&before);
             }
             let text = format!("{}\n", rest[..length].trim_end());
-            blocks.push(Block { text, before, ..Block::default() });
+            keep(&mut blocks, Block { text, before, ..Block::default() });
             said = at + length;
         }
         at += length.max(line.len());
@@ -180,18 +185,16 @@ pub fn spans(prose: &str) -> Vec<Block> {
     } else {
         prose.lines().map(backticked).collect()
     };
-    let pieces: Vec<&str> = prose.split('`').collect();
-    let spans = pieces
-        .windows(3)
-        .step_by(2)
-        .filter(|piece| piece[1].trim().lines().next().is_some_and(is_statement));
-    let block = |piece: &[&str]| Block {
-        text: format!("{}\n", piece[1].trim()),
-        before: piece[0].to_owned(),
-        after: piece[2].to_owned(),
-        ..Block::default()
-    };
-    spans.map(block).collect()
+    let (mut blocks, mut pieces) = (Vec::new(), prose.split('`'));
+    let mut before = pieces.next().unwrap_or_default();
+    while let (Some(code), Some(after)) = (pieces.next(), pieces.next()) {
+        if code.trim().lines().next().is_some_and(is_statement) {
+            let (text, before, after) = (format!("{}\n", code.trim()), before.into(), after.into());
+            keep(&mut blocks, Block { text, before, after, ..Block::default() });
+        }
+        before = after;
+    }
+    blocks
 }
 
 fn backticked(line: &str) -> String {
@@ -230,13 +233,10 @@ pub fn refenced(reply: &str) -> Option<String> {
         ["'''", "``", "´´´"].into_iter().find(|marks| reply.lines().any(|line| opens(line, marks)))
     {
         let fenced = |line: &str| {
-            if line == marks || opens(line, marks) {
-                line.replacen(marks, "```", 1)
-            } else {
-                line.to_owned()
-            }
+            let is_fence = line == marks || opens(line, marks);
+            line.replacen(marks, "```", usize::from(is_fence)) + "\n"
         };
-        return Some(reply.lines().map(fenced).collect::<Vec<_>>().join("\n"));
+        return Some(reply.lines().map(fenced).collect());
     }
     let lower = reply.to_ascii_lowercase();
     let (opener, closer) = TAGS.into_iter().find(|(_, closer)| lower.contains(closer))?;
@@ -271,26 +271,38 @@ fn unescaped(html: &str) -> String {
 /// Structured output: an object, perhaps in a fence of its own, with the code in one field.
 fn from_json(reply: &str) -> Option<String> {
     let text = reply.trim().trim_matches('`').trim_start_matches("json").trim_start();
-    let object: serde_json::Map<_, _> =
+    let object: HashMap<String, &RawValue> =
         text.starts_with('{').then(|| serde_json::from_str(text).ok())??;
-    let field = |key: &str| object.get(key)?.as_str();
+    let field = |key: &str| serde_json::from_str::<String>(object.get(key)?.get()).ok();
     let code = ["code", "program", "solution", "source", "answer"].into_iter().find_map(field)?;
     if code.trim_start().starts_with("```") {
-        return Some(code.to_owned());
+        return Some(code);
     }
     Some(format!("~~~~~~{}\n{code}\n~~~~~~\n", field("language").unwrap_or_default()))
 }
 
-/// What a shell block writes to a file with `cat > FILE <<END`.
-pub fn here_document(block: &Block) -> Option<Block> {
-    let mut lines = block.text.lines();
-    let command = lines.find(|line| line.starts_with("cat ") && line.contains("<<"))?;
+/// What a shell block writes to files with `cat > FILE <<END`, or else the block itself.
+pub fn here_documents(block: &Block) -> Vec<Block> {
     let word = |text: &str| {
         let word = text.trim_start_matches(['-', ' ']).split(' ').next().unwrap_or_default();
         word.trim_matches(['"', '\'']).to_owned()
     };
-    let end = word(command.split_once("<<")?.1);
-    let tag = word(command.split_once('>')?.1).rsplit_once('.')?.1.to_owned();
-    let text = lines.take_while(|line| line.trim() != end).flat_map(|line| [line, "\n"]).collect();
-    Some(Block { tag, text, ..block.clone() })
+    let (mut files, mut lines) = (Vec::new(), block.text.lines());
+    while let Some(command) = lines.find(|line| line.starts_with("cat ")) {
+        let (Some((_, end)), Some((_, file))) = (command.split_once("<<"), command.split_once('>'))
+        else {
+            continue;
+        };
+        let (end, info) = (word(end), word(file));
+        let Some(tag) = info.rsplit_once('.').map(|(_, tag)| tag.to_owned()) else { continue };
+        let text = lines.by_ref().take_while(|line| line.trim() != end);
+        let text = text.flat_map(|line| [line, "\n"]).collect();
+        keep(&mut files, Block { tag, info, text, ..Block::default() });
+    }
+    if let Some(first) = files.first_mut() {
+        first.before.clone_from(&block.before);
+    }
+    let Some(last) = files.last_mut() else { return vec![block.clone()] };
+    (last.after, last.cut_off) = (block.after.clone(), block.cut_off);
+    files
 }
