@@ -11,8 +11,9 @@ use super::moves::{Move, Notation};
 use super::query::{Query, Verb};
 use crate::base::Reading;
 use crate::base::text::clip;
+use crate::reply::keep;
 use prepare::{Pattern, pattern};
-use runs::{Run, runs};
+use runs::{MOST_MOVES, Run, runs};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Claim {
@@ -74,20 +75,10 @@ static RETRACTION: Pattern = pattern!(r"(?i)\b(wait|correction|actually|oops|mis
 
 /// The last of the plainest statements. A retraction takes the plainness from all before it.
 pub fn read(reply: &str, query: &Query, notation: Notation) -> Option<(Claim, Reading)> {
-    let mut scanner = Scanner {
-        notation,
-        found: Vec::new(),
-        retracted: 0,
-        open: Open::Nothing,
-        lead_in: String::new(),
-    };
-    for line in prepare::lines(reply, query.board.shape) {
-        scanner.take(&line);
-    }
+    let mut scanner =
+        Scanner { notation, found: Vec::new(), open: Open::Nothing, lead_in: String::new() };
+    prepare::each_line(reply, query.board.shape, |line| scanner.take(line));
     let mut found = scanner.found;
-    for found in &mut found[..scanner.retracted] {
-        found.standing = found.standing.min(Standing::Presented);
-    }
     found.retain(|found| found.standing == Standing::Final || !recites_board(found, query));
     let lengths: HashSet<usize> =
         found.iter().filter_map(|found| Some(found.moves()?.len())).collect();
@@ -101,6 +92,7 @@ pub fn read(reply: &str, query: &Query, notation: Notation) -> Option<(Claim, Re
         _ => true,
     });
     let Found { claim, span, rule, .. } = found.into_iter().max_by_key(|found| found.standing)?;
+    let claim = claim.filter(|c| !matches!(c, Claim::Moves(moves) if moves.len() > MOST_MOVES));
     Some((claim?, Reading { span: clip(span.trim(), 400), rule: rule.to_owned() }))
 }
 
@@ -125,8 +117,6 @@ enum Open {
 struct Scanner {
     notation: Notation,
     found: Vec<Found>,
-    /// How many of those came before the last retraction.
-    retracted: usize,
     open: Open,
     /// The last line with words in it, which may introduce what follows.
     lead_in: String,
@@ -139,7 +129,9 @@ impl Scanner {
             return;
         }
         if RETRACTION.is_match(line) {
-            self.retracted = self.found.len();
+            for found in &mut self.found {
+                found.standing = found.standing.min(Standing::Presented);
+            }
         }
         let marker = MARKER.captures(line);
         let number = marker
@@ -173,6 +165,7 @@ impl Scanner {
     fn extend(&mut self, line: &str, more: &[Move]) {
         if let Some(Found { claim: Some(Claim::Moves(moves)), span, standing, .. }) =
             self.found.last_mut()
+            && moves.len() <= MOST_MOVES
         {
             moves.extend(more);
             span.extend(["\n", line]);
@@ -202,12 +195,8 @@ impl Scanner {
                     Some(standing) => standing,
                 };
                 let claim = Some(Claim::Moves(moves.to_vec()));
-                self.found.push(Found {
-                    claim,
-                    standing,
-                    span: line.to_owned(),
-                    rule: "list of moves",
-                });
+                let (span, rule) = (line.to_owned(), "list of moves");
+                keep(&mut self.found, Found { claim, standing, span, rule });
             }
         }
         self.open = Open::List(number);
@@ -237,7 +226,7 @@ impl Scanner {
         let in_list = matches!(self.open, Open::List(Some(_))) && number != Some(1);
         if !in_list || found.iter().any(|(_, found)| found.standing > Standing::Mentioned) {
             found.sort_by_key(|&(at, _)| at);
-            self.found.extend(found.into_iter().map(|(_, found)| found));
+            found.into_iter().for_each(|(_, found)| keep(&mut self.found, found));
             self.open = if closes { Open::Run } else { Open::Nothing };
         }
     }

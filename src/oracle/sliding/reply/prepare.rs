@@ -45,13 +45,34 @@ static MARKUP: Pattern = pattern!(
 );
 static CELL: Pattern = pattern!(r"\d+|_+|[□·]|\b[xX]\b|(?i:\b(blank|gap|empty)\b)");
 
-pub fn lines(reply: &str, shape: Shape) -> Vec<String> {
-    let text = BOXED.replace(&reasoning::visible(reply), "\nAnswer: ");
-    let text = MARKUP.replace(&text, " ");
-    let mut lines: Vec<String> =
-        text.lines().map(|line| without_flat_boards(line, shape)).collect();
-    erase_drawn_boards(&mut lines, shape);
-    lines.into_iter().map(|line| line.trim().to_owned()).collect()
+/// So that memory does not follow the reply, lines are taken in batches and long ones in pieces.
+const BATCH: usize = 10_000;
+const LONGEST_LINE: usize = 200_000;
+
+pub fn each_line(reply: &str, shape: Shape, mut take: impl FnMut(&str)) {
+    let text = MARKUP.replace(&BOXED.replace(&reasoning::visible(reply), "\nAnswer: "), " ");
+    let mut lines = text.lines().flat_map(pieces).map(|line| without_flat_boards(line, shape));
+    loop {
+        let mut batch: Vec<String> = lines.by_ref().take(BATCH).collect();
+        erase_drawn_boards(&mut batch, shape);
+        batch.iter().for_each(|line| take(line.trim()));
+        if batch.len() < BATCH {
+            return;
+        }
+    }
+}
+
+/// Cuts a long line at the end of a sentence, if there is one.
+fn pieces(line: &str) -> impl Iterator<Item = &str> {
+    let mut rest = Some(line);
+    std::iter::from_fn(move || {
+        let line = rest.take()?;
+        let Some((most, _)) = line.char_indices().nth(LONGEST_LINE) else { return Some(line) };
+        let stop = line[..most].rfind(". ").filter(|stop| 2 * stop > most);
+        let (piece, more) = line.split_at(stop.map_or(most, |stop| stop + 1));
+        rest = Some(more);
+        Some(piece)
+    })
 }
 
 /// A cell's tile, with 0 for any mark of the gap.

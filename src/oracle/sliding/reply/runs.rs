@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::super::board::Direction;
 use super::super::moves::{Move, Notation};
+use crate::reply::keep;
 
 /// Words that may stand between the moves of a run.
 const FILLERS: [&str; 30] = [
@@ -44,6 +45,8 @@ const UNITS: [&str; 8] =
     ["moves", "move", "steps", "step", "slides", "inversions", "inversion", "times"];
 /// The most times that `R3` or `R×3` may repeat a move.
 const MOST_REPEATS: usize = 99;
+/// A sequence stops growing once it is longer than this, and is no answer.
+pub const MOST_MOVES: usize = 50_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Run {
@@ -193,7 +196,9 @@ impl Reader {
     fn push(&mut self, moves: &[Move], span: Range<usize>) -> bool {
         let start = if self.run.moves.is_empty() { span.start } else { self.run.span.start };
         self.run.span = start..span.end;
-        self.run.moves.extend(moves);
+        if self.run.moves.len() <= MOST_MOVES {
+            self.run.moves.extend(moves);
+        }
         true
     }
 
@@ -209,7 +214,7 @@ impl Reader {
         self.run.alternative = at_or;
         if !run.moves.is_empty() {
             run.alternative |= at_or;
-            self.runs.push(run);
+            keep(&mut self.runs, run);
         }
     }
 }

@@ -8,6 +8,9 @@ use regex::Regex;
 
 use crate::base::text::pattern;
 
+/// Characters on each side of a claim that can narrow it.
+const LONGEST_CLAUSE: usize = 150;
+
 const NUMBERS: [&str; 13] = [
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
     "eleven", "twelve",
@@ -48,10 +51,12 @@ pub fn claims(text: &str, all_lines: usize) -> Vec<usize> {
         else {
             continue;
         };
-        let stops = ['.', ';', ',', '\n', '(', ')'];
-        let before = text[..whole.start()].rsplit(stops).next().unwrap_or_default();
-        let rest = &text[whole.end()..];
-        let after = rest.split(stops).next().unwrap_or_default();
+        let goes_on = |(_, c): &(usize, char)| !".;,\n()".contains(*c);
+        let (before, rest) = (&text[..whole.start()], &text[whole.end()..]);
+        let start = before.char_indices().rev().take(LONGEST_CLAUSE).take_while(goes_on).last();
+        let before = start.map_or("", |(at, _)| &before[at..]);
+        let end = rest.char_indices().take(LONGEST_CLAUSE).take_while(goes_on).last();
+        let after = end.map_or("", |(at, c)| &rest[..at + c.len_utf8()]);
         // What follows a colon or a conjunction spells the claim out, and does not narrow it.
         let after = [":", " and ", " which ", " with ", "—", " - "]
             .iter()

@@ -1,5 +1,6 @@
 //! Reads cells that are given by their coordinates, and boards that are given as lists of them.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -9,6 +10,7 @@ use super::super::draw;
 use super::super::shape::Shape;
 use super::Found;
 use crate::base::text::pattern;
+use crate::reply::keep;
 
 static TUPLE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
@@ -89,7 +91,9 @@ fn named_mark(text: &str) -> Option<bool> {
 
 fn placings<'a>(text: &str, tuples: &'a [Tuple], shape: Shape) -> Vec<Placing<'a>> {
     let mut lists: Vec<(bool, Placing<'a>)> = Vec::new();
-    let (mut end, mut mark, mut seen) = (0, true, Vec::new());
+    let (mut end, mut mark) = (0, true);
+    // The marks and the cells of the list so far.
+    let (mut seen, mut placed) = (HashSet::new(), HashSet::new());
     for tuple in tuples {
         let gap = &text[end..tuple.place.start];
         let own = OWN_MARK.captures(&text[tuple.place.end..]).and_then(|own| own.get(1));
@@ -102,15 +106,14 @@ fn placings<'a>(text: &str, tuples: &'a [Tuple], shape: Shape) -> Vec<Placing<'a
             gap.split(|c: char| !c.is_alphabetic()).filter(|w| w.len() > 1).count() > 6;
         let starts_again = named.is_some()
             && !is_other_mark
-            && lists.last().is_some_and(|(_, list)| {
-                list.len() > shape.cells() / 3
-                    && list.iter().any(|(t, _)| t.numbers == tuple.numbers)
-            });
+            && lists.last().is_some_and(|(_, list)| list.len() > shape.cells() / 3)
+            && placed.contains(&tuple.numbers);
         if lists.is_empty() || of_lines || starts_again || is_discussion && !is_other_mark {
-            lists.push((of_lines, Vec::new()));
-            seen.clear();
+            keep(&mut lists, (of_lines, Vec::new()));
+            (seen, placed) = Default::default();
         }
-        seen.push(mark);
+        seen.insert(mark);
+        placed.insert(&tuple.numbers);
         if let Some((_, list)) = lists.last_mut() {
             list.push((tuple, own.map_or(mark, |own| own.as_str() == "x")));
         }
@@ -135,9 +138,11 @@ fn placings<'a>(text: &str, tuples: &'a [Tuple], shape: Shape) -> Vec<Placing<'a
 /// The last list that is long enough to be a board with `crosses` crosses.
 pub fn board(text: &str, shape: Shape, crosses: usize) -> Option<Found> {
     let tuples = tuples(text, shape);
+    let first_mark = MARK.captures_iter(text).find(|mark| mark.get(2).is_none());
+    let first_mark = first_mark.and_then(|mark| mark.get(0));
     let is_board = |list: &Placing<'_>| {
         let wanted = if list[0].1 { crosses } else { shape.cells() - crosses };
-        let introduced = named_mark(&text[..list[0].0.place.start]).is_some();
+        let introduced = first_mark.is_some_and(|mark| mark.start() < list[0].0.place.start);
         let labelled = OWN_MARK.is_match(&text[list[0].0.place.end..]);
         (introduced || labelled) && 4 * list.len() >= 3 * wanted
     };

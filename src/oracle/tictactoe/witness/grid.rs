@@ -8,6 +8,7 @@ use regex::Regex;
 use super::super::shape::Shape;
 use super::Found;
 use crate::base::text::pattern;
+use crate::reply::keep;
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
@@ -97,11 +98,14 @@ impl Reader {
                 "bottom" | "back" | "lower" => Some(103),
                 _ => None,
             };
-            pieces.extend(named.into_iter().chain([placed]).flatten().map(Piece::Layer));
+            let layers = named.into_iter().chain([placed]).flatten();
+            layers.for_each(|layer| keep(&mut pieces, Piece::Layer(layer)));
             let is_label =
                 placed.is_some() || ["", "board", "layer", "row", "answer"].contains(&word);
             words += usize::from(!is_label);
-            pieces.push(Piece::Marks(Vec::new()));
+            if !matches!(pieces.last(), Some(Piece::Marks(run)) if run.is_empty()) {
+                keep(&mut pieces, Piece::Marks(Vec::new()));
+            }
         }
         let are_coordinates = is_coordinate
             || numbers > marks / side + 1 && marks < self.shape.cells()
@@ -139,11 +143,9 @@ impl Reader {
                         let is_board = 3 * marks.len() > 2 * self.shape.cells();
                         if std::mem::take(&mut interrupted) || !layers.is_empty() || is_board {
                             let layers = numbers_first(std::mem::take(&mut layers));
-                            blocks.push(Block {
-                                layers,
-                                introduction: end..start,
-                                ..Block::default()
-                            });
+                            let block =
+                                Block { layers, introduction: end..start, ..Block::default() };
+                            keep(&mut blocks, block);
                         }
                         if let Some(block) = blocks.last_mut() {
                             block.marks.extend(marks);
@@ -224,11 +226,11 @@ impl Reader {
             let place = first.introduction.end..group.last()?.end;
             let earlier = last.as_ref().map_or(&[][..], |(marks, _)| marks);
             let is_excerpt =
-                marks.chunks(layer).all(|part| earlier.chunks(layer).any(|e| e == part));
+                || marks.chunks(layer).all(|part| earlier.chunks(layer).any(|e| e == part));
             let corrects = CORRECTION.is_match(&text[first.introduction.clone()]);
             let is_meant = match earlier.len() == cells {
                 true => {
-                    !is_excerpt && (3 * marks.len() > 2 * cells || corrects && !self.in_digits())
+                    !is_excerpt() && (3 * marks.len() > 2 * cells || corrects && !self.in_digits())
                 }
                 false => 3 * marks.len() > 2 * cells || !self.in_digits(),
             };
