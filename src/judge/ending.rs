@@ -16,6 +16,7 @@ pub fn abnormal(run: &Run, limits: Limits) -> Option<(Verdict, String)> {
         Ending::MemoryLimit => {
             (Verdict::Memory, format!("needed more than {} of memory", size(limits.memory)))
         }
+        Ending::TaskLimit => (Verdict::Crash, "started more processes than it may".into()),
         Ending::OutputLimit => {
             (Verdict::OutputLimit, format!("wrote more than {}", size(limits.output)))
         }

@@ -17,15 +17,6 @@ const LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 2 << 30, 
 const CACHE_AREA: &str = "builds";
 /// When the cached builds exceed this, the oldest go.
 const CACHE_BYTES: u64 = 512 << 20;
-/// What a compiler says when the machine, not the source, is at fault.
-const OUR_TROUBLE: [&str; 6] = [
-    "No space left on device",
-    "Disk quota exceeded",
-    "Too many open files in system",
-    "Input/output error",
-    "Resource temporarily unavailable",
-    "Killed signal terminated program",
-];
 
 /// A built program, ready to run any number of times from any thread.
 pub struct Program {
@@ -177,12 +168,7 @@ impl Runner {
         let made = match kept {
             Some(made) => made,
             None => {
-                let files: Vec<_> =
-                    program.files.iter().map(|(name, bytes)| (&name[..], &bytes[..])).collect();
-                let job = Job { words: &words, files: &files, ..Job::default() };
-                let made =
-                    accept(self.submit(&program.toolchain, Server::Spawner, job, LIMITS)?, source)?
-                        .collected;
+                let made = accept(self.try_dialects(program, &words)?, source)?.collected;
                 if cached {
                     let packed = pack(&made);
                     cache::put(CACHE_AREA, key, &packed);
@@ -193,6 +179,26 @@ impl Runner {
         };
         program.files.extend(made);
         Ok(())
+    }
+
+    /// The first build that succeeds, or else the one without a fallback's words.
+    fn try_dialects(&self, program: &Program, words: &[String]) -> Result<Run, Fault> {
+        let files: Vec<_> =
+            program.files.iter().map(|(name, bytes)| (&name[..], &bytes[..])).collect();
+        let build = |more: &[String]| {
+            let job = Job { words: &[words, more].concat(), files: &files, ..Job::default() };
+            self.submit(&program.toolchain, Server::Spawner, job, LIMITS)
+        };
+        let first = build(&[])?;
+        if matches!(first.ending, Ending::Exited(1..)) {
+            for more in &program.toolchain.language.fallbacks {
+                let run = build(more)?;
+                if !matches!(run.ending, Ending::Exited(1..)) {
+                    return Ok(run);
+                }
+            }
+        }
+        Ok(first)
     }
 }
 
@@ -217,16 +223,8 @@ fn accept(run: Run, source: &Source) -> Result<Run, BuildError> {
             LIMITS.memory >> 20
         )),
         Ending::OutputLimit => BuildError::Rejected("The compiler wrote more than it may.".into()),
-        Ending::Exited(_) | Ending::Signalled(_) => {
-            let said = said();
-            match OUR_TROUBLE
-                .iter()
-                .find(|sign| said.contains(*sign) && !source.text.contains(*sign))
-            {
-                Some(sign) => ours(&format!("failed: {sign}")),
-                None => BuildError::Rejected(said),
-            }
-        }
+        Ending::TaskLimit => ours("started more processes than it may"),
+        Ending::Exited(_) | Ending::Signalled(_) => BuildError::Rejected(said()),
     })
 }
 
@@ -291,19 +289,18 @@ mod tests {
 
     use super::*;
 
-    fn failed(ending: Ending, said: &str, text: &str) -> BuildError {
+    fn failed(ending: Ending, said: &str) -> BuildError {
         let (stdout, collected) = (Vec::new(), Vec::new());
         let run = Run { ending, stdout, stderr: said.into(), cpu: Duration::ZERO, collected };
-        accept(run, &Source::new("c", text)).unwrap_err()
+        accept(run, &Source::new("c", "")).unwrap_err()
     }
 
     #[test]
-    fn a_full_disk_is_our_fault_unless_the_source_only_says_so() {
+    fn how_a_compiler_ends_decides_the_blame_and_not_what_it_says() {
         let full = "No space left on device";
-        assert!(matches!(failed(Ending::Exited(1), full, ""), BuildError::Fault(_)));
-        assert!(matches!(failed(Ending::Signalled(9), "", ""), BuildError::Fault(_)));
-        assert!(matches!(failed(Ending::Exited(1), full, full), BuildError::Rejected(_)));
-        assert!(matches!(failed(Ending::CpuLimit, "", ""), BuildError::Rejected(_)));
+        assert!(matches!(failed(Ending::Signalled(9), ""), BuildError::Fault(_)));
+        assert!(matches!(failed(Ending::Exited(1), full), BuildError::Rejected(_)));
+        assert!(matches!(failed(Ending::CpuLimit, ""), BuildError::Rejected(_)));
     }
 
     #[test]

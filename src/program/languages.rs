@@ -30,6 +30,8 @@ pub struct Language {
     pub family: Family,
     pub source: String,
     pub build: Vec<String>,
+    /// Words to add to `build`, one list after another, for a source that it rejects.
+    pub fallbacks: Vec<Vec<String>>,
     pub run: Vec<String>,
     pub env: BTreeMap<String, String>,
     pub expose: Vec<PathBuf>,
@@ -50,6 +52,7 @@ struct Entry {
     family: Option<Family>,
     source: Option<String>,
     build: Option<Vec<String>>,
+    fallbacks: Option<Vec<Vec<String>>>,
     run: Option<Vec<String>>,
     env: Option<BTreeMap<String, String>>,
     expose: Option<Vec<PathBuf>>,
@@ -85,6 +88,8 @@ impl Language {
         set(&mut self.extensions, entry.extensions.map(undotted));
         set(&mut self.family, entry.family);
         set(&mut self.source, entry.source);
+        // Fallbacks are written for one command, and another may not know their words.
+        set(&mut self.fallbacks, entry.fallbacks.or(entry.build.as_ref().map(|_| Vec::new())));
         set(&mut self.build, entry.build.map(anchored));
         set(&mut self.run, entry.run.map(anchored));
         set(&mut self.runtime_memory, entry.runtime_memory);

@@ -24,7 +24,13 @@ c:
   aliases: [c99, c11, c17]
   extensions: [c]
   source: main.c
-  build: [cc, -O2, -pipe, -std=gnu17, -pthread, -I., -o, main, "{sources}", -lm]
+  # An undeclared `gets` would return half a pointer, so such a source goes to the fallback.
+  build:
+    [cc, -O2, -pipe, -std=gnu17, -Werror=implicit-function-declaration, -DONLINE_JUDGE, -pthread,
+     -I., -o, main, "{sources}", -lm]
+  fallbacks:
+    - [-std=gnu99, -fgnu89-inline, -fcommon, -fpermissive, -Wno-error=implicit-function-declaration]
+    - [-Wno-error=implicit-function-declaration]
   run: [./main]
   install: a C compiler (apt install gcc libc6-dev)
   sample: "#include <stdio.h>\nint main(void) { return 0; }"
@@ -33,7 +39,11 @@ cpp:
   aliases: [c++, cxx, cc, cplusplus, c++11, c++14, c++17, c++20, cpp11, cpp14, cpp17, cpp20]
   extensions: [cpp, cc, cxx, c++, C]
   source: main.cpp
-  build: [c++, -O2, -pipe, -std=gnu++20, -pthread, -I., -o, main, "{sources}"]
+  build: [c++, -O2, -pipe, -std=gnu++20, -DONLINE_JUDGE, -pthread, -I., -o, main, "{sources}"]
+  # The C library still has `gets`, which its headers stop declaring at C++14.
+  fallbacks:
+    - [-std=gnu++17, '-Dgets(s)=({ extern char *old_gets(char *) __asm__("gets"); old_gets(s); })']
+    - [-std=gnu++11]
   run: [./main]
   out_of_memory: ["std::bad_alloc"]
   install: a C++ compiler (apt install g++)
@@ -59,7 +69,8 @@ java:
      -encoding, UTF-8, -nowarn, "-proc:none", -d, ., "{sources}"]
   run:
     [java, "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xmx{memory}m", "-Xms{memory}m",
-     "-XX:NewRatio=7", -Xss256m, -Dfile.encoding=UTF-8, -Djava.io.tmpdir=., -cp, ., "{main}"]
+     "-XX:NewRatio=7", -Xss256m, -Dfile.encoding=UTF-8, -Djava.io.tmpdir=.,
+     -DONLINE_JUDGE=true, -cp, ., "{main}"]
   runtime_memory: 64
   out_of_memory: [java.lang.OutOfMemoryError]
   install: a Java development kit (apt install default-jdk-headless)

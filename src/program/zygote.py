@@ -23,6 +23,8 @@ PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
 # What lies under a program's first frame here, and not in a cold interpreter.
 OUR_DEPTH = 3 if sys.version_info < (3, 12) else 2
 STANDARD = getattr(sys, "stdlib_module_names", frozenset[str]()) - {"ctypes"}
+MOST_SECONDS = resource.getrlimit(resource.RLIMIT_CPU)[1]
+MOST_BYTES = resource.getrlimit(resource.RLIMIT_FSIZE)[1]
 
 ROLE, NAME, WORK = sys.argv[1:]
 socket = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, CONTROL)
@@ -89,6 +91,10 @@ def used() -> float:
     return usage[0] + usage[1]
 
 
+def within(most: int, value: int) -> int:
+    return value if most == resource.RLIM_INFINITY else min(most, value)
+
+
 def enter() -> "tuple[list[str], bytes]":
     """Makes this fork the process of the next run. Returns the order's words and its payload."""
     descriptors = receive()
@@ -101,11 +107,9 @@ def enter() -> "tuple[list[str], bytes]":
     os.chdir(WORK)
     _signal.signal(_signal.SIGINT, _signal.default_int_handler)
     header = memoryview(order)[:HEADER].cast("Q")
-    for kind, value in (resource.RLIMIT_CPU, header[0]), (resource.RLIMIT_FSIZE, header[2]):
-        try:
-            resource.setrlimit(kind, (value, value))
-        except ValueError:
-            pass  # The limit that we inherited is lower still.
+    # A program may raise its limit on CPU time, which the watcher enforces anyway.
+    resource.setrlimit(resource.RLIMIT_CPU, (within(MOST_SECONDS, header[0]), MOST_SECONDS))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (within(MOST_BYTES, header[2]),) * 2)
     end = HEADER + header[3]
     return order[HEADER:end].decode().split("\0")[:-1], order[end:]
 
@@ -199,7 +203,7 @@ def hide_our_depth() -> None:
     sys.getrecursionlimit, sys.setrecursionlimit = getrecursionlimit, setrecursionlimit
 
 
-def keep_semaphores_in_memory() -> None:
+def do_without_dev_shm() -> None:
     """Named semaphores live in /dev/shm, which a sandbox without mounts of its own must not have.
 
     These are unnamed, and so serve every multiprocessing program that starts workers by forking.
@@ -222,6 +226,9 @@ def keep_semaphores_in_memory() -> None:
             return lock
 
     vars(native)["SemLock"] = SemLock
+    # `Value` and `Array` turn to the temporary folder if /dev/shm, like /proc, has no room.
+    statvfs = os.statvfs
+    vars(os)["statvfs"] = lambda path: statvfs("/proc" if path == "/dev/shm" else path)
 
 
 def rehearse() -> None:
@@ -259,7 +266,7 @@ try:
     os.close(os.open("/dev/shm", os.O_RDONLY))
 except OSError:
     if sys.platform == "linux":
-        keep_semaphores_in_memory()
+        do_without_dev_shm()
 hide_our_depth()
 driver = sys.modules[NAME] = ModuleType(NAME)
 exec(compile(contents(0), f"<{NAME}>", "exec"), vars(driver))

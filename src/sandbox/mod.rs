@@ -12,6 +12,7 @@ mod isolation;
 mod platform;
 mod scratch;
 mod server;
+mod shortage;
 mod slot;
 mod view;
 mod watch;
@@ -28,6 +29,8 @@ pub use view::View;
 const SCRATCH_BYTES: u64 = 256 << 20;
 /// The most files and folders that it may keep there.
 const SCRATCH_ENTRIES: u64 = 16_384;
+/// The most descriptors that each of its processes may have.
+const OPEN_FILES: u64 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -50,6 +53,20 @@ impl Limits {
     fn patience(self) -> Duration {
         self.time.saturating_mul(3).saturating_add(Duration::from_secs(3))
     }
+
+    /// The kernel's limit on CPU time. It stands behind the watcher's, which is finer.
+    fn seconds(self) -> u64 {
+        self.time.as_secs().min(u32::MAX.into()) + 2
+    }
+
+    fn stack(self) -> u64 {
+        self.memory.clamp(64 << 20, 1 << 30)
+    }
+
+    /// The kernel's limit on the size of a file, which standard output is too.
+    fn file(self) -> u64 {
+        self.output.saturating_add(1).clamp(SCRATCH_BYTES, 1 << 60)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +77,8 @@ pub enum Ending {
     WallLimit,
     MemoryLimit,
     OutputLimit,
+    /// Too many processes and threads at once.
+    TaskLimit,
 }
 
 /// What one run did.

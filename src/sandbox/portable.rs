@@ -7,6 +7,7 @@ use std::path::Path;
 
 use rustix::net::{RecvFlags, SendFlags};
 
+use super::scratch::Scratch;
 use super::server::check;
 use super::watch::{Census, Demands};
 use super::wire::Report;
@@ -55,7 +56,14 @@ impl Gate {
         Self(listener)
     }
 
-    pub fn answer(&self, _server: i32, _demands: &mut Demands) {}
+    pub fn answer(
+        &self,
+        _server: i32,
+        _scratch: &Scratch,
+        _demands: &mut Demands,
+    ) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 impl AsFd for Gate {
@@ -91,16 +99,20 @@ pub fn anonymous_file() -> io::Result<File> {
 }
 
 /// Nothing is known of a run until it ends, so it seems to sleep throughout.
-pub fn census(_server: i32, _warm: bool, _resident: bool) -> Census {
-    Census::default()
+pub fn census(_server: i32, _warm: bool, _resident: bool) -> io::Result<Census> {
+    Ok(Census::default())
 }
 
-pub fn shared_size(_census: &Census) -> u64 {
-    0
+pub fn shared_size(_census: &Census) -> io::Result<u64> {
+    Ok(0)
 }
 
-pub fn deleted_size(_census: &Census) -> u64 {
-    0
+pub fn deleted_size(_census: &Census) -> io::Result<u64> {
+    Ok(0)
+}
+
+pub fn memory_kills() -> io::Result<u64> {
+    Ok(0)
 }
 
 pub fn most_tasks() -> usize {

@@ -2,13 +2,15 @@
 
 use std::ffi::CString;
 use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags, Stat, Timespec, Timestamps};
-use rustix::fs::{fchmod, futimens, mkdirat, openat, statat, unlinkat};
+use rustix::fs::{fchmod, fstatvfs, futimens, mkdirat, openat, statat, unlinkat};
 use rustix::io::Errno;
 
+use super::shortage::if_there;
 use super::{SCRATCH_BYTES, SCRATCH_ENTRIES};
 
 /// The folder inside the scratch folder that a run starts in.
@@ -18,6 +20,15 @@ const DEEPEST: usize = 64;
 
 /// A path from the working folder, and the content.
 pub type File = (String, Vec<u8>);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Room {
+    Enough,
+    /// The disk cannot hold the rest of the run's quota.
+    Cramped,
+    /// The run holds more than its quota.
+    Overdrawn,
+}
 
 pub struct Scratch {
     root: OwnedFd,
@@ -53,17 +64,39 @@ impl Scratch {
     }
 
     /// A regular file in the working folder.
-    pub fn read(&self, name: &str) -> Option<Vec<u8>> {
-        let mut parts = name.split('/').filter(|part| !part.is_empty());
-        let last = parts.next_back()?;
-        let work = enter(self.root.as_fd(), WORK).ok()?;
-        let folder = parts.try_fold(work, |above, part| enter(above.as_fd(), part)).ok()?;
-        let flags = OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-        let file = fs::File::from(openat(folder, last, flags, Mode::empty()).ok()?);
-        file.metadata().ok().filter(fs::Metadata::is_file)?;
-        let mut bytes = Vec::new();
-        file.take(SCRATCH_BYTES).read_to_end(&mut bytes).ok()?;
-        Some(bytes)
+    pub fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
+        let read = || -> io::Result<Vec<u8>> {
+            let mut parts = name.split('/').filter(|part| !part.is_empty());
+            let last = parts.next_back().ok_or(Errno::NOENT)?;
+            let work = enter(self.root.as_fd(), WORK)?;
+            let folder = parts.try_fold(work, |above, part| enter(above.as_fd(), part))?;
+            let flags = OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+            let file = fs::File::from(openat(folder, last, flags, Mode::empty())?);
+            if !file.metadata()?.is_file() {
+                return Err(Errno::NOENT.into());
+            }
+            let mut bytes = Vec::new();
+            file.take(SCRATCH_BYTES).read_to_end(&mut bytes)?;
+            Ok(bytes)
+        };
+        if_there(read())
+    }
+
+    /// A new file in the folder, which no name leads to.
+    pub fn unnamed_file(&self) -> io::Result<fs::File> {
+        // No run can guess the name, and not every file system has `O_TMPFILE`.
+        let name = format!(".{:x}", RandomState::new().hash_one(()));
+        let flags = OFlags::RDWR | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
+        let file = openat(&self.root, &name, flags, Mode::RUSR | Mode::WUSR)?;
+        unlinkat(&self.root, &name, AtFlags::empty())?;
+        Ok(file.into())
+    }
+
+    /// Whether the disk, or the user's share of it, refuses even a small file.
+    pub fn is_full(&self) -> bool {
+        use io::ErrorKind::{QuotaExceeded, StorageFull};
+        let written = self.unnamed_file().and_then(|mut file| file.write_all(&[1; 16 << 10]));
+        written.is_err_and(|error| matches!(error.kind(), StorageFull | QuotaExceeded))
     }
 
     /// The names of the regular files in the working folder and below it.
@@ -80,16 +113,24 @@ impl Scratch {
         Ok(names)
     }
 
-    /// Whether the folder holds more than it may, with `unnamed` bytes in files that are open but
-    /// deleted. This is for folders whose file system does not hold them to it.
-    pub fn overflows(&self, unnamed: u64) -> bool {
+    /// Measures the folder, with `unnamed` bytes in files that are open but deleted. This is for
+    /// folders whose file system does not hold them to their quota.
+    pub fn room(&self, unnamed: u64) -> io::Result<Room> {
         let (mut bytes, mut entries) = (unnamed, 0);
         let walked = walk(self.root.as_fd(), "", 0, &mut |_, stat| {
             bytes += stat.st_blocks as u64 * 512;
             entries += 1;
             bytes <= SCRATCH_BYTES && entries <= SCRATCH_ENTRIES
         });
-        walked.is_err()
+        if if_there(walked)?.is_none() {
+            return Ok(Room::Overdrawn);
+        }
+        let disk = fstatvfs(&self.root)?;
+        // A file system that has no fixed number of blocks or inodes reports none.
+        let few_bytes = disk.f_blocks > 0
+            && disk.f_bavail.saturating_mul(disk.f_frsize) < SCRATCH_BYTES.saturating_sub(bytes);
+        let few_entries = disk.f_files > 0 && disk.f_favail < SCRATCH_ENTRIES - entries;
+        Ok(if few_bytes || few_entries { Room::Cramped } else { Room::Enough })
     }
 
     /// Removes every trace of a run, or fails.
@@ -151,7 +192,7 @@ fn walk(
             match enter(folder, &name) {
                 Ok(inner) => walk(inner.as_fd(), &(path + "/"), depth + 1, visit)?,
                 Err(Errno::ACCESS) => return Err(Errno::ACCESS.into()),
-                Err(_) => {}
+                Err(error) => drop(if_there::<()>(Err(error))?),
             }
         }
     }

@@ -14,6 +14,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
+use super::OPEN_FILES;
 use super::platform::{self, Walls};
 use super::wire::{self, HEADER, Report};
 
@@ -25,7 +26,6 @@ const MOST_WORDS: usize = 4096;
 const LONGEST_ORDER: usize = 256 << 10;
 /// A warm interpreter's stack, which cannot follow each run's memory limit.
 const WARM_STACK: u64 = 256 << 20;
-const OPEN_FILES: u64 = 1024;
 
 pub struct Plan {
     pub walls: Walls,
@@ -110,7 +110,7 @@ impl Plan {
         limit(Resource::Nofile, OPEN_FILES);
         self.walls.raise(control)?;
         if !self.command.is_empty() {
-            limit(Resource::Stack, WARM_STACK);
+            preset(Resource::Stack, WARM_STACK);
             rustix::process::chdir(c"/")?;
             return failure(&execute(command, &room.env)).send(control, &[]);
         }
@@ -138,8 +138,8 @@ impl Plan {
             rustix::stdio::dup2_stderr(errors)?;
             platform::close_from(CONTROL);
             rustix::process::chdir(&*self.work)?;
-            limit(Resource::Cpu, seconds);
-            limit(Resource::Stack, stack);
+            preset(Resource::Cpu, seconds);
+            preset(Resource::Stack, stack);
             limit(Resource::Fsize, file);
             Err(execute(&room.words, &room.env))
         };
@@ -219,6 +219,13 @@ fn reap(child: libc::pid_t) -> io::Result<Report> {
 fn limit(resource: Resource, value: u64) {
     let value = Some(getrlimit(resource).maximum.map_or(value, |most| most.min(value)));
     setrlimit(resource, Rlimit { current: value, maximum: value }).ok();
+}
+
+/// Sets a limit that a program may raise, as contest programs do. The watcher still bounds it.
+fn preset(resource: Resource, value: u64) {
+    let maximum = getrlimit(resource).maximum;
+    let current = Some(maximum.map_or(value, |most| most.min(value)));
+    setrlimit(resource, Rlimit { current, maximum }).ok();
 }
 
 pub fn failure(error: &io::Error) -> Report {

@@ -17,6 +17,7 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group
 use super::platform::{self, Gate, Walls};
 use super::scratch::{Scratch, WORK};
 use super::server::Plan;
+use super::shortage::Scene;
 use super::watch::{Outcome, Watch};
 use super::wire::{self, Report};
 use super::{Ending, Isolation, Limits, Run, View};
@@ -66,6 +67,8 @@ pub struct Slot {
     resident: bool,
     /// The CPU time of the runs so far.
     spent: Duration,
+    /// [`platform::memory_kills`] when the slot started.
+    memory_kills: u64,
 }
 
 impl Slot {
@@ -106,6 +109,7 @@ impl Slot {
             warm: profile.warm.is_some(),
             resident: profile.warm.as_ref().is_some_and(|warm| warm.resident),
             spent: Duration::ZERO,
+            memory_kills: platform::memory_kills()?,
         };
         let limits = Limits { time: Duration::from_secs(60), memory: u64::MAX, output: 1 << 20 };
         let trouble = match slot.watch(limits, [&log, &log]).wait() {
@@ -145,7 +149,8 @@ impl Slot {
         let order = file_of(&wire::order(job.words, job.payload, limits)?)?;
         let files = [input.as_fd(), output.as_fd(), errors.as_fd(), order.as_fd()];
         wire::send(self.control.as_fd(), &[0], &files)?;
-        let Outcome { ending, cpu, report } = self.watch(limits, [&output, &errors]).wait()?;
+        let Outcome { ending, cpu, report, tasks, cramped } =
+            self.watch(limits, [&output, &errors]).wait()?;
         match report {
             Some(report) if report.errno != 0 => {
                 let error = io::Error::from_raw_os_error(report.errno);
@@ -155,7 +160,12 @@ impl Slot {
             Some(report) if !report.leftovers => self.spent += cpu,
             _ => self.processes.end(),
         }
-        let names = match job.collect {
+        let stdout = part(&output, 0, output.metadata()?.len().min(limits.output))?;
+        let mut run = Run { ending, stdout, stderr: ends(&errors)?, cpu, collected: Vec::new() };
+        let disk = self.is_on_disk().then_some(&self.scratch);
+        Scene { run: &run, limits, disk, cramped, tasks, memory_kills: self.memory_kills }
+            .check()?;
+        let names: Vec<String> = match job.collect {
             Some(names) => names.iter().map(|&name| name.to_owned()).collect(),
             None if ending == Ending::Exited(0) => {
                 let is_new = |name: &String| job.files.iter().all(|(given, _)| given != name);
@@ -163,14 +173,14 @@ impl Slot {
             }
             None => Vec::new(),
         };
-        let read = |name: String| self.scratch.read(&name).map(|bytes| (name, bytes));
-        Ok(Run {
-            ending,
-            stdout: part(&output, 0, output.metadata()?.len().min(limits.output))?,
-            stderr: ends(&errors)?,
-            cpu,
-            collected: names.into_iter().filter_map(read).collect(),
-        })
+        for name in names {
+            run.collected.extend(self.scratch.read(&name)?.map(|bytes| (name, bytes)));
+        }
+        Ok(run)
+    }
+
+    fn is_on_disk(&self) -> bool {
+        self.isolation != Isolation::Namespaces
     }
 
     fn watch<'a>(&'a self, limits: Limits, streams: [&'a fs::File; 2]) -> Watch<'a> {
@@ -179,7 +189,8 @@ impl Slot {
             control: self.control.as_fd(),
             gate: self.gate.as_ref(),
             streams,
-            unbounded: Some(&self.scratch).filter(|_| self.isolation != Isolation::Namespaces),
+            scratch: &self.scratch,
+            on_disk: self.is_on_disk(),
             warm: self.warm,
             resident: self.resident,
             spent: self.spent,
@@ -249,6 +260,7 @@ fn plan(isolation: Isolation, profile: &Profile<'_>, root: &Path) -> io::Result<
         ("HOME", root_name),
         ("TMPDIR", root_name),
         ("LANG", OsStr::new("C.UTF-8")),
+        ("TZ", OsStr::new("UTC")),
         ("USER", OsStr::new("sandbox")),
     ];
     let own = profile.env.iter().map(|(name, value)| (name.as_str(), value.as_os_str()));
@@ -256,6 +268,7 @@ fn plan(isolation: Isolation, profile: &Profile<'_>, root: &Path) -> io::Result<
     let env = env
         .iter()
         .map(|(name, value)| CString::new([name.as_bytes(), b"=", value.as_bytes()].concat()));
+    profile.view.check()?;
     let walls = Walls::prepare(isolation, profile.view, root)?;
     Ok(Plan { walls, command, env: env.collect::<Result<_, _>>()?, work })
 }

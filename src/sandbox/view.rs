@@ -1,8 +1,10 @@
 //! Decides which of the machine's files a sandbox may read.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
+
+use super::shortage::if_there;
 
 /// What installed software needs in `/usr` and `/usr/local`; `src`, `etc` and the like are left out.
 const SOFTWARE: [&str; 8] = ["bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share"];
@@ -26,6 +28,27 @@ const SYSTEM: &[&str] = &[
     "/etc/ssl/openssl.cnf",
     "/sys/devices/system/cpu",
 ];
+/// Public tables that libraries read if they exist. Landlock cannot hide that they do, and a
+/// library that finds one closed fails.
+const TABLES: &[&str] = &[
+    "/etc/apache/mime.types",
+    "/etc/apache2/mime.types",
+    "/etc/debian_version",
+    "/etc/fonts",
+    "/etc/httpd/conf/mime.types",
+    "/etc/httpd/mime.types",
+    "/etc/locale.alias",
+    "/etc/localtime",
+    "/etc/lsb-release",
+    "/etc/matplotlibrc",
+    "/etc/mime.types",
+    "/etc/os-release",
+    "/etc/protocols",
+    "/etc/services",
+    "/etc/timezone",
+    "/usr/local/etc/httpd/conf/mime.types",
+    "/usr/local/etc/mime.types",
+];
 
 /// A set of paths, each readable unless the nearest marked folder above it is a private one.
 #[derive(Clone, Debug)]
@@ -35,19 +58,24 @@ pub struct View {
     shown: BTreeSet<PathBuf>,
     /// The symbolic links on the way to them, and their targets.
     links: BTreeMap<PathBuf, PathBuf>,
+    /// Why some folder could not be listed, if the machine was at fault.
+    trouble: Option<String>,
 }
 
 impl View {
     /// The system's software, without whatever lies in `private`.
     pub fn new(private: &[PathBuf]) -> Self {
         let private = private.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        let mut view = Self { private, shown: BTreeSet::new(), links: BTreeMap::new() };
-        SYSTEM.iter().for_each(|path| view.show(Path::new(path)));
+        let mut view =
+            Self { private, shown: BTreeSet::new(), links: BTreeMap::new(), trouble: None };
+        SYSTEM.iter().chain(TABLES).for_each(|path| view.show(Path::new(path)));
         for prefix in ["/usr", "/usr/local"] {
             view.show_in(Path::new(prefix), |name| SOFTWARE.contains(&name) || is_target(name));
         }
-        // Distributions move the JDK's own settings here.
-        view.show_in(Path::new("/etc"), |name| name.starts_with("java"));
+        // Distributions move the JDK's and Python's own settings here.
+        view.show_in(Path::new("/etc"), |name| {
+            name.starts_with("java") || name.starts_with("python3")
+        });
         view
     }
 
@@ -85,8 +113,21 @@ impl View {
         });
     }
 
+    /// Fails if the view lacks something that it should have.
+    pub(super) fn check(&self) -> io::Result<()> {
+        self.trouble.clone().map_or(Ok(()), |trouble| Err(io::Error::other(trouble)))
+    }
+
+    fn list(&mut self, folder: &Path) -> Vec<fs::DirEntry> {
+        let entries = if_there(fs::read_dir(folder)).unwrap_or_else(|error| {
+            self.trouble = Some(format!("cannot list {}: {error}", folder.display()));
+            None
+        });
+        entries.into_iter().flatten().flatten().collect()
+    }
+
     fn show_in(&mut self, folder: &Path, wanted: impl Fn(&str) -> bool) {
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        for entry in self.list(folder) {
             if entry.file_name().to_str().is_some_and(&wanted) {
                 self.show(&entry.path());
             }
@@ -100,7 +141,7 @@ impl View {
             self.shown.insert(real);
             return;
         }
-        for path in fs::read_dir(&real).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        for path in self.list(&real).iter().map(|entry| entry.path()) {
             if let Ok(target) = fs::read_link(&path) {
                 self.links.insert(path, target);
             } else if !self.private.contains(&path) {

@@ -11,11 +11,11 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 
 use rustix::io::retry_on_intr;
 use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, SendAncillaryBuffer, SendAncillaryMessage, recvmsg,
-    sendmsg,
+    RecvAncillaryBuffer, RecvAncillaryMessage, ReturnFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, recvmsg, sendmsg,
 };
 
-use super::{Limits, SCRATCH_BYTES, platform};
+use super::{Limits, platform};
 
 pub const HEADER: usize = 32;
 pub type Descriptors = [Option<OwnedFd>; 4];
@@ -55,11 +55,8 @@ pub fn order(words: &[String], payload: &[u8], limits: Limits) -> io::Result<Vec
         return Err(io::Error::other("an argument holds a NUL character"));
     }
     let words: Vec<u8> = words.iter().flat_map(|word| word.bytes().chain([0])).collect();
-    // The kernel's limits stand behind the watcher's, which are finer.
-    let seconds = limits.time.as_secs().min(u32::MAX.into()) + 2;
-    let stack = limits.memory.clamp(64 << 20, 1 << 30);
-    let file = limits.output.saturating_add(1).clamp(SCRATCH_BYTES, 1 << 60);
-    let header = [seconds, stack, file, words.len() as u64].map(u64::to_le_bytes);
+    let header =
+        [limits.seconds(), limits.stack(), limits.file(), words.len() as u64].map(u64::to_le_bytes);
     Ok([header.as_flattened(), &words, payload].concat())
 }
 
@@ -79,9 +76,12 @@ pub fn receive(socket: BorrowedFd<'_>, bytes: &mut [u8]) -> io::Result<Descripto
     let mut extra = RecvAncillaryBuffer::new(&mut space);
     let wanted = bytes.len();
     let mut parts = [IoSliceMut::new(bytes)];
-    if retry_on_intr(|| recvmsg(socket, &mut parts, &mut extra, platform::RECEIVE))?.bytes < wanted
-    {
+    let message = retry_on_intr(|| recvmsg(socket, &mut parts, &mut extra, platform::RECEIVE))?;
+    if message.bytes < wanted {
         return Err(io::ErrorKind::UnexpectedEof.into());
+    }
+    if message.flags.contains(ReturnFlags::CTRUNC) {
+        return Err(io::Error::from_raw_os_error(libc::EMFILE));
     }
     let mut files = Descriptors::default();
     if let Some(RecvAncillaryMessage::ScmRights(sent)) = extra.drain().next() {

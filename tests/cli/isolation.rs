@@ -6,5 +6,7 @@
 
 mod host;
 mod lifetime;
+mod ordinary;
 mod reach;
+mod shortage;
 mod warmth;

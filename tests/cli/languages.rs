@@ -52,6 +52,50 @@ fn c_links_the_maths_library_and_has_a_deep_stack() {
 }
 
 #[test]
+fn c_may_be_as_old_as_judges_allow() {
+    expect(
+        "c",
+        &[
+            (
+                "pass",
+                "#include <stdio.h>\nmain() { char s[9]; printf(\"%d\\n\", *gets(s) + s[2] - 96); }",
+            ),
+            (
+                "pass",
+                "#include <stdio.h>\ninline int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); }\n\
+                 int main() { int (*volatile g)(int) = f; printf(\"%d\\n\", g(4)); }",
+            ),
+            (
+                "pass",
+                "#include <stdio.h>\nint main() {\n#ifdef ONLINE_JUDGE\nputs(\"3\");\n#endif\n}",
+            ),
+            ("compile_error", "int main() { undefined(); }"),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "second tier: needs g++"]
+fn cpp_may_be_as_old_as_judges_allow() {
+    let with = |globals: &str, body: &str| {
+        format!(
+            "#include <cstdio>\n#include <string>\n#include <optional>\nusing namespace std;\n{globals}\n\
+             int main() {{ char s[9]; {body} printf(\"%d\\n\", s[0] + s[2] - 96); }}"
+        )
+    };
+    expect(
+        "c++",
+        &[
+            ("pass", &with("optional<int> none;", "while (gets(s) != NULL) {}")),
+            ("pass", &with("int size; void f() throw(int) {}", "std::gets(s); size = 1;")),
+            ("pass", &with("int concept, ranges;", "fgets(s, 9, stdin); ranges = 1;")),
+            ("pass", &with("void gets(char *s) { fgets(s, 9, stdin); }", "gets(s);")),
+            ("compile_error", &with("", "gets(s, 9);")),
+        ],
+    );
+}
+
+#[test]
 #[ignore = "second tier: needs g++"]
 fn cpp_is_recent() {
     expect(

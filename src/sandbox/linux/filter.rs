@@ -8,8 +8,11 @@ use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::*;
 
+use super::SPAWN;
+use super::rules::{confines_signals, confines_truncation};
 use crate::sandbox::Isolation;
 use crate::sandbox::server::check;
+use crate::sandbox::shortage::is_ours;
 
 const ALLOW: u32 = SECCOMP_RET_ALLOW;
 /// The call does nothing, and seems to succeed.
@@ -23,6 +26,15 @@ const UNSUPPORTED: u32 = SECCOMP_RET_ERRNO | EOPNOTSUPP as u32;
 const FIRST_UNKNOWN: u32 = 452;
 /// A request for this much memory in one piece is noted, because the kernel may refuse it.
 const ENORMOUS: u32 = 1 << 31;
+/// How glibc's `fork` calls `clone`.
+const FORK: c_int = CLONE_CHILD_CLEARTID | CLONE_CHILD_SETTID | SIGCHLD;
+/// The first call of every process and thread that glibc starts. It ignores the result.
+pub const BIRTH: c_long = SYS_set_robust_list;
+/// How the C library's `tmpfile` opens `/tmp`, whatever `$TMPDIR` says.
+const TMPFILE: c_int = O_TMPFILE | O_RDWR | O_EXCL;
+/// Stands for the server's process id, which is known only after the fork.
+const SERVER: u32 = 0x7FFF_5E4F;
+const LONGEST: usize = 512;
 const NEW_NAMESPACE: c_int = CLONE_NEWNS
     | CLONE_NEWUSER
     | CLONE_NEWPID
@@ -56,10 +68,10 @@ const ALWAYS: &[(u32, &[c_long])] = &[
 
 #[rustfmt::skip]
 const WITHOUT_NAMESPACES: &[(u32, &[c_long])] = &[
-    // Landlock does not govern these, and before Linux 6.2 not `truncate` either.
+    // Landlock does not govern these.
     (IGNORE, &[SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat]),
     (IGNORE, machine::METADATA),
-    (REFUSE, &[SYS_truncate, SYS_socket]),
+    (REFUSE, &[SYS_socket]),
     (UNSUPPORTED, &[SYS_getxattr, SYS_lgetxattr, SYS_listxattr, SYS_llistxattr]),
     // It would fill a disk faster than the watcher could notice.
     (UNSUPPORTED, &[SYS_fallocate]),
@@ -71,6 +83,10 @@ const WITHOUT_NAMESPACES: &[(u32, &[c_long])] = &[
 /// Each takes the process or thread to signal as its first argument.
 pub const SIGNALS: &[c_long] =
     &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
+
+pub fn is_open(call: c_long) -> bool {
+    machine::OPENS.iter().any(|&(open, _)| open == call)
+}
 
 #[cfg(target_arch = "x86_64")]
 mod machine {
@@ -115,8 +131,14 @@ impl Filter {
 
     /// Returns the gate's descriptor, if there can be one. It does not allocate.
     pub fn install(&self) -> io::Result<Option<OwnedFd>> {
+        let server = rustix::process::getpid().as_raw_pid() as u32;
         let load = |code: &[sock_filter], flags: c_ulong| {
-            let program = sock_fprog { len: code.len() as u16, filter: code.as_ptr().cast_mut() };
+            let mut room = [answer(ABSENT); LONGEST];
+            let copy = room.get_mut(..code.len()).ok_or(io::Error::from_raw_os_error(E2BIG))?;
+            for (place, &line) in copy.iter_mut().zip(code) {
+                *place = sock_filter { k: if line.k == SERVER { server } else { line.k }, ..line };
+            }
+            let program = sock_fprog { len: copy.len() as u16, filter: copy.as_mut_ptr() };
             // SAFETY: the kernel only reads the program, which has the length that we give.
             check(unsafe {
                 syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &raw const program)
@@ -127,6 +149,7 @@ impl Filter {
         match load(&self.gated, patient).or_else(|_| load(&self.gated, listen)) {
             // SAFETY: the kernel has just opened this descriptor for us.
             Ok(listener) => Ok(Some(unsafe { OwnedFd::from_raw_fd(listener) })),
+            Err(error) if is_ours(&error) => Err(error),
             Err(_) => load(&self.ungated, 0).map(|_| None),
         }
     }
@@ -154,7 +177,12 @@ fn assemble(arch: u32, isolation: Isolation, gated: bool) -> Vec<sock_filter> {
     let over_32_bits = when(BPF_JGE, 1, ask(ALLOW));
     let enormous = when(BPF_JGE, ENORMOUS, ask(ALLOW));
     on(SYS_mmap, &[&writable, &[high(1)], &over_32_bits, &[low(1)], &enormous], ALLOW);
-    on(SYS_clone, &[&[low(0)], &when(BPF_JSET, NEW_NAMESPACE as u32, REFUSE)], ask(ALLOW));
+    // The C library's `fork` is not made to wait: its child is. See `gate.rs`.
+    let fork = when(BPF_JEQ, FORK as u32, ALLOW);
+    let spawn = when(BPF_JEQ, SPAWN as u32, ALLOW);
+    let escape = when(BPF_JSET, NEW_NAMESPACE as u32, REFUSE);
+    on(SYS_clone, &[&[low(0)], &escape, &fork, &spawn], ask(ALLOW));
+    on(BIRTH, &[], ask(ALLOW));
     on(SYS_prlimit64, &[&[low(0)], &when(BPF_JEQ, 0, ALLOW)], REFUSE);
     on(SYS_fcntl, &[&[low(1)], &any_of(&[F_SETOWN as u32, F_SETOWN_EX], REFUSE)], ALLOW);
     on(SYS_ioctl, &[&[low(1)], &any_of(&IOCTLS, REFUSE)], ALLOW);
@@ -170,10 +198,17 @@ fn assemble(arch: u32, isolation: Isolation, gated: bool) -> Vec<sock_filter> {
         on(SYS_socketpair, &[&[low(1), mask(0xF)], &any_of(&connected, ALLOW)], REFUSE);
         for &(call, flags) in machine::OPENS {
             let unwritten = any_of(&[O_TRUNC as u32, (O_TRUNC | O_ACCMODE) as u32], REFUSE);
-            on(call, &[&[low(flags), mask((O_TRUNC | O_ACCMODE) as u32)], &unwritten], ALLOW);
+            let tmpfile = when(BPF_JEQ, TMPFILE as u32, ask(ALLOW));
+            let access = [mask((O_TRUNC | O_ACCMODE) as u32)];
+            on(call, &[&[low(flags)], &tmpfile, &access, &unwritten], ALLOW);
         }
         groups.extend(WITHOUT_NAMESPACES);
-        groups.push((ask(REFUSE), SIGNALS));
+        if !confines_truncation() {
+            groups.push((REFUSE, &[SYS_truncate]));
+        }
+        let others = if confines_signals() { ALLOW } else { ask(REFUSE) };
+        let (ours, group) = (any_of(&[0, SERVER], REFUSE), when(BPF_JSET, 1 << 31, REFUSE));
+        SIGNALS.iter().for_each(|&call| on(call, &[&[low(0)], &ours, &group], others));
     }
     for (action, calls) in groups {
         calls.iter().for_each(|&call| on(call, &[], action));

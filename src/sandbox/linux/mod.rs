@@ -17,7 +17,7 @@ use rustix::net::{RecvFlags, SendFlags};
 
 use super::server::check;
 
-pub use census::{census, deleted_size, shared_size};
+pub use census::{census, deleted_size, memory_kills, shared_size};
 pub use gate::{Gate, most_tasks};
 pub use walls::Walls;
 
@@ -27,6 +27,8 @@ pub const RECEIVE: RecvFlags = RecvFlags::CMSG_CLOEXEC;
 pub const PEAK_UNIT: u64 = 1024;
 /// Where the scratch folder is, in a mount namespace.
 pub const SCRATCH: &str = "/tmp";
+/// How [`spawn`] calls `clone`. The idle `CLONE_CHILD_SETTID` tells the filter that it need not wait.
+const SPAWN: c_int = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_CHILD_SETTID | libc::SIGCHLD;
 
 /// Runs `start` in a child that borrows our memory until it executes a program or `start` returns.
 /// Unlike a fork, this costs the same however large the grader is.
@@ -37,10 +39,12 @@ pub fn spawn(stack: &mut [u8], mut start: &mut dyn FnMut()) -> io::Result<libc::
         127
     }
     let top = stack.as_mut_ptr_range().end.map_addr(|address| address & !15);
-    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    let none = std::ptr::null_mut::<c_void>();
     // SAFETY: the child has a stack to itself, and the server has no other thread and no signal
-    // handler that could touch the memory they share.
-    check(unsafe { libc::clone(enter, top.cast(), flags, (&raw mut start).cast()) })
+    // handler that could touch the memory they share. The kernel stores no id at a null address.
+    check(unsafe {
+        libc::clone(enter, top.cast(), SPAWN, (&raw mut start).cast(), none, none, none)
+    })
 }
 
 pub fn close_from(first: RawFd) {

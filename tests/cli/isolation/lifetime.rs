@@ -89,6 +89,46 @@ for name in range(270):
 }
 
 #[test]
+fn forks_are_bounded_too() {
+    let forks = |count: &str| {
+        format!(
+            "import time
+for _ in range({count}):
+    if not os.fork():
+        time.sleep(20)
+        os._exit(0)
+time.sleep(0.1)"
+        )
+    };
+    let too_many = forks("max(128, 4 * os.cpu_count()) + 10") + "\ntime.sleep(20)";
+    Host::each(|host| {
+        let rows =
+            host.expect(&workspace("time: 20s"), &[("crash", &too_many), ("pass", &forks("100"))]);
+        assert!(rows[0].to_string().contains("more processes than it may"), "{}", rows[0]);
+    });
+}
+
+#[test]
+fn raising_its_own_limits_frees_a_program_of_none() {
+    let lift = "import resource, time
+for kind in resource.RLIMIT_STACK, resource.RLIMIT_CPU:
+    resource.setrlimit(kind, (resource.getrlimit(kind)[1],) * 2)
+";
+    let deep = "#include <sys/resource.h>
+int down(int n) { volatile char page[4000]; *page = 1; return n ? down(n - 1) + *page : 0; }
+int main() {
+    struct rlimit stack;
+    getrlimit(RLIMIT_STACK, &stack);
+    stack.rlim_cur = stack.rlim_max;
+    setrlimit(RLIMIT_STACK, &stack);
+    return !down(50000);
+}";
+    let spin = format!("{lift}while time.process_time() < 5: pass");
+    Host::PLAIN.expect(&workspace("time: 100ms"), &[("timeout", &spin)]);
+    Host::PLAIN.expect(&workspace("time: 20s, memory: 40MiB"), &[("memory", deep)]);
+}
+
+#[test]
 fn nothing_passes_from_one_run_to_the_next() {
     let probe = "import ctypes, math
 places = ['left', '../left', os.environ['TMPDIR'] + '/also']
