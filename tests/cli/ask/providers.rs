@@ -115,6 +115,8 @@ fn a_batch_over_the_providers_limit_is_split() {
     assert!(!space.path("in.jsonl").exists());
     batch("--model claude-x -n 100001").exits(0);
     assert_eq!(space.read("in-2-of-2.jsonl").lines().count(), 1);
+    batch("--model gemini-x -n 50001").exits(0);
+    assert_eq!(space.read("in.jsonl").lines().count(), 50_001);
 }
 
 fn google(status: u16, name: &str, message: &str, details: Value) -> String {
