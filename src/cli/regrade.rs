@@ -56,7 +56,7 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     args.ledger.hide_from(&engine);
     let exit = report_suite_faults(&engine);
     let recorder = if args.no_record {
-        Recorder::preview(path)
+        Recorder::preview(path)?
     } else {
         Recorder::open(path, &args.as_label)?
     };

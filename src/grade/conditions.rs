@@ -27,7 +27,10 @@ impl Engine {
             Plan::Question(question) if question.wanted == Wanted::Model => {
                 (self.language_of(&candidate.answer), false)
             }
-            Plan::Question(question) => (None, question.input.is_some()),
+            Plan::Question(question) => {
+                let may_be_checked = !problem.checkers.is_empty() && !problem.takes_programs();
+                (None, question.input.is_some() || may_be_checked)
+            }
         };
         let tools: Vec<&Tool> = if uses_tools { tools(problem).collect() } else { Vec::new() };
         let languages = tools.iter().map(|tool| tool.source.language.as_str());

@@ -89,10 +89,6 @@ impl Keys {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.last == 0
-    }
-
     /// Takes one step of a sweep, if one is due.
     pub fn file_some(&mut self, db: &Connection) -> Result<()> {
         if self.sweep.is_empty() && self.recent.len() >= WAITING {

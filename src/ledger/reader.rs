@@ -93,7 +93,7 @@ impl Ledger {
         self.rows("SELECT name FROM labels ORDER BY name", |row| row.get(0))
     }
 
-    /// All that any judgement was made under. The list only grows.
+    /// All that any judgement was made under. The list only grows, and ids count from 0.
     pub fn conditions(&self) -> Result<Vec<Conditions>, Fault> {
         self.rows("SELECT json FROM conditions ORDER BY id", |row| parse(row, 0))
     }

@@ -1,5 +1,6 @@
 //! Records the trials of a run in batches, from a thread of its own.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
@@ -7,10 +8,10 @@ use std::time::{Duration, Instant};
 
 use rusqlite::Connection;
 
-use super::Time;
 use super::format::{self, explain};
 use super::record::Ruling;
 use super::store::Store;
+use super::{Ledger, Time};
 use crate::base::{Conditions, Fault, Fingerprint, Judgement};
 use crate::grade::{Standing, Trial};
 
@@ -26,8 +27,10 @@ pub struct Recorder {
     path: PathBuf,
     shared: Arc<Shared>,
     writer: Option<JoinHandle<()>>,
-    /// Idle connections for `known`, or `None` if the ledger was empty and so knows nothing.
-    readers: Option<Mutex<Vec<Connection>>>,
+    /// Idle connections for `known`.
+    readers: Mutex<Vec<Connection>>,
+    /// The ids of the conditions that the ledger held at the start. Under others it knows nothing.
+    conditions: HashMap<Conditions, i64>,
 }
 
 /// Not a channel, which would wake the writer for every trial.
@@ -57,10 +60,11 @@ impl Recorder {
     pub fn open(path: &Path, labels: &[String]) -> Result<Self, Fault> {
         let mut store = Store::open(path)?;
         // `known` looks only at filed keys, and a run that was killed leaves some unfiled.
-        let has_trials = store.file_keys().map_err(|error| explain(path, &error))?;
-        let shared = Arc::<Shared>::default();
+        store.file_keys().map_err(|error| explain(path, &error))?;
+        let mut recorder = Self::preview(path)?;
         let write = {
-            let (shared, path, labels) = (shared.clone(), path.to_owned(), labels.to_vec());
+            let (shared, path, labels) =
+                (recorder.shared.clone(), path.to_owned(), labels.to_vec());
             move || {
                 if let Err(error) = shared.drain_into(&mut store, &labels) {
                     lock(&shared.queue).fault = Some(explain(&path, &error));
@@ -71,14 +75,15 @@ impl Recorder {
         let writer = std::thread::Builder::new().name("ledger".into()).spawn(write);
         let writer =
             writer.map_err(|e| Fault::in_file(path, format!("cannot start writing: {e}")))?;
-        let readers = has_trials.then(Mutex::default);
-        Ok(Self { path: path.to_owned(), shared, writer: Some(writer), readers })
+        recorder.writer = Some(writer);
+        Ok(recorder)
     }
 
     /// One that knows what the ledger knows, and records nothing.
-    pub fn preview(path: &Path) -> Self {
-        let (shared, readers) = (Arc::default(), Some(Mutex::default()));
-        Self { path: path.to_owned(), shared, writer: None, readers }
+    pub fn preview(path: &Path) -> Result<Self, Fault> {
+        let conditions = Ledger::open(path)?.conditions()?.into_iter().zip(0..).collect();
+        let (shared, readers) = Default::default();
+        Ok(Self { path: path.to_owned(), shared, writer: None, readers, conditions })
     }
 
     /// This answer's stored judgement under this suite and these conditions, unless it is an `error`.
@@ -89,22 +94,20 @@ impl Recorder {
         suite: Fingerprint,
         conditions: &Conditions,
     ) -> Option<Judgement> {
-        let readers = self.readers.as_ref()?;
-        let conditions = serde_json::to_string(conditions).ok()?;
-        let idle = lock(readers).pop();
+        let conditions = self.conditions.get(conditions)?;
+        let idle = lock(&self.readers).pop();
         let db = idle.or_else(|| format::open_to_read(&self.path).ok())?;
         // Beside `max`, SQLite takes the other columns from the row that has the maximum.
         let details = db
             .prepare_cached(
                 "SELECT details, max(judged) FROM keys CROSS JOIN judgements USING (trial)
                  CROSS JOIN suites ON suites.id = suite
-                 CROSS JOIN conditions ON conditions.id = conditions
-                 WHERE key = ? AND fingerprint = ? AND json = ? AND verdict != 'error'",
+                 WHERE key = ? AND fingerprint = ? AND conditions = ? AND verdict != 'error'",
             )
             .and_then(|mut select| {
                 select.query_row((key.0, suite.0, conditions), |row| row.get::<_, String>(0))
             });
-        lock(readers).push(db);
+        lock(&self.readers).push(db);
         serde_json::from_str(&details.ok()?).ok()
     }
 
@@ -136,7 +139,7 @@ impl Recorder {
 
     fn close(&mut self) -> Result<(), Fault> {
         // The writer closes last, so that it folds SQLite's log into the one file.
-        self.readers = None;
+        lock(&self.readers).clear();
         lock(&self.shared.queue).closed = true;
         self.shared.ready.notify_one();
         if self.writer.take().is_some_and(|writer| writer.join().is_err()) {

@@ -40,10 +40,8 @@ impl Store {
         Ok(written)
     }
 
-    /// Files every key, and says whether the ledger holds any.
-    pub fn file_keys(&mut self) -> Result<bool> {
-        self.batch(|batch| batch.memory.keys.file_all(batch.db))?;
-        Ok(!self.memory.keys.is_empty())
+    pub fn file_keys(&mut self) -> Result<()> {
+        self.batch(|batch| batch.memory.keys.file_all(batch.db))
     }
 
     /// Does a little of what `tidy` does, if enough has piled up.
@@ -84,6 +82,7 @@ struct Held {
     suite: i64,
     fingerprint: Fingerprint,
     conditions: i64,
+    /// Empty while the trial has no other judgement to compare it with.
     conditions_json: String,
     judge: String,
     verdict: Verdict,
@@ -246,9 +245,8 @@ impl Batch<'_> {
     fn held(&self, trial: i64, benchmark: &str) -> Result<Vec<Held>> {
         let mut select = self.db.prepare_cached(
             "SELECT judgements.id, suite, fingerprint, judge, verdict, partial, judged, counts,
-                    flipped, details, drift, conditions, json
-             FROM judgements CROSS JOIN suites ON suites.id = suite
-             CROSS JOIN conditions ON conditions.id = conditions WHERE trial = ? AND benchmark = ?",
+                    flipped, details, drift, conditions
+             FROM judgements CROSS JOIN suites ON suites.id = suite WHERE trial = ? AND benchmark = ?",
         )?;
         let rows = select.query_map((trial, benchmark), |row| {
             Ok(Held {
@@ -264,10 +262,17 @@ impl Batch<'_> {
                 details: row.get(9)?,
                 drift: Drift::from_bits(row.get(10)?),
                 conditions: row.get(11)?,
-                conditions_json: row.get(12)?,
+                conditions_json: String::new(),
             })
         })?;
-        rows.collect()
+        let mut held: Vec<Held> = rows.collect::<Result<_>>()?;
+        if held.len() > 1 {
+            let mut select = self.db.prepare_cached("SELECT json FROM conditions WHERE id = ?")?;
+            for one in &mut held {
+                one.conditions_json = select.query_row([one.conditions], |row| row.get(0))?;
+            }
+        }
+        Ok(held)
     }
 
     fn put_judgement(&mut self, trial: i64, ruling: &Ruling) -> Result<i64> {

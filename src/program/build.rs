@@ -75,6 +75,9 @@ impl Names {
                     .is_some_and(|(_, end)| language.extensions.iter().any(|own| own == end))
             };
             let others = source.support.iter().map(|(other, _)| other).filter(is_source);
+            // One that is included is compiled already.
+            let others =
+                others.filter(|other| !source.text.contains(&format!("include \"{other}\"")));
             // With `./`, no name can be taken for an option.
             names.sources = [name.clone()]
                 .into_iter()

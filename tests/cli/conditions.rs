@@ -124,6 +124,20 @@ fn prose_needs_nothing_of_the_machine() {
 }
 
 #[test]
+fn prose_that_a_checker_rules_on_follows_the_checkers_machine() {
+    let space = Workspace::new();
+    let yaml = "checker: check.py\ncases:\n  - {id: it, question: What is 20 + 22?, expected: 42}";
+    let code = space.write("shared/code", "42").path("shared/code");
+    space
+        .write("cases/answer/problem.yaml", yaml)
+        .write("languages.yaml", "py: {expose: [shared]}");
+    space.write("cases/answer/check.py", format!("raise SystemExit(int(open({code:?}).read()))"));
+    space.records("a.jsonl", [reply("m", "2025-01-01", 42)]);
+    assert_eq!(space.grade(&["a.jsonl"]).verdicts(), ["pass"]);
+    assert_eq!(space.write("shared/code", "43\n").grade(&["a.jsonl"]).verdicts(), ["wrong"]);
+}
+
+#[test]
 fn conditions_survive_a_move_an_export_and_a_merge() {
     let space = wanting_10("print(10)");
     space.write("data/table", "1").write("languages.yaml", "python: {expose: [data]}");
@@ -170,6 +184,8 @@ fn packages_and_modules_come_along_with_an_oracle() {
         "#include <stdio.h>\n#include \"lib/h.h\"\nint main() { printf(\"%d\\n\", 5 * k()); }",
     );
     comes_along(&[c, ("lib/h.h", "int k(void);"), ("lib/h.c", "int k(void) { return 2; }")]);
+    let including = c.1.replace("lib/h.h", "h.c");
+    comes_along(&[("ref.c", &including), ("h.c", "int k(void) { return 2; }")]);
     let rust = ("ref.rs", "pub mod h;\nfn main() { println!(\"{}\", 5 * h::K); }");
     comes_along(&[rust, ("h/mod.rs", "pub const K: u8 = 2;")]);
 }
