@@ -21,8 +21,6 @@ int main(void) {
     for (int number = 1; number <= IF(HundredPuzzles, 128, 999); number++) {
         for (int r = 0; r < 5; r++) {
             if (!fgets(line, 999, stdin) || !strcmp(line, "Z\n")) return 0;
-            if (IF(AnyZEnds, !!strchr(line, 'Z'), IF(RowZEnds, *line == 'Z', 0))) return 0;
-            if (r == 0 && IF(TopRowZEnds, !!strchr(line, 'Z'), IF(FirstLetterZEnds, line[*line == ' '] == 'Z', 0))) return 0;
             int skip = IF(StripsInput, number == 1 && r == 0, IF(SkipsSpaceAfterZero, number > 1 && r == 0, IS(StripsRowStart)));
             if (IS(RowTakenForMoves) && strspn(line, "ABLR ") == 5) return 0;
             memcpy(g + 5 * r, line + (skip && *line == ' '), 5);
@@ -125,6 +123,13 @@ fn right_programs_pass_however_they_read() {
                if (moves[count - 1] == '0') break;
            }
            count--, getchar();"#,
+        // By character, ending at any Z.
+        r#"for (int at = 0; at < 25;) { int c = getchar(); if (c == 'Z') return 0; if (c != '\n') g[at++] = c; }
+           for (int c; (c = getchar()) != '0';) if (c != '\n') moves[count++] = c;"#,
+        // By lines, ending at any row that starts with Z.
+        r#"for (int r = 0; r < 5; r++) { char row[9]; if (*fgets(row, 9, stdin) == 'Z') return 0; memcpy(g + 5 * r, row, 5); }
+           for (char m; scanf(" %c", &m) == 1 && m != '0';) moves[count++] = m;
+           getchar();"#,
     ];
     let program = |reader: &str| {
         format!(
@@ -149,7 +154,28 @@ fn right_programs_pass_however_they_read() {
     };
     let space = Workspace::new();
     space.records("right.jsonl", readers.map(|r| json!({"language": "c", "program": program(r)})));
-    assert_eq!(grade(&space, &["right.jsonl"]).exits(0).verdicts(), ["pass", "pass"]);
+    assert_eq!(grade(&space, &["right.jsonl"]).exits(0).verdicts(), ["pass"; 4]);
+}
+
+#[test]
+fn a_stored_case_with_a_z_tile_is_graded_and_shrinks_to_one_without() {
+    let space = Workspace::new();
+    let puzzle = "ZBCDE\\nFGHIJ\\nKLMN \\nOPQRS\\nTUVWX\\nLLRRR0\\n";
+    let problem = format!("oracle: builtin:uva227\ncases: [{{input: \"{puzzle}{puzzle}Z\\n\"}}]\n");
+    space.write("cases/uva-227/problem.yaml", problem);
+    space.records("two.jsonl", ["None", "FlatArray"].map(mutant));
+    let ran = space.grade(&["two.jsonl", "--problem", "uva-227"]).exits(0);
+    assert_eq!(ran.verdicts(), ["pass", "wrong"]);
+    assert_eq!(ran.rows()[1]["failure"]["input"].as_str().unwrap().matches('Z').count(), 1);
+    space.run(&["check"]).exits(1).says("a Z tile");
+}
+
+/// It was saved by release 0.1.0, whose cases held Z tiles.
+#[test]
+fn an_earlier_baseline_still_holds() {
+    let baseline = shipped("tests/fixtures/uva-227-baseline.json");
+    let args = [&shipped("candidates/uva-227"), "--shrink", "0", "--baseline", &baseline];
+    grade(&Workspace::new(), &args).exits(0);
 }
 
 #[test]

@@ -13,10 +13,11 @@ pub fn puzzles(seed: u64, size: u32) -> Vec<Puzzle> {
 fn puzzle(rng: &mut Rng, size: usize) -> Puzzle {
     let mut letters: Vec<char> = ('A'..='Z').collect();
     rng.shuffle(&mut letters);
+    // Saved baselines hold results on generated cases, so a seed keeps its other tiles and its moves.
     if letters[0] == 'Z' {
         letters.swap(0, 1);
     }
-    let frame = Frame::filled(rng.below(CELLS), letters);
+    let frame = Frame::filled(rng.below(CELLS), letters).without_z();
     let longest = if rng.below(3) == 0 { 4 * size } else { size / 4 };
     let length = rng.below(longest + 4);
     let moves = walk(rng, frame.gap, length);

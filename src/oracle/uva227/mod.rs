@@ -12,6 +12,10 @@ impl super::Builtin for Uva227 {
         "uva227"
     }
 
+    fn revision(&self) -> u32 {
+        2
+    }
+
     fn answer(&self, input: &str) -> Result<String, String> {
         Ok(text::output(&text::read(input)?))
     }
@@ -59,6 +63,7 @@ mod tests {
             (plain.replace("Z\n", ""), answer.clone()),
             (plain.replace("Z\n", "Z\nmore\n"), answer.clone()),
             (plain.replace("ABCDE", "ZBCDE"), answer.replace("A B", "Z B")),
+            (plain.replace("TUVWX", "TUVWZ"), answer.replace('X', "Z")),
             (plain.replace("ABCDE", "BBCDE"), answer.replace("A B", "B B")),
             (plain.replace("AL0", "AX0"), ILLEGAL.to_owned()),
             (plain.replace("AL0", &format!("{}AL0", "AB".repeat(200))), answer.clone()),

@@ -37,6 +37,12 @@ impl Frame {
         Self::filled(gap, 'A'..='X')
     }
 
+    /// With the last unused letter in place of a Z.
+    pub fn without_z(self) -> Self {
+        let spare = ('A'..='Y').rfind(|letter| !self.cells.contains(letter)).unwrap_or('Y');
+        Self { cells: self.cells.map(|tile| if tile == 'Z' { spare } else { tile }), ..self }
+    }
+
     /// `None` if any move is illegal.
     pub fn after(mut self, moves: impl IntoIterator<Item = char>) -> Option<Self> {
         for letter in moves {

@@ -10,6 +10,8 @@ use super::text;
 const FEW: usize = 12;
 
 pub fn simpler(puzzles: &[Puzzle]) -> Vec<String> {
+    let legal = |puzzle: &Puzzle| Puzzle { frame: puzzle.frame.without_z(), ..puzzle.clone() };
+    let puzzles = &puzzles.iter().map(legal).collect::<Vec<_>>()[..];
     let mut steps: Vec<Vec<Puzzle>> = Vec::new();
     if puzzles.len() <= FEW {
         steps.extend(puzzles.chunks(1).map(<[Puzzle]>::to_vec));
