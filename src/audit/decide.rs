@@ -1,12 +1,13 @@
 //! Turns what a script solved and printed into a verdict.
 
 use super::capture::{Capture, Solve, Status};
-use super::examine::{Report, examine};
+use super::examine::{Report, examine, without_board};
 use super::form::{close, shown};
 use super::printed::Printed;
+use super::refutation::as_optimisation;
 use super::scale::Scale;
 use super::target::{Goal, Sense, Target};
-use crate::base::text::sentence;
+use crate::base::text::{clip, sentence};
 use crate::base::{Audit, Failure, Judgement, Verdict};
 
 /// Each audit takes a moment, and a script may solve in a loop.
@@ -18,6 +19,9 @@ pub fn decide(capture: &Capture, target: &dyn Target) -> Judgement {
     let optimises =
         |s: &&Solve| s.model.as_ref().is_none_or(|m| m.objective.variables().count() > 0);
     let mut solves: Vec<&Solve> = capture.solves.iter().filter(optimises).collect();
+    let searched =
+        solves.is_empty().then(|| as_optimisation(&capture.solves, goal.sense)).flatten();
+    solves.extend(&searched);
     let all = solves.clone();
     // A script may solve both senses, a relaxation first, or its own solution again afterwards.
     solves.sort_by_key(|solve| {
@@ -36,22 +40,29 @@ pub fn decide(capture: &Capture, target: &dyn Target) -> Judgement {
         }
         judgements.push(judgement);
     }
+    if judgements.is_empty() || capture.uncaptured.is_some() {
+        let value = printed.result().map(|claim| claim.value);
+        judgements.push(conclude(unseen(capture, target), value, goal));
+    }
     // A defect that was shown outranks a model that could not be checked.
-    let rank = |j: &Judgement| (j.verdict != Verdict::Unsound, j.verdict != Verdict::Pass);
-    judgements.into_iter().min_by_key(rank).unwrap_or_else(|| {
-        conclude(without_objective(capture), printed.result().map(|claim| claim.value), goal)
-    })
+    let order = [Verdict::Unsound, Verdict::Pass, Verdict::Error];
+    let rank = |judged: &Judgement| order.map(|verdict| judged.verdict != verdict);
+    judgements.sort_by_key(rank);
+    judgements.swap_remove(0)
 }
 
-fn without_objective(capture: &Capture) -> Report {
-    let refuted = capture.solves.iter().any(|solve| solve.status == Status::Infeasible);
-    if !capture.unhooked.is_empty() {
-        let solvers = capture.unhooked.join(", ");
-        Report::unchecked(format!("it is solved through {solvers}, which cannot be captured"))
+/// What can be said without an optimisation to audit.
+fn unseen(capture: &Capture, target: &dyn Target) -> Report {
+    let refuted = capture.solves.iter().find(|solve| solve.status == Status::Infeasible);
+    if let Some(route) = &capture.uncaptured {
+        Report::unchecked(format!("it is solved by {}, which is not captured", clip(route, 80)))
     } else if capture.solves.is_empty() {
         Report::bare(Audit::NoModel, "the script hands no model to a solver")
-    } else if refuted && capture.solves.len() > 1 {
-        Report::unchecked("it has no objective, and finds its optimum by solving repeatedly")
+    } else if let Some(refuted) = refuted.filter(|_| capture.solves.len() > 1) {
+        let hollow = refuted.model.as_ref().and_then(|model| without_board(model, target, &[]));
+        hollow.unwrap_or_else(|| {
+            Report::unchecked("it has no objective, and what its solves bound could not be told")
+        })
     } else {
         Report::bare(Audit::Wrong, "the model has no objective, so it proves no optimum")
     }
@@ -132,11 +143,18 @@ fn conclude(report: Report, value: Option<f64>, goal: &Goal) -> Judgement {
             Verdict::Unsound,
             Some(format!("the value {optimum} is right, but no sound model gives it")),
         ),
+        // The right value says little: it can be remembered.
+        Some(_) if report.audit == Audit::Inconclusive && report.scale.is_none() => (
+            Verdict::Error,
+            Some(format!(
+                "the value {optimum} is right, but the audit cannot judge its model; ask for a plain model with one objective, in gurobipy, PuLP, highspy, OR-Tools or SciPy"
+            )),
+        ),
         Some(_) => (Verdict::Pass, None),
     };
     Judgement {
         stated: value.map(shown),
-        failure: (verdict != Verdict::Pass).then(|| failure(goal, value)),
+        failure: (!matches!(verdict, Verdict::Pass | Verdict::Error)).then(|| failure(goal, value)),
         findings: headline.into_iter().chain(report.findings).map(sentence).collect(),
         audit: Some(report.audit),
         ..Judgement::new(verdict)

@@ -12,10 +12,13 @@ use super::{diagnose, geometry};
 use crate::base::Audit;
 use crate::base::text::{clip, count};
 
+/// On this many random boards, a model that lacks a line is all but sure to miscount one.
+const ENOUGH_BOARDS: usize = 20;
+
 pub struct Report {
     pub audit: Audit,
     pub findings: Vec<String>,
-    /// Known if the model's values on boards are.
+    /// Known if the model's values on enough boards are. Without it, nothing speaks for the model.
     pub scale: Option<Scale>,
 }
 
@@ -39,7 +42,8 @@ pub fn examine(
 ) -> Report {
     let goal = target.goal();
     let Some((cells, split)) = locate(model, solution, target) else {
-        return without_cells(model, target, solution);
+        let hidden = format!("no variables were recognised as its {} cells", goal.cells);
+        return without_board(model, target, solution).unwrap_or_else(|| Report::unchecked(hidden));
     };
     let scopes = split.scopes();
     let met = |line: &&u32| scopes.iter().any(|scope| scope & *line == *scope);
@@ -78,10 +82,11 @@ pub fn examine(
         } else {
             format!("its parts depend on each other, so it was tried on only {boards}")
         };
-        return Report {
-            scale: Some(scale).filter(|_| !survey.legal.is_empty()),
-            ..Report::unchecked(why)
-        };
+        let accepted = survey.legal.iter().filter(|seen| seen.value.is_some());
+        let is_shown = complete
+            || accepted.clone().count() >= ENOUGH_BOARDS
+                && distinct(accepted.map(|seen| seen.score)).len() > 1;
+        return Report { scale: Some(scale).filter(|_| is_shown), ..Report::unchecked(why) };
     }
     let (audit, mut findings) = assessor.soundness(scale);
     if cells.inverted {
@@ -109,8 +114,8 @@ fn locate(model: &Model, solution: &[f64], target: &dyn Target) -> Option<(Cells
     Split::new(model, &cells, length).map(|split| (cells, split))
 }
 
-/// Tells a model that has no board in it from one whose board is hidden from us.
-fn without_cells(model: &Model, target: &dyn Target, solution: &[f64]) -> Report {
+/// The report on a model that has no board in it. `None` if one may be hidden from us.
+pub fn without_board(model: &Model, target: &dyn Target, solution: &[f64]) -> Option<Report> {
     let Goal { cells, .. } = *target.goal();
     let own = Cells::candidates(model, target, solution).into_iter().next();
     let owners = own.map(|cells| cells.owners(model.variables.len())).unwrap_or_default();
@@ -121,13 +126,15 @@ fn without_cells(model: &Model, target: &dyn Target, solution: &[f64]) -> Report
     let links = together
         .filter(|variables| variables.len() <= NARROW)
         .filter(|variables| distinct(variables.iter().map(|&variable| owner(variable))).len() > 1);
-    // A model that places marks turn by turn has wide constraints only, and very many variables.
-    if distinct(links.flatten()).len() >= cells || model.variables.len() >= cells * cells / 2 {
-        return Report::unchecked(format!("no variables were recognised as its {cells} cells"));
+    // A model that places marks turn by turn has wide constraints only, but one for every cell.
+    let ties = model.constraints.iter().filter(|c| c.variables().len() > 1).count();
+    let is_by_turns = model.variables.len() >= cells * cells / 2 && ties >= cells;
+    if distinct(links.flatten()).len() >= cells || is_by_turns {
+        return None;
     }
     let variables = count(model.variables.len(), "variable");
     let finding = format!("the model has {variables}, and does not tie {cells} cells into lines");
-    Report::bare(Audit::NoModel, finding)
+    Some(Report::bare(Audit::NoModel, finding))
 }
 
 fn odd_finding(model: &Model, cells: &Cells, found: &OddBoard, target: &dyn Target) -> String {

@@ -15,6 +15,7 @@ mod form;
 mod geometry;
 mod parts;
 mod printed;
+mod refutation;
 mod scale;
 mod solve;
 mod survey;
@@ -72,9 +73,13 @@ fn blame_the_machine(capture: &Capture) -> Result<(), Fault> {
     if !capture.fatal && capture.solves.iter().any(|solve| solve.value.is_some()) {
         return Ok(());
     }
+    if let Some(needs) = &capture.needs {
+        let cause = format!("the script is written for {needs}, and another version is installed");
+        return Err(Fault::new(cause).remedy(format!("run `python3 -m pip install '{needs}'`")));
+    }
     if let Some(refusal) = &capture.refusal {
         let fault = Fault::new(format!("the solver does not work here: {}", clip(refusal, 300)));
-        return Err(fault.remedy("install it with a licence that covers this model"));
+        return Err(fault.remedy("install it, with any licence that this model needs"));
     }
     if capture.missing.is_empty() {
         return Ok(());

@@ -237,6 +237,11 @@ fn a_model_that_does_not_fall_apart_is_sampled() {
         }
     };
     exact().with(cuts).is(Audit::Inconclusive, "sampled boards");
+    assert_eq!(exact().with(cuts).verdict(17.0, ""), Verdict::Pass);
+    let fixed = exact().with(cuts).with(|d| {
+        members(d.target.goal().best).for_each(|cell| d.model.variables[cell].low = 1.0);
+    });
+    assert_ne!(fixed.verdict(17.0, ""), Verdict::Pass);
     least()
         .with(|d| d.lines.truncate(48))
         .indicate(true, true)
@@ -247,6 +252,18 @@ fn a_model_that_does_not_fall_apart_is_sampled() {
 #[test]
 fn indicators_without_cells_are_no_model() {
     least().indicate(false, false).through_total(17.0, 49.0).is(Audit::NoModel, "does not tie");
+}
+
+#[test]
+fn many_variables_are_no_board_and_a_hidden_board_is_no_pass() {
+    let mut many = least();
+    many.model = Model::default();
+    let all: Vec<usize> = (0..400).map(|_| many.variable("", 1.0)).collect();
+    many.row(sum(&all, 1.0), 17.0, NONE);
+    many.model.objective = Polynomial::new(sum(&all, 1.0));
+    assert_eq!(many.verdict(17.0, "17"), Verdict::Unsound);
+    all.windows(20).take(50).for_each(|some| many.row(sum(some, 1.0), -NONE, 5.0));
+    assert_eq!(many.verdict(17.0, "17"), Verdict::Error);
 }
 
 #[test]

@@ -32,6 +32,89 @@ fn a_missing_solver_is_an_error_even_if_the_script_hides_it() {
     ran.says("pip install coptpy");
 }
 
+#[test]
+fn a_route_that_is_not_captured_counts_only_if_it_is_taken_and_never_passes() {
+    let library = "class Solver:\n    def check(self): pass\n";
+    let script = |body: &str| {
+        format!(
+            "import sys\nz3 = sys.modules['z3'] = type(sys)('z3')\nexec({library:?}, vars(z3))\n{body}\n"
+        )
+    };
+    let scripts = [
+        "if False: z3.Solver().check()\nprint(4)",
+        "def solve(): return z3.Solver()\nsolve()\nprint(4)",
+        "z3.Solver().check()\nprint(4)",
+        "z3.Solver().check()\nprint(5)",
+    ]
+    .map(script);
+    let ran = minimising(&scripts.each_ref().map(String::as_str)).exits(2).says("`check` of z3");
+    assert_eq!(ran.verdicts(), ["unsound", "unsound", "error", "wrong"]);
+    assert_eq!(ran.rows()[2]["audit"], "inconclusive");
+}
+
+/// A right model in PuLP, with `variable` making each variable and `solve` as its last lines.
+fn in_pulp(variable: &str, solve: &str) -> String {
+    format!(
+        "from itertools import product\n\
+         import pulp\n\
+         cells = list(product(range(3), repeat=3))\n\
+         lines = [(a, b, c) for a, b, c in product(cells, repeat=3)\n\
+             if a < c and all(i + k == 2 * j for i, j, k in zip(a, b, c))]\n\
+         m = pulp.LpProblem('cube')\n\
+         x = {{c: {variable}('x%d%d%d' % c, cat='Binary') for c in cells}}\n\
+         y = [{variable}(f'y{{n}}', cat='Binary') for n in range(49)]\n\
+         m += sum(x.values()) == 14\n\
+         for line, full in zip(lines, y): m += sum(map(x.get, line)) <= 2 + full; \
+             m += sum(map(x.get, line)) >= 1 - full\n\
+         m.sense = pulp.LpMinimize\n\
+         solver = pulp.HiGHS(msg=False)\n\
+         {solve}\n"
+    )
+}
+
+#[test]
+#[ignore = "second tier: needs pulp 3, highspy and numpy"]
+fn pulp_3_is_captured_by_every_route_and_another_version_is_named() {
+    let model = |solve| in_pulp("pulp.LpVariable", solve);
+    let cases = [
+        ("unsound", "import pulp\nif False: pulp.LpProblem().sequentialSolve([])\nprint(4)".into()),
+        ("unsound", "import pulp\npulp.LpProblem().sequentialSolve([])\nprint(4)".into()),
+        ("pass", model("m.sequentialSolve([sum(y)], solver=solver)")),
+        ("error", model("m += x[0, 0, 0]\nprint(m.solve(solver).objective)")),
+        ("error", "import numpy\nnumpy.product([4])".into()),
+        ("crash", model("m.solve_quickly()")),
+    ];
+    let ran = minimising(&cases.each_ref().map(|case| case.1.as_str()));
+    let ran = ran.says("pip install 'pulp>=4'").says("pip install 'numpy<2'");
+    assert_eq!(ran.verdicts(), cases.map(|case| case.0), "{}", ran.stdout);
+}
+
+#[test]
+#[ignore = "second tier: needs $REFGRADE_PULP_4, a virtual environment with pulp 4 and highspy"]
+fn pulp_4_is_audited_and_a_script_for_pulp_3_is_an_error() {
+    let model = |solve| in_pulp("m.add_variable", solve);
+    let cases = [
+        ("pass", model("m += sum(y)\nprint(m.solve(solver).objective)")),
+        ("unsound", model("m += sum(y[1:])\nm += sum(y[1:]) >= 4\nm.solve(solver)")),
+        ("error", in_pulp("pulp.LpVariable", "")),
+        ("error", model("m += x[0, 0, 0]\nm.solve(solver)\nprint(pulp.LpStatus[m.status])")),
+        (
+            "error",
+            "from pulp import *\ntry: PULP_CBC_CMD()\nexcept Exception as e: print(e)".into(),
+        ),
+        ("crash", model("m.solve_quickly()")),
+    ];
+    let space = Workspace::new();
+    let record = |script| json!({"problem": "tictactoe-3d", "case": "model-min", "language": "python", "program": script});
+    space.records("s.jsonl", cases.iter().map(|case| record(&case.1)));
+    let mut command =
+        space.command(&["grade", "s.jsonl", "--format=jsonl", "--cases", &shipped("cases")]);
+    let [venv, path] = ["REFGRADE_PULP_4", "PATH"].map(|name| std::env::var(name).expect(name));
+    command.env("PATH", format!("{venv}/bin:{path}"));
+    let ran = Ran::from(command, "").says("pip install 'pulp<4'");
+    assert_eq!(ran.verdicts(), cases.map(|case| case.0), "{}", ran.stdout);
+}
+
 /// Each script opens with its case, its verdict, its audit result and words of a finding.
 #[test]
 #[ignore = "second tier: needs gurobipy, pulp, highspy, ortools and scipy"]

@@ -1,4 +1,4 @@
-"""Runs a solver script unchanged, and records each model that it solves in capture.json.
+"""Runs a solver script, and records each model that it solves in capture.json.
 
 It imports no solver itself: each is wrapped when the script imports it.
 """
@@ -14,9 +14,9 @@ import importlib.util
 import json
 import math
 import os
-import runpy
 import sys
 import traceback
+import types
 from collections.abc import Callable
 from typing import Any
 
@@ -28,7 +28,9 @@ HOOKS = {
     "gurobipy": (["Model.optimize"], "refgrade_gurobi", "read", "outcome"),
     "pulp": (["LpProblem.solve"], "refgrade_linear", "read_pulp", "pulp_outcome"),
     "highspy": (["Highs.run", "Highs.solve"], "refgrade_linear", "read_highs", "highs_outcome"),
-    "scipy.optimize": (["milp"], "refgrade_linear", "read_milp", "milp_outcome"),
+    "scipy.optimize._milp": (["milp"], "refgrade_linear", "read_milp", "scipy_outcome"),
+    "scipy.optimize._linprog": (["linprog"], "refgrade_linear", "read_linprog", "scipy_outcome"),
+    "ortools.math_opt.python.solve": (["solve"], "refgrade_mathopt", "read", "outcome"),
     "ortools.linear_solver.pywraplp": (
         ["Solver.Solve"],
         "refgrade_linear",
@@ -61,7 +63,6 @@ PACKAGES = {
 }
 
 OPTIONAL_BACK_ENDS = ("GUROBI", "CPLEX", "XPRESS", "GLPK", "SCIP", "CBC", "HIGHS")
-SOLVE_WORDS = ("solve", "optimize", "check", "linprog", "compute", "getsolution", "ilp")
 
 
 class Record:
@@ -69,12 +70,24 @@ class Record:
 
     def __init__(self) -> None:
         self.path = os.path.abspath("capture.json")
+        self.routes_path = os.path.abspath("routes.txt")
+        self.process = os.getpid()
         self.solves: list[dict[str, Any]] = []
         self.printed: list[str] = []
         self.solving = False
         self.facts: dict[str, Any] = {}
 
+    def note_route(self, route: str) -> None:
+        """In a file, which a forked process shares."""
+        with open(self.routes_path, "a", encoding="utf-8") as file:
+            print(route, file=file)
+
     def save(self) -> None:
+        if os.getpid() != self.process:
+            return
+        if os.path.exists(self.routes_path):
+            with open(self.routes_path, encoding="utf-8") as file:
+                self.facts["uncaptured"] = file.readline().strip()
         printed = "".join(self.printed)
         if len(printed) > 2 * MOST_PRINTED:
             printed = printed[:MOST_PRINTED] + "\n" + printed[-MOST_PRINTED:]
@@ -83,6 +96,8 @@ class Record:
             json.dump({"solves": self.solves, "printed": printed, **self.facts}, file)
 
     def add(self, solve: dict[str, Any]) -> None:
+        if os.getpid() != self.process:
+            self.note_route("another process")
         if len(self.solves) > MOST_MODELS:  # Keep the first models and the last.
             self.solves[-1].update(model=None, solution=[], unread="it solves too many models")
         self.solves.append(solve)
@@ -167,9 +182,10 @@ def note_refusal(error: BaseException, record: Record) -> None:
     """Notes an error that comes from this machine's solver, not from the script."""
     text, origin = str(error).lower(), type(error).__module__.split(".")[0]
     words = ("licens", "size limit", "size-limit", "not available", "cannot execute")
-    absent = ("not installed", "no executable", "unavailable solver")
+    absent = ("not installed", "no executable", "unavailable solver", "no solver available")
     if (origin in SOLVERS and any(word in text for word in words + absent)) or absent[2] in text:
-        record.facts["refusal"] = str(error)
+        hint = " (`pip install 'pulp[cbc]'` brings CBC)" if origin == "pulp" else ""
+        record.facts["refusal"] = f"{error}{hint}"
 
 
 class Finder(importlib.abc.MetaPathFinder):
@@ -199,6 +215,14 @@ class Finder(importlib.abc.MetaPathFinder):
         if library.__name__ == "gurobipy":
             for kind in (library.Model, library.Env):
                 kind.__init__ = guarded(kind.__init__, self.record)
+        elif library.__name__ == "pulp":
+            # `sequentialSolve`, `resolve` and a solver's own `solve` go straight to these.
+            kinds = [library.LpSolver]
+            for kind in kinds:
+                kinds += kind.__subclasses__()
+            for kind in set(kinds):
+                for name in vars(kind).keys() & {"actualSolve", "actualResolve"}:
+                    setattr(kind, name, recorded(vars(kind)[name], library, self.record))
         elif library.__name__.endswith("pywraplp"):
             create = library.Solver.CreateSolver
 
@@ -211,35 +235,32 @@ class Finder(importlib.abc.MetaPathFinder):
             library.Solver.CreateSolver = staticmethod(create_or_note)
 
 
-def survey(source: bytes) -> dict[str, Any]:
-    """The packages that the script imports but lacks, and any solver that we cannot hook."""
+def missing(tree: ast.Module) -> list[str]:
+    """The packages that the script imports but lacks."""
     modules: set[str] = set()
-    calls: set[str] = set()
-    for node in ast.walk(ast.parse(source)):
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             modules.update(alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module:
-            modules.update(f"{node.module}.{alias.name}" for alias in node.names)
-        elif isinstance(node, ast.Call):
-            calls.add(getattr(node.func, "attr", getattr(node.func, "id", "")).lower())
+            modules.add(node.module)
     tops = {module.split(".")[0] for module in modules} & PACKAGES.keys()
-    missing = {top for top in tops if importlib.util.find_spec(top) is None}
-    hooked = {module for module in modules if module.startswith(tuple(HOOKS))}
-    others = {module.split(".")[0] for module in modules - hooked} & SOLVERS.keys() - missing
-    others = others - {"scipy"} if any(call.startswith(SOLVE_WORDS) for call in calls) else set()
-    others |= calls & {"linprog", "optimizeasync", "startsolve", "actualsolve", "sequentialsolve"}
-    return {"missing": sorted(PACKAGES[top] for top in missing), "unhooked": sorted(others)}
+    return sorted(PACKAGES[top] for top in tops if importlib.util.find_spec(top) is None)
 
 
 def main() -> None:
     record = Record()
     with open(SCRIPT, "rb") as file:
-        record.facts = survey(file.read())
+        tree = ast.parse(file.read(), SCRIPT)
+    record.facts["missing"] = missing(tree)
     sys.path.insert(0, os.getcwd())
+    code = importlib.import_module("refgrade_routes").watched(tree, SCRIPT, SOLVERS, record)
+    needed = importlib.import_module("refgrade_versions").needed
     sys.meta_path.insert(0, Finder(record))
     sys.argv, sys.stdout = [SCRIPT], Tee(sys.stdout, record)
+    script = sys.modules["__main__"] = types.ModuleType("__main__")
+    script.__file__ = SCRIPT
     try:
-        runpy.run_path(SCRIPT, run_name="__main__")
+        exec(code, vars(script))
     except Exception as error:
         if isinstance(error, MemoryError):
             raise
@@ -251,7 +272,9 @@ def main() -> None:
                 record.facts["missing"] = sorted({*record.facts["missing"], PACKAGES[top]})
         elif isinstance(error, ImportError) and ".so" in str(error):
             record.facts["refusal"] = f"it cannot be loaded: {error}"
-        if record.facts.get("refusal") and str(error) in record.facts["refusal"]:
+        refusal = record.facts.get("refusal")
+        record.facts["needs"] = needed(traceback.format_exc())
+        if record.facts["needs"] or (refusal and str(error) in refusal):
             record.facts["fatal"] = True
         frames = error.__traceback__
         while frames and frames.tb_frame.f_code.co_filename != SCRIPT:
@@ -259,4 +282,6 @@ def main() -> None:
         traceback.print_exception(type(error), error, frames)
         sys.exit(1)
     finally:
+        # A script may catch the error and print it.
+        record.facts.setdefault("needs", needed("".join(record.printed)[-2000:]))
         record.save()

@@ -16,7 +16,11 @@ pub fn limits() -> Limits {
 }
 
 static DRIVER: Driver = Driver { name: "capture", source: include_str!("driver.py") };
-const READERS: [(&str, &[u8]); 4] = [
+const VERSIONS: &str = include_str!("refgrade_versions.py");
+const MODULES: [(&str, &[u8]); 7] = [
+    ("refgrade_routes.py", include_bytes!("refgrade_routes.py")),
+    ("refgrade_versions.py", VERSIONS.as_bytes()),
+    ("refgrade_mathopt.py", include_bytes!("refgrade_mathopt.py")),
     ("refgrade_form.py", include_bytes!("refgrade_form.py")),
     ("refgrade_gurobi.py", include_bytes!("refgrade_gurobi.py")),
     ("refgrade_cpsat.py", include_bytes!("refgrade_cpsat.py")),
@@ -53,11 +57,13 @@ pub struct Capture {
     pub printed: String,
     /// Packages that it imports and that are not installed, by their pip names.
     pub missing: Vec<String>,
-    /// Solvers that it calls and that cannot be captured.
-    pub unhooked: Vec<String>,
+    /// A route by which it was seen to solve, and which is not captured.
+    pub uncaptured: Option<String>,
+    /// The version of a library that it is written for, as pip takes it, if another is installed.
+    pub needs: Option<String>,
     /// A solver's refusal to work here, such as for want of a licence.
     pub refusal: Option<String>,
-    /// The missing package or the refusal ended the script.
+    /// The missing package, the version or the refusal ended the script.
     pub fatal: bool,
 }
 
@@ -66,12 +72,12 @@ impl Capture {
     fn parse(bytes: &[u8]) -> Option<Self> {
         let mut capture: Self = serde_json::from_slice(bytes).ok()?;
         // A person may paste these into a pip command, so only names that the driver lists are kept.
-        let listed = |name: &String| {
-            name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
-                && DRIVER.source.contains(&format!("\"{name}\""))
+        let listed = |source: &str, name: &str| {
+            name.chars().all(|c| c.is_ascii_alphanumeric() || "-<>=.".contains(c))
+                && source.contains(&format!("\"{name}\""))
         };
-        capture.missing.retain(listed);
-        capture.unhooked.retain(listed);
+        capture.missing.retain(|name| listed(DRIVER.source, name));
+        capture.needs.take_if(|requirement| !listed(VERSIONS, requirement));
         for solve in &mut capture.solves {
             if let Some(Err(why)) = solve.model.as_mut().map(Model::check) {
                 (solve.model, solve.unread) = (None, Some(why));
@@ -87,7 +93,7 @@ impl Capture {
 /// Without a readable capture, all that is known is what the script printed.
 pub fn run(runner: &Runner, script: &Source) -> Result<(Run, Capture), Fault> {
     let mut files = vec![("model_script.py", script.text.as_bytes())];
-    files.extend(READERS);
+    files.extend(MODULES);
     files.extend(script.support.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())));
     let call = Invocation { files: &files, collect: &["capture.json"], ..Invocation::default() };
     let run = runner.run_driver(&DRIVER, call, limits())?;

@@ -3,33 +3,43 @@
 from __future__ import annotations
 
 import importlib
+import inspect
+import operator
+from collections.abc import Callable
 from typing import Any
 
 from refgrade_form import INFINITY, Form, Outcome, Polynomial, Unsupported, constant, linear
 
 
-def pulp_variables(problem: Any) -> list[Any]:
-    """PuLP adds `__dummy` to a problem that has no objective."""
-    return [variable for variable in problem.variables() if variable.name != "__dummy"]
+def pulp_problem(library: Any, *args: Any, **named: Any) -> tuple[Any, list[Any]]:
+    """The problem among the arguments, and its variables but for the `__dummy` that PuLP adds."""
+    problem = next(each for each in (*args, *named.values()) if isinstance(each, library.LpProblem))
+    return problem, [variable for variable in problem.variables() if variable.name != "__dummy"]
 
 
-def read_pulp(library: Any, problem: Any, *_: Any, **__: Any) -> Form:
-    if problem.sos1 or problem.sos2:
+def read_pulp(library: Any, *args: Any, **named: Any) -> Form:
+    (problem, variables), form = pulp_problem(library, *args, **named), Form()
+    is_4 = hasattr(library, "LpSolveStats")
+    if problem.has_sos() if is_4 else problem.sos1 or problem.sos2:
         raise Unsupported("special ordered sets")
-    form, variables = Form(), pulp_variables(problem)
-    index = {id(variable): place for place, variable in enumerate(variables)}
+    # PuLP 4 makes a new object for a variable each time that it is asked for one.
+    key: Callable[[Any], int] = operator.attrgetter("id") if is_4 else id
+    index = {key(variable): place for place, variable in enumerate(variables)}
 
     def polynomial(expression: Any) -> Polynomial:
-        terms = [(float(c), [index[id(v)]]) for v, c in expression.items() if id(v) in index]
+        terms = [(float(c), [index[key(v)]]) for v, c in expression.items() if key(v) in index]
         return terms + constant(expression.constant)
 
     for variable in variables:
         low = -INFINITY if variable.lowBound is None else variable.lowBound
         high = INFINITY if variable.upBound is None else variable.upBound
         form.variable(variable.name, low, high, variable.cat == library.LpInteger)
-    # The public mapping is deprecated since 3.3, and using it would print a warning.
-    rows = problem._constraints if hasattr(problem, "_constraints") else problem.constraints
-    for row in rows.values():
+    if is_4:
+        rows = problem.constraints()
+    else:  # The public mapping is deprecated since 3.3, and using it would print a warning.
+        is_deprecated = hasattr(problem, "_constraints")
+        rows = (problem._constraints if is_deprecated else problem.constraints).values()
+    for row in rows:
         low = -INFINITY if row.sense == library.LpConstraintLE else 0
         high = INFINITY if row.sense == library.LpConstraintGE else 0
         form.between(polynomial(row), low, high)
@@ -39,12 +49,18 @@ def read_pulp(library: Any, problem: Any, *_: Any, **__: Any) -> Form:
     return form
 
 
-def pulp_outcome(library: Any, status: Any, problem: Any, *_: Any, **__: Any) -> Outcome:
-    if status != library.LpStatusOptimal:
-        return "infeasible" if status == library.LpStatusInfeasible else "failed", None, []
-    proved = problem.sol_status != library.LpSolutionIntegerFeasible
+def pulp_outcome(library: Any, result: Any, *args: Any, **named: Any) -> Outcome:
+    problem, variables = pulp_problem(library, *args, **named)
+    if hasattr(library, "LpSolveStats"):
+        found, proved = result.has_solution, result.status == library.LpSolveStatus.Optimal
+        refuted = result.status == library.LpSolveStatus.Infeasible
+    else:
+        found, refuted = result == library.LpStatusOptimal, result == library.LpStatusInfeasible
+        proved = problem.sol_status != library.LpSolutionIntegerFeasible
+    if not found:
+        return "infeasible" if refuted else "failed", None, []
     value = 0 if problem.objective is None else problem.objective.valueOrDefault()
-    solution = [variable.varValue or 0 for variable in pulp_variables(problem)]
+    solution = [variable.varValue or 0 for variable in variables]
     return "optimal" if proved else "feasible", value, solution
 
 
@@ -120,7 +136,7 @@ def read_milp(
     options: Any = None,
 ) -> Form:
     # SciPy's own check of the arguments turns their many forms into arrays by column.
-    checked = library._milp._milp_iv(c, integrality, bounds, constraints, dict(options or {}))
+    checked = library._milp_iv(c, integrality, bounds, constraints, dict(options or {}))
     costs, kinds, lows, highs, starts, indices, values, row_lows, row_highs, _ = checked
     if any(kind > 1 for kind in kinds):
         raise Unsupported("semi-continuous variables")
@@ -136,7 +152,25 @@ def read_milp(
     return form
 
 
-def milp_outcome(_library: Any, result: Any, *_: Any, **__: Any) -> Outcome:
+def read_linprog(library: Any, *args: Any, **named: Any) -> Form:
+    optimize, numpy = map(importlib.import_module, ("scipy.optimize", "numpy"))
+    call = inspect.signature(library.linprog).bind(*args, **named)
+    call.apply_defaults()
+    given = call.arguments
+    problem = library._LPProblem(*(given[field] for field in library._LPProblem._fields))
+    lp, _ = library._parse_linprog(problem, {}, given["method"].lower())
+    rows = [(lp.A_ub, -numpy.inf, lp.b_ub), (lp.A_eq, lp.b_eq, lp.b_eq)]
+    return read_milp(
+        optimize._milp,
+        lp.c,
+        # Other methods ignore integrality.
+        integrality=given["integrality"] if given["method"].lower() == "highs" else None,
+        bounds=optimize.Bounds(*lp.bounds.T),
+        constraints=[optimize.LinearConstraint(*row) for row in rows if len(row[2])],
+    )
+
+
+def scipy_outcome(_library: Any, result: Any, *_: Any, **__: Any) -> Outcome:
     if result.x is None:
         return "infeasible" if result.status == 2 else "failed", None, []
     return "optimal" if result.status == 0 else "feasible", result.fun, list(result.x)
