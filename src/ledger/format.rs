@@ -119,6 +119,9 @@ fn recognise(path: &Path, create: OpenFlags) -> Result<(Connection, i64), Fault>
     };
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)
         .map_err(|error| explain(path, &error))?;
+    // SQLite would otherwise plan a look-up again for each value that is bound to it.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)
+        .map_err(|error| explain(path, &error))?;
     db.set_prepared_statement_cache_capacity(32);
     Ok((db, format))
 }
