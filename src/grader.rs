@@ -4,10 +4,10 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use crate::base::{Failure, Fault, Verdict};
+use crate::base::{Failure, Fault, Trial, Verdict};
 use crate::candidate::{self, Flags};
-use crate::grade::{Engine, Placed, Settings, Trial, first_key};
-use crate::report;
+use crate::grade::{Engine, Settings};
+use crate::results::report;
 
 /// A loaded suite that grades answers one at a time and stays warm between them.
 ///
@@ -47,21 +47,8 @@ impl Grader {
 
     /// The same for a record written as on a line of a JSON Lines file.
     pub fn grade_json(&self, record: &str) -> Graded {
-        let engine = &self.0;
-        let candidate = match candidate::from_json(record, engine.surroundings(&Flags::default())) {
-            Ok(candidate) => candidate,
-            Err(fault) => return Graded(Trial::unplaced(0, None, fault)),
-        };
-        let place = engine.place(&candidate, None);
-        Graded(
-            match place.and_then(|place| place.ok_or_else(|| Fault::new("it answers no task"))) {
-                Ok((problem, plan)) => {
-                    let key = first_key(&problem.id, plan.task(), &candidate);
-                    engine.trial(Placed { candidate, problem, plan }, key, 0, None)
-                }
-                Err(fault) => Trial::unplaced(0, Some(candidate), fault),
-            },
-        )
+        let read = candidate::from_json(record, self.0.surroundings(&Flags::default()));
+        Graded(self.0.grade(read, 0, None))
     }
 }
 

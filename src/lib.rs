@@ -19,31 +19,34 @@
 //!
 //! History, gates and reports belong to the `refgrade` command.
 
-mod ask;
-mod audit;
+// The layers, in the order of the flow. Each uses only those above it: see docs/architecture.md.
 mod base;
-mod candidate;
-mod check;
-mod cli;
-mod cluster;
-mod function;
-mod gate;
-mod grade;
-mod grader;
-mod history;
+
 mod input;
-mod judge;
-mod ledger;
-mod oracle;
-mod page;
-mod program;
+
+mod run;
+
 mod reply;
-mod report;
-mod sandbox;
-mod search;
-mod stats;
+
 mod suite;
-mod workspace;
+
+mod candidate;
+
+mod oracle;
+
+mod search;
+
+mod task;
+
+mod grade;
+
+mod results;
+
+mod ask;
+
+mod cli;
+
+mod grader;
 
 pub use base::{Failure, Fault, Verdict};
 #[doc(hidden)]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::{Endpoint, Protocol, Settings, Task};
+use super::{Endpoint, Prompt, Protocol, Settings};
 use crate::base::Fault;
 use crate::base::draft::Draft;
 use crate::candidate::batch_id;
@@ -41,19 +41,19 @@ pub fn write(
     path: &Path,
     endpoint: &Endpoint,
     settings: &Settings,
-    tasks: &[Task<'_>],
+    tasks: &[Prompt],
     samples: usize,
 ) -> Result<Vec<PathBuf>, Fault> {
     let protocol = endpoint.protocol;
     let rows = tasks.iter().flat_map(|task| {
-        let turns = std::slice::from_ref(&task.prompt);
+        let turns = std::slice::from_ref(&task.text);
         let body = settings.body(protocol, endpoint.wants_new_limit_name(), turns);
         let rest = match protocol {
             Protocol::Anthropic => format!(r#""params":{body}"#),
             _ => format!(r#""method":"POST","url":"/v1{}","body":{body}"#, protocol.call()),
         };
         (1..=samples).map(move |sample| {
-            let case = task.question.map(|question| question.id.as_str());
+            let case = task.plan.case(&task.problem);
             format!(r#"{{"custom_id":{},{rest}}}"#, json!(batch_id(&task.problem.id, case, sample)))
         })
     });

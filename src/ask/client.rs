@@ -13,7 +13,7 @@ use super::{Endpoint, Http, Secrets, Settings, command};
 use crate::base::Fault;
 use crate::base::text::count;
 use crate::candidate::provider::Message;
-use crate::report;
+use crate::results::report;
 
 /// In bytes. It leaves room within the limit on a candidate's file.
 pub const MAX_REPLY: u64 = 16 << 20;

@@ -3,7 +3,7 @@
 use super::endpoint::variable;
 use super::{Endpoint, Protocol};
 use crate::base::Fault;
-use crate::report;
+use crate::results::report;
 
 const OPENAI_KEY: &str = "OPENAI_API_KEY";
 const ANTHROPIC_KEY: &str = "ANTHROPIC_API_KEY";

@@ -16,7 +16,7 @@ use super::trouble::{Next, Rejection, Trouble};
 use super::{Endpoint, Protocol, Secrets, Settings};
 use crate::base::Fault;
 use crate::candidate::provider::{self, Message};
-use crate::report;
+use crate::results::report;
 
 pub struct Http {
     endpoint: Endpoint,

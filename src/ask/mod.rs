@@ -19,7 +19,7 @@ mod trouble;
 pub use client::{Client, Route, Rules};
 pub use endpoint::Endpoint;
 pub use http::Http;
-pub use prompt::{Task, Wording};
+pub use prompt::{Prompt, Wording};
 pub use request::{Protocol, Settings};
 pub use secrets::Secrets;
 pub use session::Session;

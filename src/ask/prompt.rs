@@ -1,16 +1,16 @@
 //! What there is to ask, and in which words. Nothing here looks at a case or an expected answer.
 
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex::{Captures, Regex};
 
 use crate::base::text::{clip, count};
 use crate::base::{Fault, did_you_mean};
-use crate::judge::Plan;
-use crate::reply::claim::Kind;
-use crate::report;
-use crate::suite::{Problem, Question, Wanted};
+use crate::grade::Engine;
+use crate::results::report;
+use crate::suite::{Problem, Question};
+use crate::task::Plan;
 
 const TEMPLATE: &str = "{task}\n\n{instruction}";
 
@@ -26,23 +26,24 @@ fn name_in<'a>(found: &Captures<'a>) -> &'a str {
     found.get(1).or(found.get(2)).map_or("", |name| name.as_str())
 }
 
-/// One question, or a problem's program.
-pub struct Task<'a> {
-    pub problem: &'a Problem,
-    pub question: Option<&'a Question>,
-    pub prompt: String,
+/// The words in which one task is asked.
+pub struct Prompt {
+    pub problem: Arc<Problem>,
+    pub plan: Plan,
+    pub text: String,
     /// The form that the answer should take.
     pub instruction: String,
+    pub takes_code: bool,
 }
 
-impl Task<'_> {
+impl Prompt {
     pub fn name(&self) -> &str {
-        self.question.map_or(Plan::PROGRAM, |question| &question.id)
+        self.plan.case(&self.problem).unwrap_or(Problem::PROGRAM)
     }
 
     /// The `case` that leads a reply back to this task.
     pub fn case(&self) -> Option<&str> {
-        let is_taken = self.question.is_none() && self.problem.has_case(Plan::PROGRAM);
+        let is_taken = self.plan == Plan::Code && self.problem.has_case(Problem::PROGRAM);
         (!is_taken).then(|| self.name())
     }
 }
@@ -59,24 +60,23 @@ impl Wording {
     }
 
     /// The tasks of `problems`: all, or those that `cases` name.
-    pub fn tasks<'a>(
+    pub fn prompts(
         &self,
-        problems: &[&'a Problem],
+        engine: &Engine,
+        problems: &[Arc<Problem>],
         cases: &[String],
-    ) -> Result<Vec<Task<'a>>, Fault> {
+    ) -> Result<Vec<Prompt>, Fault> {
         let mut all = Vec::new();
-        for &problem in problems {
-            let program = problem.takes_programs().then_some(None);
-            let questions = program.into_iter().chain(problem.questions.iter().map(Some));
-            all.extend(questions.map(|question| self.task(problem, question)));
+        for problem in problems {
+            all.extend(Plan::all(problem).map(|plan| self.prompt(engine, problem, plan)));
         }
         if let Some(case) = cases.iter().find(|case| all.iter().all(|task| task.name() != *case)) {
             return Err(Fault::new(format!("there is no question `{case}` to ask"))
-                .remedy(did_you_mean(case, all.iter().take(2000).map(Task::name))));
+                .remedy(did_you_mean(case, all.iter().take(2000).map(Prompt::name))));
         }
         all.retain(|task| cases.is_empty() || cases.iter().any(|case| case == task.name()));
         let (wordless, tasks): (Vec<_>, Vec<_>) =
-            all.into_iter().partition(|task| task.prompt.is_empty());
+            all.into_iter().partition(|task| task.text.is_empty());
         let fault = match wordless.first() {
             None if tasks.is_empty() => {
                 Fault::new("there is nothing to ask").remedy("check --cases")
@@ -97,43 +97,32 @@ impl Wording {
     }
 
     /// The prompt is empty if the suite has no words for the task.
-    fn task<'a>(&self, problem: &'a Problem, question: Option<&'a Question>) -> Task<'a> {
-        let (text, instruction) = match question {
-            Some(question) => (with_choices(question), answer_form(question)),
-            None => (statement(problem), self.program_form(problem)),
+    fn prompt(&self, engine: &Engine, problem: &Arc<Problem>, plan: Plan) -> Prompt {
+        let text = match plan {
+            Plan::Question(index) => with_choices(&problem.questions[index]),
+            _ => problem.statement.as_deref().unwrap_or_default().trim().to_owned(),
         };
-        let mut task = Task { problem, question, prompt: String::new(), instruction };
+        let task = engine.with_tasks(problem, |tasks| tasks.get(plan));
+        let (instruction, takes_code) = (task.instruction(&self.language), task.takes_code());
+        let problem = Arc::clone(problem);
+        let mut task = Prompt { problem, plan, text: String::new(), instruction, takes_code };
         if !text.is_empty() {
             // In one pass, so that braces in a statement stay as they are.
             let filled = PLACEHOLDER.replace_all(&self.template, |found: &Captures<'_>| {
                 match name_in(found) {
                     "task" | "statement" | "question" => &text,
                     "instruction" => &task.instruction,
-                    "title" => problem.title.as_ref().unwrap_or(&problem.id),
-                    "problem" => &problem.id,
+                    "title" => task.problem.title.as_ref().unwrap_or(&task.problem.id),
+                    "problem" => &task.problem.id,
                     "case" => task.name(),
                     "language" => &self.language,
                     _ => &found[0],
                 }
                 .to_owned()
             });
-            task.prompt = filled.trim().to_owned();
+            task.text = filled.trim().to_owned();
         }
         task
-    }
-
-    fn program_form(&self, problem: &Problem) -> String {
-        match problem.entry_point() {
-            Some(name) => format!(
-                "Write the whole Python function `{name}`, with the imports that it needs, in one \
-                 fenced code block."
-            ),
-            None => format!(
-                "Write a complete {} program that reads standard input and writes standard \
-                 output. Give it in one fenced code block.",
-                self.language
-            ),
-        }
     }
 }
 
@@ -159,14 +148,6 @@ fn read_template(path: &Path) -> Result<String, Fault> {
     Ok(template)
 }
 
-fn statement(problem: &Problem) -> String {
-    let statement = problem.statement.as_deref().unwrap_or_default().trim();
-    if problem.benchmark.starts_with("HumanEval") {
-        return format!("```python\n{statement}\n```");
-    }
-    statement.to_owned()
-}
-
 fn with_choices(question: &Question) -> String {
     let mut text = question.text.trim().to_owned();
     if !text.is_empty() && !question.rules.choices.is_empty() {
@@ -176,23 +157,4 @@ fn with_choices(question: &Question) -> String {
         }
     }
     text
-}
-
-/// Only a kind that the case declares is told: one that follows from the answer would hint at it.
-fn answer_form(question: &Question) -> String {
-    let what = match (question.wanted, question.rules.kind) {
-        (Wanted::Model, _) => return "Give the whole script in one fenced code block.".to_owned(),
-        (Wanted::Witness(_), _) => return "End your reply with your final answer.".to_owned(),
-        // The problem has its own form, which its question describes.
-        _ if question.rules.pattern.is_some() => return String::new(),
-        (_, Some(Kind::Choice)) => "the letter of one option",
-        (_, None) if !question.rules.choices.is_empty() => "the letter of one option",
-        (_, Some(Kind::Integer)) => "one integer",
-        (_, Some(Kind::Number)) => "one number",
-        (_, Some(Kind::Expression)) => "one expression",
-        (_, Some(Kind::Boolean)) => "yes or no",
-        (_, Some(Kind::List | Kind::Set)) => "the items, with commas between them",
-        _ => "your final answer and nothing else",
-    };
-    format!("End your reply with a line that starts with \"Answer:\" and gives {what}.")
 }

@@ -1,18 +1,17 @@
 //! What a model is told about a failed answer.
 
-use super::Task;
+use super::Prompt;
 use crate::base::text::clip;
 use crate::base::{Judgement, Verdict};
-use crate::suite::Wanted;
 
 /// Of each text that is quoted, in characters.
 const MOST: usize = 4000;
 
 /// Code is shown its smallest counterexample. For any other question the counterexample would be
 /// the answer itself, so the model hears only that it was wrong.
-pub fn feedback(task: &Task<'_>, judgement: &Judgement, cut_off: bool) -> String {
+pub fn feedback(task: &Prompt, judgement: &Judgement, cut_off: bool) -> String {
     let mut parts = Vec::new();
-    if task.question.is_none_or(|question| question.wanted == Wanted::Model) {
+    if task.takes_code {
         parts.push(format!("Your code {}.", how_it_failed(judgement.verdict)));
         if let Some(failure) = &judgement.failure {
             parts.push(quoted("Input", &failure.input));

@@ -10,13 +10,13 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
 use super::client::POLL;
 use super::store::Slot;
-use super::{Client, Store, Task, repair};
+use super::{Client, Prompt, Store, repair};
 use crate::base::text::count;
-use crate::base::{Fault, Verdict};
-use crate::candidate::{self, Answer, Candidate, Flags};
-use crate::grade::{Engine, Event, Placed, Trial, first_key};
-use crate::ledger::Recorder;
-use crate::report;
+use crate::base::{Answer, Candidate, Fault, Trial, Verdict};
+use crate::candidate::{self, Flags};
+use crate::grade::{Engine, Event, Memory};
+use crate::results::ledger::Recorder;
+use crate::results::report;
 
 /// As much as a main thread has: these threads also judge.
 const STACK: usize = 8 << 20;
@@ -29,7 +29,7 @@ pub struct Session<'a> {
     pub recorder: Option<&'a Recorder>,
     pub client: &'a Client<'a>,
     pub store: &'a Store<'a>,
-    pub tasks: &'a [Task<'a>],
+    pub tasks: &'a [Prompt],
     pub samples: usize,
     pub repairs: u32,
     pub concurrency: usize,
@@ -166,7 +166,7 @@ impl Run<'_> {
         let Session { store, recorder, samples, repairs, .. } = *self.session;
         let task = &self.session.tasks[number / samples];
         let (mut permit, mut trials) = (Some(permit), Vec::new());
-        let mut turns = vec![task.prompt.clone()];
+        let mut turns = vec![task.text.clone()];
         for round in 0..=repairs {
             let slot = store.slot(task, number % samples + 1, round);
             let permit = permit.take().unwrap_or_else(|| self.permit());
@@ -206,7 +206,7 @@ impl Run<'_> {
     }
 
     /// The file that holds the slot's reply, which is asked for if there is none.
-    fn obtain(&self, task: &Task<'_>, slot: &Slot, turns: &[String]) -> Result<PathBuf, String> {
+    fn obtain(&self, task: &Prompt, slot: &Slot, turns: &[String]) -> Result<PathBuf, String> {
         let Session { client, store, .. } = *self.session;
         let stop = |fault: Fault| client.stop(fault.to_string());
         let mut claim = None;
@@ -247,17 +247,6 @@ impl Run<'_> {
 
     fn judge(&self, read: Result<Candidate, Fault>, position: u64) -> Trial {
         let Session { engine, recorder, .. } = *self.session;
-        let candidate = match read {
-            Ok(candidate) => candidate,
-            Err(fault) => return Trial::unplaced(position, None, fault),
-        };
-        let place = engine.place(&candidate, None);
-        match place.and_then(|place| place.ok_or_else(|| Fault::new("it answers no task"))) {
-            Ok((problem, plan)) => {
-                let key = first_key(&problem.id, plan.task(), &candidate);
-                engine.trial(Placed { candidate, problem, plan }, key, position, recorder)
-            }
-            Err(fault) => Trial::unplaced(position, Some(candidate), fault),
-        }
+        engine.grade(read, position, recorder.map(|recorder| recorder as _))
     }
 }

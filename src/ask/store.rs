@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Secrets, Task};
-use crate::base::{Fault, Fingerprinter, draft};
+use super::{Prompt, Secrets};
+use crate::base::{Answer, Candidate, Fault, Fingerprinter, draft};
 use crate::candidate::provider::Message;
-use crate::candidate::{Answer, Candidate};
 
 pub struct Store<'a> {
     pub root: &'a Path,
@@ -30,10 +29,9 @@ pub struct Slot {
 
 impl Store<'_> {
     /// Samples count from 1. Round 0 is the first attempt.
-    pub fn slot(&self, task: &Task<'_>, sample: usize, round: u32) -> Slot {
+    pub fn slot(&self, task: &Prompt, sample: usize, round: u32) -> Slot {
         let settings = self.secrets.scrub_reply(&self.settings.to_string());
-        let asked =
-            [self.model, &self.date, &settings, &task.problem.id, task.name(), &task.prompt];
+        let asked = [self.model, &self.date, &settings, &task.problem.id, task.name(), &task.text];
         let hash = asked.iter().fold(Fingerprinter::new("asked"), |all, part| all.field(part));
         let name = task.name().chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' });
         let name: String = name.take(48).collect();
@@ -49,7 +47,7 @@ impl Store<'_> {
     }
 
     /// Stands for a reply that did not come.
-    pub fn missing(&self, task: &Task<'_>, slot: &Slot, why: String) -> Candidate {
+    pub fn missing(&self, task: &Prompt, slot: &Slot, why: String) -> Candidate {
         let origin = slot.path.display().to_string();
         let mut candidate = Candidate::new(origin, &task.problem.id, Answer::Unavailable(why));
         candidate.id = Some(slot.id.clone());
@@ -64,7 +62,7 @@ impl Store<'_> {
     /// Gives the path. If the reply cannot be saved there, the fault says where it is instead.
     pub fn save(
         &self,
-        task: &Task<'_>,
+        task: &Prompt,
         slot: &Slot,
         prompt: &str,
         message: &Message,
@@ -88,7 +86,7 @@ impl Store<'_> {
         }
     }
 
-    fn file(&self, task: &Task<'_>, slot: &Slot, id: &str, prompt: &str, said: &Message) -> String {
+    fn file(&self, task: &Prompt, slot: &Slot, id: &str, prompt: &str, said: &Message) -> String {
         let generation = &said.generation;
         let mut matter = json!({
             "problem": task.problem.id,
@@ -168,8 +166,8 @@ fn rescue(path: &Path, text: &str) -> String {
     if create(&elsewhere, text).is_ok() {
         return format!("it is in {}, so move it here", elsewhere.display());
     }
-    let shown = crate::report::terminal::harmless(text);
-    crate::report::progress::aside(|| drop(writeln!(io::stderr(), "{shown}")));
+    let shown = crate::results::report::terminal::harmless(text);
+    crate::results::report::progress::aside(|| drop(writeln!(io::stderr(), "{shown}")));
     "it is printed above".to_owned()
 }
 

@@ -1,18 +1,35 @@
 //! The vocabulary that every stage shares.
 
 pub mod cache;
+mod candidate;
+mod compare;
 mod conditions;
 pub mod draft;
 mod fault;
 mod fingerprint;
 mod rng;
+mod shelf;
 pub mod text;
+mod tolerance;
+mod trial;
 mod verdict;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use candidate::{Answer, Candidate, Choices, Generation, UNKNOWN_MODEL};
+pub use compare::{Compare, ContestRules};
 pub use conditions::{Conditions, Drift};
 pub use fault::{Fault, did_you_mean};
 pub use fingerprint::{Fingerprint, Fingerprinter};
 pub use rng::Rng;
+pub use shelf::Shelf;
+pub use tolerance::Tolerance;
+pub use trial::{Standing, Trial};
 pub use verdict::{
     Audit, CaseResult, Cut, Cuts, Expect, Failure, Judgement, Part, Reading, Verdict,
 };
+
+/// A panic in one thread is one `error` trial, and must not stop the others.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

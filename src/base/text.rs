@@ -30,3 +30,9 @@ pub fn sentence(text: impl AsRef<str>) -> String {
     let open = !text.contains('\n') && !text.ends_with(['.', '!', '?', '…']);
     first.into_iter().chain(letters).chain(open.then_some('.')).collect()
 }
+
+/// macOS stores accents in folder names decomposed, and files spell them composed.
+pub fn loosely(name: &str) -> String {
+    use unicode_normalization::UnicodeNormalization;
+    name.trim().nfc().flat_map(char::to_lowercase).collect()
+}

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use super::Surroundings;
 use super::tools::Targets;
-use super::{Answer, Surroundings};
-use crate::base::Fault;
-use crate::input::{self, date, date::NoDate};
-use crate::suite::Problem;
+use crate::base::{Answer, Fault};
+use crate::input::date::{self, NoDate};
+use crate::input::{self};
 
 /// Fills in whatever a record or front matter leaves unsaid.
 pub struct Defaults<'a> {
@@ -28,9 +28,9 @@ pub struct Defaults<'a> {
 impl<'a> Defaults<'a> {
     /// For a stream, whose name says nothing.
     pub fn from_flags(path: &'a Path, around: Surroundings<'a>) -> Self {
-        let problem = match (&around.flags.problem, around.suite.problems()) {
+        let problem = match (&around.flags.problem, around.suite.only()) {
             (Some(problem), _) => Ok(problem.clone()),
-            (None, [only]) => Ok(only.id.clone()),
+            (None, Some(only)) => Ok(only.to_owned()),
             (None, _) => Err(Fault::in_file(path, "nothing says which problem this answers")
                 .remedy("pass --problem, or state `problem` in the record or the front matter")),
         };
@@ -76,15 +76,16 @@ impl<'a> Defaults<'a> {
         let named = self
             .named_case(problem)
             .filter(|case| self.walked || !self.is_other_than_asked(problem, case, answer));
-        named.or_else(|| flag.filter(|_| !is_code(answer)).cloned())
+        named.or_else(|| flag.filter(|_| answer.code_language().is_none()).cloned())
     }
 
     /// Whether an answer to `case` is no answer to the case that `--case` asks for.
     pub fn is_other_than_asked(&self, problem: &str, case: &str, answer: &Answer) -> bool {
-        let is_question = |problem: &Problem| problem.questions.iter().any(|q| q.id == case);
+        let is_question =
+            || self.around.suite.find(problem).is_ok_and(|p| p.question(case).is_some());
         // A program runs on every input case, whichever of them it is named after.
         self.around.flags.case.as_ref().is_some_and(|asked| asked != case)
-            && (!is_code(answer) || self.around.suite.find(problem).is_ok_and(is_question))
+            && (answer.code_language().is_none() || is_question())
     }
 
     fn named_case(&self, problem: &str) -> Option<String> {
@@ -100,10 +101,6 @@ impl<'a> Defaults<'a> {
             Some(name.to_lowercase().replace(['_', ' '], "-")).filter(|id| problem.has_case(id))
         })
     }
-}
-
-fn is_code(answer: &Answer) -> bool {
-    matches!(answer, Answer::Program { .. } | Answer::Completion(_) | Answer::Solution(_))
 }
 
 const SEPARATORS: [char; 4] = ['-', '_', ' ', '.'];

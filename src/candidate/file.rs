@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use super::defaults::Defaults;
-use super::{Answer, Candidate, Sink, front_matter, record, records, tools};
-use crate::base::Fault;
+use super::{Sink, front_matter, record, records, tools};
+use crate::base::{Answer, Candidate, Fault};
 use crate::input::{self, MIB};
 
 /// The largest reply, program or recorded output in a file of its own.

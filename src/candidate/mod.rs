@@ -1,10 +1,9 @@
-//! What one model answered on one date, and the files that it is read from.
+//! The files that candidates are read from.
 
 mod defaults;
 mod file;
 mod front_matter;
 mod layout;
-mod model;
 pub mod provider;
 mod record;
 mod records;
@@ -13,12 +12,11 @@ mod tools;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-pub use model::{Answer, Candidate, Generation, UNKNOWN_MODEL};
 pub use tools::batch_id;
 
 use self::defaults::Defaults;
-use crate::base::Fault;
-use crate::program::Languages;
+use crate::base::{Candidate, Fault};
+use crate::run::program::Languages;
 use crate::suite::Suite;
 
 /// What `--problem`, `--case` and `--model` say.

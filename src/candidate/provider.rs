@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::{Answer, Candidate, Generation};
 use crate::base::text::clip;
+use crate::base::{Answer, Candidate, Generation};
 use crate::input::parse_date;
 
 /// Finish reasons that tell of the server's trouble.

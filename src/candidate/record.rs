@@ -6,9 +6,8 @@ use std::collections::BTreeMap;
 use serde_json::value::RawValue;
 
 use super::defaults::Defaults;
-use super::{Answer, Candidate, Generation, UNKNOWN_MODEL};
 use crate::base::text::clip;
-use crate::base::{Expect, Fault, did_you_mean};
+use crate::base::{Answer, Candidate, Expect, Fault, Generation, UNKNOWN_MODEL, did_you_mean};
 use crate::input::json::{self, Object};
 use crate::input::parse_date;
 use crate::input::yaml::{Entry, Node};

@@ -4,9 +4,9 @@ use std::io::Read;
 use std::ops::ControlFlow;
 
 use super::defaults::Defaults;
-use super::{Candidate, Sink, record, tools};
-use crate::base::Fault;
-use crate::input::delimited::{self, Table};
+use super::{Sink, record, tools};
+use crate::base::{Candidate, Fault};
+use crate::input::delimited::{self, Sheet};
 use crate::input::json::{self, Object};
 use crate::input::yaml::{self, Content, Node};
 use crate::input::{self, Lines};
@@ -100,17 +100,19 @@ fn read_record(text: &str, line: usize, defaults: &Defaults<'_>) -> Result<Candi
 
 /// CSV with a record in each row.
 pub fn read_table(defaults: &Defaults<'_>, sink: Sink<'_>) -> ControlFlow<()> {
-    let table = input::read_text(defaults.path).and_then(|text| {
-        delimited::parse(defaults.path, &text, &record::is_field).unwrap_or_else(|| {
-            let fault = defaults.fault(None, "no row names the columns of records");
-            Err(fault.remedy("add a header such as `problem,model,reply`"))
-        })
-    });
-    match table {
-        Ok(Table { header, rows, .. }) => rows.into_iter().try_for_each(|row| {
+    let text = match input::read_text(defaults.path) {
+        Ok(text) => text,
+        Err(fault) => return sink(Err(fault)),
+    };
+    match delimited::parse(defaults.path, &text, &record::is_field) {
+        Some(Ok(Sheet { header, mut rows, .. })) => rows.try_for_each(|row| {
             sink(row.and_then(|(line, cells)| record::from_cells(&header, &cells, line, defaults)))
         }),
-        Err(fault) => sink(Err(fault)),
+        Some(Err(fault)) => sink(Err(fault)),
+        None => {
+            let fault = defaults.fault(None, "no row names the columns of records");
+            sink(Err(fault.remedy("add a header such as `problem,model,reply`")))
+        }
     }
 }
 

@@ -10,18 +10,17 @@ use super::Exit;
 use super::options::{EngineArgs, RecordArgs, report_suite_faults};
 use super::results::Results;
 use crate::ask::{
-    Client, Endpoint, Http, Protocol, Route, Rules, Secrets, Session, Settings, Store, Task,
+    Client, Endpoint, Http, Prompt, Protocol, Route, Rules, Secrets, Session, Settings, Store,
     Wording, batch,
 };
 use crate::base::text::count;
-use crate::base::{Fault, did_you_mean};
-use crate::candidate::UNKNOWN_MODEL;
-use crate::gate::GateArgs;
+use crate::base::{Fault, UNKNOWN_MODEL, did_you_mean};
 use crate::grade::Engine;
 use crate::input::parse_date;
-use crate::ledger::Recorder;
-use crate::report::terminal::harmless;
-use crate::report::{self, OutputArgs, Stdout};
+use crate::results::gate::GateArgs;
+use crate::results::ledger::Recorder;
+use crate::results::report::terminal::harmless;
+use crate::results::report::{self, OutputArgs, Stdout};
 use crate::suite::parse_duration;
 
 /// Ask a model the problems, save its replies, and grade them
@@ -169,7 +168,7 @@ impl ModelArgs {
 }
 
 impl Args {
-    fn tasks<'a>(&self, engine: &'a Engine) -> Result<Vec<Task<'a>>, Fault> {
+    fn tasks(&self, engine: &Engine) -> Result<Vec<Prompt>, Fault> {
         let (languages, wanted) = (engine.runner.languages(), &self.model.language);
         let language = languages.named(wanted).ok_or_else(|| {
             Fault::new(format!("unknown language `{wanted}`"))
@@ -178,7 +177,8 @@ impl Args {
         let mut problems = engine.suite.select(&self.problems)?;
         let mut seen = HashSet::new();
         problems.retain(|problem| seen.insert(problem.id.clone()));
-        Wording::new(self.model.template.as_deref(), language)?.tasks(&problems, &self.case)
+        Wording::new(self.model.template.as_deref(), language)?
+            .prompts(engine, &problems, &self.case)
     }
 }
 
@@ -236,7 +236,7 @@ fn today() -> String {
     jiff::tz::TimeZone::system().to_datetime(jiff::Timestamp::now()).date().to_string()
 }
 
-fn dry_run(args: &Args, tasks: &[Task<'_>], store: &Store<'_>) -> Result<(), Fault> {
+fn dry_run(args: &Args, tasks: &[Prompt], store: &Store<'_>) -> Result<(), Fault> {
     let mut stdout = Stdout::open();
     let mut show = |heading: &str, text: &str| {
         stdout.line(&harmless(&store.secrets.scrub_reply(&format!("=== {heading} ===\n{text}\n"))))
@@ -244,7 +244,7 @@ fn dry_run(args: &Args, tasks: &[Task<'_>], store: &Store<'_>) -> Result<(), Fau
     args.model.system.iter().try_for_each(|text| show("system", text))?;
     let (samples, mut saved) = (args.samples as usize, 0);
     for task in tasks {
-        show(&format!("{} {}", task.problem.id, task.name()), &task.prompt)?;
+        show(&format!("{} {}", task.problem.id, task.name()), &task.text)?;
         saved += (1..=samples).filter(|&sample| store.slot(task, sample, 0).path.exists()).count();
     }
     let all = tasks.len().saturating_mul(samples);

@@ -7,14 +7,14 @@ use serde_json::json;
 
 use super::Exit;
 use super::options::{EngineArgs, report_suite_faults};
-use crate::base::Fault;
 use crate::base::text::count;
+use crate::base::{Fault, Standing, Trial};
 use crate::candidate::Flags;
-use crate::check::{self, Coverage};
-use crate::grade::{Engine, Event, Item, Job, Standing, Trial};
-use crate::report::terminal::{BOLD, GREEN, RED, harmless, one_line, paint};
-use crate::report::{self, Stdout};
+use crate::grade::{Engine, Event, Item, Job};
+use crate::results::report::terminal::{BOLD, GREEN, RED, harmless, one_line, paint};
+use crate::results::report::{self, Coverage, Stdout};
 use crate::suite::Problem;
+use crate::task::Tasks;
 
 /// Check the suite itself: expected outputs, legal inputs, a steady oracle, and each `expect`
 #[derive(clap::Args, Debug)]
@@ -46,7 +46,7 @@ enum Format {
     Jsonl,
 }
 
-struct Checked<'a> {
+struct Examined<'a> {
     problem: &'a Problem,
     faults: Vec<Fault>,
     /// Whether the faults so far lie in the cases, and so explain any `error`.
@@ -57,16 +57,16 @@ struct Checked<'a> {
 
 pub fn run(mut args: Args) -> Result<Exit, Fault> {
     args.engine.shrink.get_or_insert(0);
-    let mut engine = args.engine.open()?;
-    engine.runner.afresh = true;
+    let engine = args.engine.open_afresh(true)?;
     let mut exit = report_suite_faults(&engine);
     let is_problem = |name: &String| engine.suite.knows(name) || !Path::new(name).exists();
     let (mut names, paths): (Vec<String>, Vec<String>) =
         args.what.iter().cloned().partition(is_problem);
     names.extend(args.problem.clone());
-    let checked = engine.suite.select(&names)?.into_iter().map(|problem| {
-        let faults = check::problem(engine.judge_of(problem));
-        Checked {
+    let problems = engine.suite.select(&names)?;
+    let checked = problems.iter().map(|problem| {
+        let faults = engine.with_tasks(problem, Tasks::check);
+        Examined {
             problem,
             broken: !faults.is_empty(),
             faults,
@@ -74,7 +74,7 @@ pub fn run(mut args: Args) -> Result<Exit, Fault> {
             coverage: Coverage::default(),
         }
     });
-    let mut checked: Vec<Checked<'_>> = checked.collect();
+    let mut checked: Vec<Examined<'_>> = checked.collect();
 
     let paths: Vec<PathBuf> = paths.into_iter().map(PathBuf::from).collect();
     let flags = Flags { problem: args.problem.clone(), ..Flags::default() };
@@ -101,12 +101,13 @@ fn expectations(
     paths: &[PathBuf],
     flags: &Flags,
     narrowed: bool,
-    checked: &mut [Checked<'_>],
+    checked: &mut [Examined<'_>],
 ) -> Result<Exit, Fault> {
     let index: HashMap<&str, usize> =
         checked.iter().enumerate().map(|(at, one)| (&*one.problem.id, at)).collect();
     let read = |each: &mut dyn FnMut(Item) -> bool| {
-        engine.read_candidates(paths, flags, &mut |read| {
+        engine.read_candidates(paths, flags, &mut |item| {
+            let Item::Read(read) = item else { return each(item) };
             let wanted = read.as_ref().map_or(true, |candidate| {
                 let problem = engine.suite.find(&candidate.problem);
                 candidate.expect.is_some()
@@ -119,6 +120,9 @@ fn expectations(
     };
     let mut exit = Exit::Done;
     engine.run(Job::default(), read, &mut |event| {
+        if let Event::Note(note) = &event {
+            report::note(note);
+        }
         if let Event::Trial(trial) = event {
             let placed =
                 index.get(&*trial.problem).filter(|_| trial.standing != Standing::Unplaced);
@@ -145,13 +149,13 @@ fn expectations(
     Ok(exit)
 }
 
-impl Checked<'_> {
+impl Examined<'_> {
     fn add(&mut self, trial: &Trial) {
         self.expectations += 1;
         self.coverage.add(trial);
         let Some(expect) = trial.candidate.expect.as_ref().filter(|_| trial.missed_expectation())
         else {
-            let breaches = self.problem.package.iter().flat_map(|package| {
+            let breaches = self.problem.package().into_iter().flat_map(|package| {
                 package.breaches(
                     &trial.candidate.origin,
                     &trial.judgement.cases,
@@ -173,7 +177,7 @@ impl Checked<'_> {
     }
 }
 
-fn row(one: &Checked<'_>) -> String {
+fn row(one: &Examined<'_>) -> String {
     let caught = one.coverage.caught.iter().map(|(id, cases)| json!({"id": id, "cases": cases}));
     let row = json!({
         "problem": one.problem.id,
@@ -187,7 +191,7 @@ fn row(one: &Checked<'_>) -> String {
 }
 
 /// `incomplete`: something could not be read or judged, so to find no fault proves nothing.
-fn render(checked: &[Checked<'_>], incomplete: bool) -> String {
+fn render(checked: &[Examined<'_>], incomplete: bool) -> String {
     /// In a benchmark of more problems than this, only those at fault are listed.
     const LISTED: usize = 30;
     let mut text = String::new();

@@ -7,10 +7,10 @@ use jiff::civil::Date;
 use super::Exit;
 use super::options::LedgerArgs;
 use crate::base::{Fault, did_you_mean};
-use crate::ledger::{Filter, FilterArgs, Ledger};
-use crate::report::Stdout;
-use crate::report::comparison::Named;
-use crate::stats::{Comparison, Outcome, Side, Unit};
+use crate::results::ledger::{Filter, FilterArgs, Ledger};
+use crate::results::report::Stdout;
+use crate::results::report::comparison::Named;
+use crate::results::stats::{Comparison, Outcome, Side, Unit};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,7 +4,7 @@ use clap::CommandFactory;
 
 use super::{Command, Exit};
 use crate::base::Fault;
-use crate::report::Stdout;
+use crate::results::report::Stdout;
 
 /// Print a script that completes commands and flags in a shell
 #[derive(clap::Args, Debug)]

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use super::Exit;
 use super::options::RunnerArgs;
 use crate::base::{Fault, cache};
-use crate::program::{Languages, Runner};
-use crate::sandbox::Isolation;
+use crate::run::program::{Languages, Runner};
+use crate::run::sandbox::Isolation;
 
 /// Report the isolation and the toolchains that work on this machine
 #[derive(clap::Args, Debug)]

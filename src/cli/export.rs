@@ -3,8 +3,8 @@
 use super::Exit;
 use super::options::LedgerArgs;
 use crate::base::Fault;
-use crate::ledger::{FilterArgs, Ledger, export_line};
-use crate::report::{Stdout, complain};
+use crate::results::ledger::{FilterArgs, Ledger, export_line};
+use crate::results::report::{Stdout, complain};
 
 /// Print every trial as JSON Lines, with its answer, judgements and labels
 #[derive(clap::Args, Debug)]

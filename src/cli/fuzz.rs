@@ -1,18 +1,19 @@
 //! `refgrade fuzz`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Exit;
 use super::options::{EngineArgs, report_suite_faults};
-use crate::base::{Conditions, Fault, Fingerprinter, Verdict};
-use crate::candidate::{Candidate, Flags};
-use crate::grade::{Engine, Standing, Trial, first_key};
-use crate::judge::{Judge, Plan};
-use crate::report::{self, Output, OutputArgs};
-use crate::search::{self, Budget, Campaign};
+use crate::base::{Candidate, Conditions, Fault, Fingerprinter, Standing, Trial, Verdict};
+use crate::candidate::Flags;
+use crate::cli::workspace;
+use crate::grade::{Engine, Item, first_key};
+use crate::results::report::{self, Output, OutputArgs};
+use crate::search::{Budget, Campaign};
 use crate::suite::{Problem, parse_duration};
-use crate::workspace;
+use crate::task::Plan;
 
 /// Look for an input on which a program and the oracle differ, and shrink it
 #[derive(clap::Args, Debug)]
@@ -55,8 +56,12 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     let mut exit = report_suite_faults(&engine);
     let flags = Flags { problem: args.problem.clone(), model: args.model.clone(), case: None };
     let mut read = Vec::new();
-    engine.read_candidates(&args.paths, &flags, &mut |candidate| {
-        read.push(candidate);
+    engine.read_candidates(&args.paths, &flags, &mut |item| {
+        match item {
+            Item::Read(candidate) => read.push(candidate),
+            Item::Note(note) => report::note(&note),
+            Item::Stored(..) => {}
+        }
         true
     });
 
@@ -103,10 +108,13 @@ fn fuzz_one(
     let count = args.count.unwrap_or(if args.time.is_some() { u64::MAX } else { 1000 });
     let campaign = Campaign { seed: args.seed, count, time: args.time };
     let shrink = args.engine.shrink.map_or(Budget::FUZZ, Budget::of);
-    let judge = Judge { shrink, ..engine.judge_of(problem) };
-    let (mut judgement, input) = search::fuzz(judge, &candidate, campaign);
+    let (fingerprint, fuzzed) = engine.with_tasks(&problem, |tasks| {
+        let task = tasks.get(Plan::Code);
+        (task.fingerprint(), task.fuzz(&candidate, campaign, shrink))
+    });
+    let (mut judgement, input) = fuzzed.unwrap_or_else(|stopped| (*stopped.0, None));
     if let Some(input) = input.filter(|_| args.save) {
-        let path = workspace::save_counterexample(problem, &input)?;
+        let path = workspace::save_counterexample(&problem, &input)?;
         judgement = judgement.finding(format!("The input is saved as {}.", path.display()));
     }
     // It speaks of the problem's cases, which are not run here.
@@ -118,23 +126,20 @@ fn fuzz_one(
         problem: problem.id.clone(),
         benchmark: problem.benchmark.clone(),
         task: None,
-        suite: Fingerprinter::new("fuzz")
-            .field(problem.program_fingerprint())
-            .number(args.seed)
-            .finish(),
+        suite: Fingerprinter::new("fuzz").field(fingerprint).number(args.seed).finish(),
         conditions: Conditions::default(),
         judgement,
         standing: Standing::Judged,
     }))
 }
 
-fn searchable<'a>(engine: &'a Engine, candidate: &Candidate) -> Result<Option<&'a Problem>, Fault> {
+fn searchable(engine: &Engine, candidate: &Candidate) -> Result<Option<Arc<Problem>>, Fault> {
     let problem = engine.suite.find(&candidate.problem)?;
     // A problem with no input case yet has no plan for a program, and can be fuzzed all the same.
-    match Plan::of(problem, candidate, None, engine.runner.languages()) {
+    match Plan::of(&problem, candidate, None, engine.runner.languages()) {
         Ok(Some(Plan::Question(_) | Plan::Output(_))) => Ok(None),
         Err(fault) if problem.takes_programs() => Err(fault),
-        _ if problem.oracle.is_some() && problem.can_generate() => Ok(Some(problem)),
+        _ if problem.tools.can_generate() => Ok(Some(problem)),
         _ => Err(Fault::new(format!("the problem `{}` cannot be fuzzed", problem.id))
             .remedy("give it an `oracle` and a `generator` in its problem.yaml")),
     }

@@ -4,8 +4,8 @@ use super::Exit;
 use super::options::EngineArgs;
 use crate::base::Fault;
 use crate::base::text::count;
-use crate::report::{self, Stdout};
-use crate::workspace::{self, Fresh};
+use crate::cli::workspace::{self, Fresh};
+use crate::results::report::{self, Stdout};
 
 /// Make fresh cases or questions from a seed, so that a memorised answer earns nothing
 #[derive(clap::Args, Debug)]
@@ -36,9 +36,10 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     let problem = engine.suite.find(&args.problem)?;
     let fresh =
         Fresh { seed: args.seed, count: args.count, size: args.size, questions: args.questions };
-    let yaml = workspace::fresh_cases(problem, &engine.runner, fresh)?;
+    let yaml =
+        engine.with_tasks(&problem, |tasks| workspace::fresh_cases(&tasks.bench.oracle, fresh))?;
     if args.save {
-        let path = workspace::folder_of(problem)?.join(format!("{}.yaml", fresh.name()));
+        let path = workspace::folder_of(&problem)?.join(format!("{}.yaml", fresh.name()));
         if !workspace::create(&path, yaml.as_bytes())? {
             return Err(Fault::in_file(path, "it exists already")
                 .remedy("use another --seed, or remove it"));

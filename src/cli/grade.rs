@@ -7,12 +7,12 @@ use std::sync::Arc;
 use super::Exit;
 use super::options::{CandidateArgs, EngineArgs, RecordArgs};
 use super::results::Results;
-use crate::base::Fault;
-use crate::cluster::{self, shard_file};
-use crate::gate::GateArgs;
-use crate::grade::{Engine, Event, Item, Job, Shard, Standing};
-use crate::ledger::Recorder;
-use crate::report::OutputArgs;
+use crate::base::{Fault, Standing};
+use crate::grade::cluster::{self, shard_file};
+use crate::grade::{Engine, Event, Job, Memory, Shard};
+use crate::results::gate::GateArgs;
+use crate::results::ledger::Recorder;
+use crate::results::report::{self, OutputArgs};
 
 /// Grade answers, show why the wrong ones are wrong, and record the trials
 #[derive(clap::Args, Debug)]
@@ -87,11 +87,9 @@ fn here(
     sink: &mut dyn FnMut(Event<'_>) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
     let flags = args.candidates.flags();
-    let job = Job { narrow: flags.case.as_deref(), shard: args.cluster.shard, skip, recorder };
-    let read = |each: &mut dyn FnMut(Item) -> bool| {
-        engine.read_candidates(&args.paths, &flags, &mut |read| each(Item::Read(read)));
-    };
-    engine.run(job, read, sink)
+    let memory = recorder.map(|recorder| recorder as _);
+    let job = Job { narrow: flags.case.as_deref(), shard: args.cluster.shard, skip, memory };
+    engine.run(job, |each| engine.read_candidates(&args.paths, &flags, each), sink)
 }
 
 /// Verdicts are in the file, so the job's exit code says only whether it finished.
@@ -103,7 +101,7 @@ fn as_slurm_job(args: &Args, engine: &Engine, path: &Path) -> Result<Exit, Fault
     let mut total = 0;
     here(args, engine, None, file.earlier.trials(), &mut |event| match event {
         Event::Trial(trial) => file.trial(trial),
-        Event::Waiting => file.flush(),
+        Event::Waiting | Event::Note(_) => file.flush(),
         Event::Counted { trials, in_other_shards, .. } => {
             total = trials + in_other_shards;
             Ok(())
@@ -126,13 +124,16 @@ fn on_slurm(
     let mut grade_args: Vec<OsString> = [args.candidates.words(), args.engine.words()].concat();
     grade_args.push("--".into());
     grade_args.extend(args.paths.iter().map(OsString::from));
-    let outcome = cluster::run(&cluster::Plan {
-        shards,
-        retries: args.cluster.slurm_retries,
-        sbatch_options: &args.cluster.sbatch,
-        grade_args,
-        parent: Path::new(".refgrade"),
-    })?;
+    let outcome = cluster::run(
+        &cluster::Array {
+            shards,
+            retries: args.cluster.slurm_retries,
+            sbatch_options: &args.cluster.sbatch,
+            grade_args,
+            parent: Path::new(".refgrade"),
+        },
+        &report::note,
+    )?;
 
     let mut trials = 0;
     let whole = shard_file::merge(&outcome.files, &mut |trial| {

@@ -3,11 +3,11 @@
 use super::Exit;
 use super::options::LedgerArgs;
 use crate::base::Fault;
-use crate::history::listing::{self, Source};
-use crate::history::{self, History};
-use crate::ledger::{FilterArgs, Ledger};
-use crate::report::terminal::{BOLD, DIM, paint};
-use crate::report::{Stdout, note};
+use crate::results::history::listing::{self, Source};
+use crate::results::history::{self, History};
+use crate::results::ledger::{FilterArgs, Ledger};
+use crate::results::report::terminal::{BOLD, DIM, paint};
+use crate::results::report::{Stdout, note};
 
 /// The trials listed under the tables.
 const LATEST: usize = 12;

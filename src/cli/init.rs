@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::Exit;
 use crate::base::Fault;
 use crate::base::text::count;
-use crate::report::Stdout;
-use crate::workspace;
+use crate::cli::workspace;
+use crate::results::report::Stdout;
 
 /// Start a workspace with the built-in problems and a working example
 #[derive(clap::Args, Debug)]

@@ -6,8 +6,8 @@ use super::Exit;
 use super::options::LedgerArgs;
 use crate::base::Fault;
 use crate::base::text::count;
-use crate::ledger;
-use crate::report::{Stdout, complain};
+use crate::results::ledger;
+use crate::results::report::{Stdout, complain};
 
 /// Add the trials of other ledgers or exports to the ledger, nothing twice
 #[derive(clap::Args, Debug)]

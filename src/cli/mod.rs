@@ -20,6 +20,7 @@ mod report;
 mod results;
 mod schema;
 mod show;
+mod workspace;
 
 use std::process::ExitCode;
 
@@ -83,7 +84,7 @@ pub fn main() -> ExitCode {
         Command::Completions(args) => completions::run(args),
     };
     let exit = ended.unwrap_or_else(|fault| {
-        crate::report::complain(&fault);
+        crate::results::report::complain(&fault);
         Exit::Trouble
     });
     ExitCode::from(exit as u8)

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use super::Exit;
 use super::options::RunnerArgs;
 use crate::base::Fault;
-use crate::oracle::Role;
-use crate::program::Languages;
-use crate::report::Stdout;
-use crate::workspace::{self, NewProblem};
+use crate::cli::workspace::{self, NewProblem};
+use crate::results::report::Stdout;
+use crate::run::program::Languages;
+use crate::suite::Role;
 
 /// Start a problem from a reference solution
 #[derive(clap::Args, Debug)]

@@ -7,7 +7,7 @@ use super::Exit;
 use crate::base::Fault;
 use crate::candidate::Flags;
 use crate::grade::{Engine, Settings};
-use crate::ledger::Recorder;
+use crate::results::ledger::Recorder;
 use crate::search::Budget;
 
 #[derive(clap::Args, Clone, Debug)]
@@ -35,7 +35,13 @@ fn column(text: &str) -> Result<(String, String), String> {
 
 impl EngineArgs {
     pub fn open(&self) -> Result<Engine, Fault> {
+        self.open_afresh(false)
+    }
+
+    /// `afresh`: a problem's own programs are run again, whatever the cache holds of them.
+    pub fn open_afresh(&self, afresh: bool) -> Result<Engine, Fault> {
         let settings = Settings {
+            afresh,
             jobs: self.jobs.map(usize::from),
             sandboxed: !self.runner.no_sandbox,
             languages: self.runner.language_file(),
@@ -72,7 +78,7 @@ fn words(flags: impl IntoIterator<Item = (&'static str, Option<OsString>)>) -> V
 
 /// Reports the problems that could not be read. The others are still of use.
 pub fn report_suite_faults(engine: &Engine) -> Exit {
-    engine.suite.faults().iter().for_each(crate::report::complain);
+    engine.suite.faults().iter().for_each(crate::results::report::complain);
     if engine.suite.faults().is_empty() { Exit::Done } else { Exit::Trouble }
 }
 

@@ -5,10 +5,10 @@ use std::io::{IsTerminal, Read};
 use super::Exit;
 use super::options::EngineArgs;
 use crate::base::Fault;
+use crate::cli::workspace;
 use crate::input;
 use crate::oracle::Keep;
-use crate::report::{self, Stdout};
-use crate::workspace;
+use crate::results::report::{self, Stdout};
 
 /// Print what a problem's oracle answers to standard input
 #[derive(clap::Args, Debug)]
@@ -27,16 +27,18 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     let engine = args.engine.open();
     let known = engine.as_ref().is_ok_and(|engine| engine.suite.knows(&args.problem));
     let output = match workspace::shipped_oracle(&args.problem).filter(|_| !known) {
-        Some(builtin) => {
-            builtin.answer(&String::from_utf8_lossy(&read_input()?)).map(String::into_bytes)
-        }
+        Some(builtin) => builtin
+            .answer(&String::from_utf8_lossy(&read_input()?))
+            .map(String::into_bytes)
+            .map_err(Fault::new),
         None => {
             let engine = engine?;
             let problem = engine.suite.find(&args.problem)?;
-            problem.answer(&engine.runner, &read_input()?, Keep::IfSlow)
+            let input = read_input()?;
+            engine.with_tasks(&problem, |tasks| tasks.bench.answer(&input, Keep::IfSlow))
         }
     };
-    Stdout::print(&output.map_err(Fault::new)?)?;
+    Stdout::print(&output?)?;
     Ok(Exit::Done)
 }
 

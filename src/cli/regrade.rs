@@ -7,11 +7,11 @@ use super::history::Format;
 use super::options::{EngineArgs, LedgerArgs, report_suite_faults};
 use crate::base::text::{clip, count};
 use crate::base::{Fault, Verdict};
-use crate::history::regrade::{Flip, Outcome, Reason, Regrade};
-use crate::ledger::{FilterArgs, Ledger, Recorder, short_key};
-use crate::report::progress::{Progress, aside};
-use crate::report::terminal::{DIM, one_line, paint, painted};
-use crate::report::{Stdout, Table, complain, json_line, note};
+use crate::results::history::regrade::{Flip, Outcome, Reason, Regrade};
+use crate::results::ledger::{FilterArgs, Ledger, Recorder, short_key};
+use crate::results::report::progress::{Progress, aside};
+use crate::results::report::terminal::{DIM, one_line, paint, painted};
+use crate::results::report::{Stdout, Table, complain, json_line, note};
 
 /// Flips in one table, which is laid out in memory.
 const PAGE: u64 = 1000;
@@ -51,8 +51,7 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     let path = &args.ledger.ledger;
     let ledger = Ledger::open(path)?;
     let trials = ledger.trials(&args.filter.filter(args.problem.as_deref())?)?;
-    let mut engine = args.engine.open()?;
-    engine.runner.afresh = args.force;
+    let engine = args.engine.open_afresh(args.force)?;
     args.ledger.hide_from(&engine);
     let exit = report_suite_faults(&engine);
     let recorder = if args.no_record {
@@ -127,7 +126,7 @@ impl Printer {
         self.now_pass += u64::from(after == Verdict::Pass);
         self.now_fail += u64::from(*before == Verdict::Pass);
         if self.format == Format::Jsonl {
-            let mut trial = crate::grade::Trial::clone(trial);
+            let mut trial = crate::base::Trial::clone(trial);
             trial.candidate.extra.retain(|name, _| name != "before" && name != "cause");
             let mut line = json_line(&trial);
             line.pop();

@@ -7,11 +7,11 @@ use super::options::LedgerArgs;
 use crate::base::Fault;
 use crate::base::draft::Draft;
 use crate::base::text::count;
-use crate::history::History;
-use crate::history::listing::Source;
-use crate::ledger::{FilterArgs, Ledger};
-use crate::page::{self, Page};
-use crate::report::note;
+use crate::results::history::History;
+use crate::results::history::listing::Source;
+use crate::results::ledger::{FilterArgs, Ledger};
+use crate::results::page::{self, Page};
+use crate::results::report::note;
 
 /// Write the history as one self-contained web page
 #[derive(clap::Args, Debug)]

@@ -2,11 +2,11 @@
 
 use super::Exit;
 use super::options::report_suite_faults;
-use crate::base::Fault;
 use crate::base::text::count;
-use crate::gate::{GateArgs, Gates};
-use crate::grade::{Engine, Event, Standing};
-use crate::report::{self, Output, OutputArgs};
+use crate::base::{Fault, Standing};
+use crate::grade::{Engine, Event};
+use crate::results::gate::{GateArgs, Gates};
+use crate::results::report::{self, Output, OutputArgs};
 
 pub struct Results {
     output: Output,
@@ -43,6 +43,10 @@ impl Results {
                 }
                 self.gates.trial(trial);
                 self.output.trial(trial)
+            }
+            Event::Note(note) => {
+                report::note(&note);
+                Ok(())
             }
             Event::Waiting => self.output.flush(),
             Event::Counted { trials, in_other_shards, not_picked } => {

@@ -2,7 +2,7 @@
 
 use super::Exit;
 use crate::base::Fault;
-use crate::report::Stdout;
+use crate::results::report::Stdout;
 use crate::suite::schema::{CasesFile, ProblemFile, json_schema};
 
 /// Print the JSON Schema of a case file, for editors to complete it from

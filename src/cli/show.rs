@@ -4,9 +4,9 @@ use super::Exit;
 use super::options::LedgerArgs;
 use crate::base::Fault;
 use crate::base::text::count;
-use crate::history::dossier;
-use crate::ledger::{Ledger, Record, short_key};
-use crate::report::Stdout;
+use crate::results::history::dossier;
+use crate::results::ledger::{Ledger, Record, short_key};
+use crate::results::report::Stdout;
 
 /// A name that fits more trials than this is refused, with this many of them.
 const MOST: usize = 8;

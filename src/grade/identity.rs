@@ -1,8 +1,7 @@
 //! What makes an answer the same answer. Ledgers store the result, so this is permanent.
 
-use super::tally::Tally;
-use crate::base::{Fault, Fingerprint, Fingerprinter};
-use crate::candidate::Candidate;
+use super::twins::Twins;
+use crate::base::{Candidate, Fault, Fingerprint, Fingerprinter};
 
 /// The key of an answer that has no twin earlier in the run. `problem` and `task` are as the suite
 /// spells them, so that spellings add no trial.
@@ -22,7 +21,7 @@ pub fn first_key(problem: &str, task: Option<&str>, candidate: &Candidate) -> Fi
 
 /// Gives each answer of one run its key, which for twins follows from their order.
 #[derive(Default)]
-pub struct Identities(Tally);
+pub struct Identities(Twins);
 
 impl Identities {
     pub fn key(
@@ -46,7 +45,7 @@ impl Identities {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::candidate::Answer;
+    use crate::base::Answer;
 
     fn reply(origin: &str) -> Candidate {
         Candidate::new(origin, "P", Answer::Reply("49".into()))

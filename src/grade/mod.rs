@@ -1,29 +1,40 @@
-//! Takes candidates to trials: identity, judging in parallel, and results in input order.
+//! Takes candidates to trials: identity, judging in parallel, and results in input order. It emits
+//! events, and prints nothing.
 
-mod conditions;
+pub mod cluster;
 mod identity;
 mod pipeline;
 mod sources;
-mod tally;
-mod trial;
-mod workers;
+mod twins;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use identity::Identities;
 pub use identity::first_key;
 pub use pipeline::{Event, Item, Job, Shard};
-pub use trial::{Standing, Trial};
-pub use workers::Workers;
 
-use crate::base::{Conditions, Fault, Fingerprint, Fingerprinter, Judgement};
-use crate::candidate::{Answer, Candidate, Flags, Surroundings};
-use crate::judge::{CUT_OFF, Judge, Plan};
-use crate::ledger::Recorder;
-use crate::program::{Languages, Runner};
+use crate::base::{
+    Answer, Candidate, Conditions, Fault, Fingerprint, Fingerprinter, Generation, Judgement, Shelf,
+    Standing, Trial,
+};
+use crate::candidate::{Flags, Surroundings};
+use crate::input::{self, MIB};
+use crate::oracle;
+use crate::run::Workers;
+use crate::run::program::{Languages, Runner};
 use crate::search::Budget;
-use crate::suite::{Problem, Suite};
+use crate::suite::{Loader, Problem, Suite};
+use crate::task::{Means, Plan, Task, Tasks};
+
+type Stop = fn(&Generation) -> bool;
+
+/// The ways in which a provider stops a reply, each with the finding that such a reply gets.
+const STOPS: [(Stop, &str); 2] = [
+    (Generation::was_cut_off, "The reply was cut off by the token limit."),
+    (Generation::was_blocked, "The provider's content filter stopped the reply."),
+];
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -35,6 +46,8 @@ pub struct Settings {
     /// Our names for a question table's columns, each with the file's.
     pub columns: Vec<(String, String)>,
     pub shrink: Budget,
+    /// A problem's own programs are run again, whatever the cache holds of them.
+    pub afresh: bool,
 }
 
 impl Default for Settings {
@@ -45,46 +58,62 @@ impl Default for Settings {
             languages: None,
             columns: Vec::new(),
             shrink: Budget::GRADE,
+            afresh: false,
         }
     }
+}
+
+/// Where trials are kept from run to run.
+pub trait Memory: Sync {
+    /// This answer's judgement under this suite and these conditions, unless it is an `error`.
+    fn known(
+        &self,
+        key: Fingerprint,
+        suite: Fingerprint,
+        conditions: &Conditions,
+    ) -> Option<Judgement>;
+
+    fn record(&self, trial: Arc<Trial>) -> Result<(), Fault>;
 }
 
 /// A suite with the means to run programs. Shared by all threads.
 pub struct Engine {
     pub suite: Suite,
-    pub runner: Runner,
-    workers: Workers,
-    shrink: Budget,
+    pub runner: Arc<Runner>,
+    means: Means,
+    /// Of the problems that were answered lately.
+    tasks: Shelf<Tasks>,
     /// The text of the user's language file: another compiler flag can change a verdict.
     own_languages: Option<String>,
 }
 
-/// A candidate that has been matched with a task of the suite.
-pub struct Placed<'a> {
-    pub candidate: Candidate,
-    pub problem: &'a Problem,
-    pub plan: Plan<'a>,
+/// The task of the suite that a candidate answers.
+struct Placed<'a> {
+    problem: Arc<Problem>,
+    plan: Plan,
+    /// The one case that code is to run on.
+    only: Option<&'a str>,
 }
 
 impl Engine {
     pub fn open(cases: &Path, settings: &Settings) -> Result<Self, Fault> {
         let languages = Languages::load(settings.languages.as_deref())?;
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let suite = Suite::load(cases, &languages, &settings.columns)?;
-        let runner = Runner::new(languages, settings.sandboxed);
+        let (builtins, columns) = (&oracle::offers(), &settings.columns);
+        let suite = Loader { languages: &languages, builtins, columns }.load(cases)?;
+        let mut runner = Runner::new(languages, settings.sandboxed);
+        runner.afresh = settings.afresh;
         // A problem's file stands for its folder, which holds the expected answers.
-        let folder = suite.problems().first().and_then(|problem| problem.folder.as_deref());
+        let folder = suite.folders().next().and_then(|problem| problem.folder.as_deref());
         runner.hide(folder.filter(|_| cases.is_file()).unwrap_or(cases));
+        let runner = Arc::new(runner);
+        let workers = Arc::new(Workers::new(settings.jobs.unwrap_or_else(cores))?);
         Ok(Self {
             suite,
+            means: Means { runner: Arc::clone(&runner), workers, shrink: settings.shrink },
             runner,
-            workers: Workers::new(settings.jobs.unwrap_or_else(cores))?,
-            shrink: settings.shrink,
-            own_languages: settings
-                .languages
-                .as_deref()
-                .map(crate::input::read_text)
-                .transpose()?,
+            tasks: Shelf::new(64 * MIB),
+            own_languages: settings.languages.as_deref().map(input::read_text).transpose()?,
         })
     }
 
@@ -92,70 +121,86 @@ impl Engine {
         Surroundings { suite: &self.suite, languages: self.runner.languages(), flags }
     }
 
-    pub fn judge_of<'a>(&'a self, problem: &'a Problem) -> Judge<'a> {
-        Judge {
-            problem,
-            runner: &self.runner,
-            workers: &self.workers,
-            shrink: self.shrink,
-            limits: problem.limits,
+    /// Lends a problem's tasks, and then keeps them for as long as there is room.
+    pub fn with_tasks<T>(&self, problem: &Arc<Problem>, work: impl FnOnce(&Tasks) -> T) -> T {
+        let tasks = self.tasks.get(&problem.id).unwrap_or_else(|| {
+            let tasks = Tasks::new(Arc::clone(problem), self.means.clone());
+            self.tasks.put(&problem.id, Arc::new(tasks), 0)
+        });
+        let done = work(&tasks);
+        self.tasks.put(&problem.id, Arc::clone(&tasks), tasks.bench.oracle.held());
+        done
+    }
+
+    /// Grades one answer by itself, as if it had no twin. It does not record the trial.
+    pub fn grade(
+        &self,
+        read: Result<Candidate, Fault>,
+        position: u64,
+        memory: Option<&dyn Memory>,
+    ) -> Trial {
+        let candidate = match read {
+            Ok(candidate) => candidate,
+            Err(fault) => return Trial::unplaced(position, None, fault),
+        };
+        let placed = self.suite.find(&candidate.problem).and_then(|problem| {
+            self.place(problem, &candidate, None)?.ok_or_else(|| Fault::new("it answers no task"))
+        });
+        match placed {
+            Ok(placed) => {
+                let key =
+                    first_key(&placed.problem.id, placed.plan.case(&placed.problem), &candidate);
+                self.trial(candidate, &placed, key, position, memory)
+            }
+            Err(fault) => Trial::unplaced(position, Some(candidate), fault),
         }
     }
 
     /// `narrow` is the `--case` flag. `None`: the candidate is not one that the flag picks.
-    pub fn place<'a>(
-        &'a self,
+    fn place<'a>(
+        &self,
+        problem: Arc<Problem>,
         candidate: &Candidate,
         narrow: Option<&'a str>,
-    ) -> Result<Option<(&'a Problem, Plan<'a>)>, Fault> {
-        let problem = self.suite.find(&candidate.problem)?;
-        let of_another_problem = |id: &str| {
-            !problem.has_case(id) && self.suite.problems().iter().any(|other| other.has_case(id))
-        };
-        if narrow.is_some_and(|id| {
-            candidate.case.as_ref().is_none_or(|own| own == id) && of_another_problem(id)
-        }) {
-            return Ok(None);
-        }
-        let plan = Plan::of(problem, candidate, narrow, self.runner.languages())?;
-        Ok(plan.map(|plan| (problem, plan)))
+    ) -> Result<Option<Placed<'a>>, Fault> {
+        let plan = Plan::of(&problem, candidate, narrow, self.runner.languages())?;
+        let is_a_case = |id: &&str| *id != Problem::PROGRAM || problem.has_case(id);
+        let only = narrow.filter(is_a_case).filter(|_| plan == Some(Plan::Code));
+        Ok(plan.map(|plan| Placed { problem, plan, only }))
     }
 
-    /// Judges an answer, unless the recorder knows its judgement under this suite and these conditions.
-    pub fn trial(
+    /// Judges an answer, unless its judgement under this suite and these conditions is known.
+    fn trial(
         &self,
-        placed: Placed<'_>,
+        mut candidate: Candidate,
+        Placed { problem, plan, only }: &Placed<'_>,
         key: Fingerprint,
         position: u64,
-        recorder: Option<&Recorder>,
+        memory: Option<&dyn Memory>,
     ) -> Trial {
-        let Placed { mut candidate, problem, plan } = placed;
-        let mut suite = plan.fingerprint(problem);
-        if let (Plan::Program { .. }, Some(table)) = (plan, &self.own_languages) {
-            suite = Fingerprinter::new("with languages").field(suite).field(table).finish();
-        }
-        // Being cut off is no part of an answer's identity, and can change how it is read.
-        let read_alike = |known: &Judgement| {
-            known.findings.iter().any(|finding| finding == CUT_OFF)
-                == candidate.generation.was_cut_off()
-        };
-        let decide = || {
-            let conditions = self.conditions(problem, plan, &candidate);
-            let known = recorder.and_then(|recorder| recorder.known(key, suite, &conditions));
-            match known.filter(read_alike) {
+        let mut suite = Fingerprint::default();
+        let decide = |tasks: &Tasks| {
+            let task = tasks.get(*plan);
+            suite = self.narrowed(task.fingerprint(), *plan, *only);
+            let conditions = task.conditions(&candidate);
+            // Being stopped is no part of an answer's identity, and can change how it is read.
+            let read_alike = |known: &Judgement| {
+                let says = |finding: &str| known.findings.iter().any(|said| said == finding);
+                STOPS.iter().all(|(was, finding)| says(finding) == was(&candidate.generation))
+            };
+            match memory.and_then(|memory| memory.known(key, suite, &conditions)).filter(read_alike)
+            {
                 Some(known) => (known, conditions, Standing::Known),
-                None => {
-                    (self.judge_of(problem).judge(&candidate, plan), conditions, Standing::Judged)
-                }
+                None => (judge(&*task, &candidate, *only), conditions, Standing::Judged),
             }
         };
         // A bug of ours on one answer must not cost the others their trials.
-        let (judgement, conditions, standing) = catch_unwind(AssertUnwindSafe(decide))
-            .unwrap_or_else(|_| {
-                let error = Judgement::error("refgrade failed on this answer; please report it.");
-                (error, Conditions::of_this_build(), Standing::Judged)
-            });
-        let task = plan.task().map(String::from);
+        let decided = catch_unwind(AssertUnwindSafe(|| self.with_tasks(problem, decide)));
+        let (judgement, conditions, standing) = decided.unwrap_or_else(|_| {
+            let error = Judgement::error("refgrade failed on this answer; please report it.");
+            (error, Conditions::of_this_build(), Standing::Judged)
+        });
+        let task = plan.case(problem).map(String::from);
         // Stored with the answer, so that regrading finds the same task whatever chose it now.
         candidate.case = task.clone().or(candidate.case);
         let (problem, benchmark) = (problem.id.clone(), problem.benchmark.clone());
@@ -172,32 +217,26 @@ impl Engine {
             standing,
         }
     }
+
+    /// A task's fingerprint, with what this run changes about it.
+    fn narrowed(&self, mut suite: Fingerprint, plan: Plan, only: Option<&str>) -> Fingerprint {
+        if let Some(id) = only {
+            suite = Fingerprinter::new("narrowed").field(suite).field(id).finish();
+        }
+        if let (Plan::Code, Some(table)) = (plan, &self.own_languages) {
+            suite = Fingerprinter::new("with languages").field(suite).field(table).finish();
+        }
+        suite
+    }
 }
 
-impl Trial {
-    /// The `error` that stands for bad input, with as much of its candidate as could be read.
-    pub fn unplaced(position: u64, candidate: Option<Candidate>, mut fault: Fault) -> Self {
-        let candidate = candidate.unwrap_or_else(|| {
-            Candidate::new(
-                fault.place().unwrap_or_default(),
-                "",
-                Answer::Unavailable(fault.cause.clone()),
-            )
-        });
-        if fault.file.is_none() && !candidate.origin.is_empty() {
-            fault.file = Some(candidate.origin.clone());
-        }
-        Self {
-            key: Fingerprint::default(),
-            position,
-            problem: candidate.problem.clone(),
-            benchmark: String::new(),
-            task: candidate.case.clone(),
-            candidate,
-            suite: Fingerprint::default(),
-            conditions: Conditions::default(),
-            judgement: Judgement::error(fault),
-            standing: Standing::Unplaced,
-        }
+fn judge(task: &dyn Task, candidate: &Candidate, only: Option<&str>) -> Judgement {
+    if let Answer::Unavailable(why) = &candidate.answer {
+        return Judgement::error(format!("No answer came from the model: {why}"));
     }
+    let mut judgement = task.judge(candidate, only).unwrap_or_else(|stopped| *stopped.0);
+    judgement.partial = only.is_some();
+    let stops = STOPS.iter().filter(|(was, _)| was(&candidate.generation));
+    judgement.findings.extend(stops.map(|(_, finding)| finding.to_string()));
+    judgement
 }

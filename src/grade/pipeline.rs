@@ -8,11 +8,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
-use super::workers::STACK;
-use super::{Engine, Identities, Placed, Trial};
-use crate::base::{Fault, Fingerprint};
-use crate::candidate::Candidate;
-use crate::ledger::Recorder;
+use super::{Engine, Identities, Memory, Placed};
+use crate::base::{Candidate, Fault, Fingerprint, Trial};
+use crate::run::STACK;
 
 /// How far reading may run ahead of the first unfinished trial.
 const WINDOW: usize = 4096;
@@ -22,6 +20,8 @@ pub enum Item {
     Read(Result<Candidate, Fault>),
     /// An answer from the ledger, which keeps its identity.
     Stored(Fingerprint, Candidate),
+    /// Something about the input that people should hear.
+    Note(String),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -32,11 +32,12 @@ pub struct Job<'a> {
     /// How many of the first trials an earlier attempt has already delivered.
     pub skip: u64,
     /// Takes each trial as soon as it is judged, and spares judging those that it knows.
-    pub recorder: Option<&'a Recorder>,
+    pub memory: Option<&'a dyn Memory>,
 }
 
 pub enum Event<'a> {
     Trial(&'a Trial),
+    Note(String),
     /// The next trial is not ready yet.
     Waiting,
     /// All input has been read.
@@ -78,7 +79,7 @@ impl FromStr for Shard {
 enum Message {
     /// A trial, with its number among those of this shard.
     Done(u64, Arc<Trial>),
-    Counted(Event<'static>),
+    Aside(Event<'static>),
     Failed(Fault),
 }
 
@@ -86,6 +87,7 @@ struct Work<'a> {
     number: u64,
     position: u64,
     key: Fingerprint,
+    candidate: Candidate,
     placed: Placed<'a>,
 }
 
@@ -107,11 +109,11 @@ impl Engine {
             let no_thread = |error| {
                 Fault::new(format!("cannot start a thread: {error}")).remedy("lower --jobs")
             };
-            for _ in 0..self.workers.jobs() {
+            for _ in 0..self.means.workers.jobs() {
                 let (work, messages) = (work_out.clone(), messages_in.clone());
                 let judge = move || {
                     for work in work.iter().take_while(|_| !abandoned.load(Ordering::Relaxed)) {
-                        messages.send(self.carry_out(work, job.recorder)).ok();
+                        messages.send(self.carry_out(work, job.memory)).ok();
                     }
                 };
                 thread().spawn_scoped(scope, judge).map_err(no_thread)?;
@@ -119,6 +121,9 @@ impl Engine {
             let mut intake = Intake {
                 engine: self,
                 job,
+                narrows_to_a_case: job
+                    .narrow
+                    .is_some_and(|id| self.suite.problems().any(|p| p.has_case(id))),
                 identities: Identities::default(),
                 work: work_in,
                 messages: messages_in,
@@ -132,7 +137,7 @@ impl Engine {
                 let Intake { trials, in_other_shards, not_picked, .. } = intake;
                 intake
                     .messages
-                    .send(Message::Counted(Event::Counted { trials, in_other_shards, not_picked }))
+                    .send(Message::Aside(Event::Counted { trials, in_other_shards, not_picked }))
                     .ok();
             };
             let reader = thread().spawn_scoped(scope, reader).map_err(no_thread)?;
@@ -143,9 +148,10 @@ impl Engine {
         })
     }
 
-    fn carry_out(&self, work: Work<'_>, recorder: Option<&Recorder>) -> Message {
-        let trial = Arc::new(self.trial(work.placed, work.key, work.position, recorder));
-        match recorder.map(|recorder| recorder.record(Arc::clone(&trial))) {
+    fn carry_out(&self, work: Work<'_>, memory: Option<&dyn Memory>) -> Message {
+        let trial =
+            Arc::new(self.trial(work.candidate, &work.placed, work.key, work.position, memory));
+        match memory.map(|memory| memory.record(Arc::clone(&trial))) {
             Some(Err(fault)) => Message::Failed(fault),
             _ => Message::Done(work.number, trial),
         }
@@ -156,6 +162,8 @@ impl Engine {
 struct Intake<'a> {
     engine: &'a Engine,
     job: Job<'a>,
+    /// Some problem has the case that `--case` names.
+    narrows_to_a_case: bool,
     identities: Identities,
     work: Sender<Work<'a>>,
     messages: Sender<Message>,
@@ -165,34 +173,49 @@ struct Intake<'a> {
     not_picked: u64,
 }
 
-impl Intake<'_> {
+impl<'a> Intake<'a> {
+    /// `None` for a candidate that `--case` leaves out.
+    fn place(&self, candidate: &Candidate) -> Result<Option<Placed<'a>>, Fault> {
+        let problem = self.engine.suite.find(&candidate.problem)?;
+        let is_of_another_problem = |id: &str| {
+            self.narrows_to_a_case
+                && !problem.has_case(id)
+                && candidate.case.as_ref().is_none_or(|own| own == id)
+        };
+        if self.job.narrow.is_some_and(is_of_another_problem) {
+            return Ok(None);
+        }
+        self.engine.place(problem, candidate, self.job.narrow)
+    }
+
     fn take(&mut self, item: Item) -> bool {
         let position = self.trials + self.in_other_shards;
         let (key, candidate) = match item {
             Item::Read(Ok(candidate)) => (None, candidate),
             Item::Stored(key, candidate) => (Some(key), candidate),
             Item::Read(Err(fault)) => return self.refuse(Trial::unplaced(position, None, fault)),
+            Item::Note(note) => {
+                return self.messages.send(Message::Aside(Event::Note(note))).is_ok();
+            }
         };
-        let (problem, plan) = match self.engine.place(&candidate, self.job.narrow) {
-            Ok(Some(place)) => place,
+        let placed = match self.place(&candidate) {
+            Ok(Some(placed)) => placed,
             Ok(None) => {
                 self.not_picked += 1;
                 return true;
             }
             Err(fault) => return self.refuse(Trial::unplaced(position, Some(candidate), fault)),
         };
-        let key = match key
-            .map_or_else(|| self.identities.key(&problem.id, plan.task(), &candidate), Ok)
-        {
+        let (problem, case) = (&placed.problem.id, placed.plan.case(&placed.problem));
+        let key = match key.map_or_else(|| self.identities.key(problem, case, &candidate), Ok) {
             Ok(key) => key,
             Err(fault) => {
                 self.messages.send(Message::Failed(fault)).ok();
                 return false;
             }
         };
-        let placed = Placed { candidate, problem, plan };
         self.admit(u128::from_be_bytes(key.0), |intake, number| {
-            intake.work.send(Work { number, position, key, placed }).is_ok()
+            intake.work.send(Work { number, position, key, candidate, placed }).is_ok()
         })
     }
 
@@ -233,7 +256,7 @@ fn deliver(
         };
         match message {
             Message::Failed(fault) => return Err(fault),
-            Message::Counted(event) => sink(event)?,
+            Message::Aside(event) => sink(event)?,
             Message::Done(number, trial) => {
                 early.insert(number, trial);
                 while let Some(trial) = early.remove(&next) {

@@ -2,15 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Engine;
-use crate::base::Fault;
-use crate::candidate::{self, Candidate, Flags};
-use crate::report;
+use super::{Engine, Item};
+use crate::base::Candidate;
+use crate::candidate::{self, Flags};
 use crate::suite::{Package, Problem};
 
 const CANDIDATES: &str = "candidates";
 
-type Each<'a> = &'a mut dyn FnMut(Result<Candidate, Fault>) -> bool;
+type Each<'a> = &'a mut dyn FnMut(Item) -> bool;
 
 impl Engine {
     /// Streams the candidates under `paths` to `each` until it says false. With no path they are
@@ -25,7 +24,9 @@ impl Engine {
         {
             match alike {
                 [path] if self.holds_submissions(path) => self.submissions(Some(path), flags, each),
-                _ => candidate::read(alike, self.surroundings(flags), each),
+                _ => candidate::read(alike, self.surroundings(flags), &mut |read| {
+                    each(Item::Read(read))
+                }),
             }
         }
     }
@@ -38,27 +39,22 @@ impl Engine {
     fn read_default(&self, flags: &Flags, each: Each<'_>) {
         self.submissions(None, flags, each);
         let folder = Path::new(CANDIDATES);
-        let problems = self.suite.problems();
         let answered = |problem: &Problem| folder.join(&problem.id).is_dir();
-        if problems.iter().any(|problem| {
-            answered(problem)
-                || problem.package.is_none()
-                    && (folder.is_dir() || self.packages().next().is_none())
-        }) {
+        let packages = self.packages().count();
+        if self.packages().any(|(problem, _)| answered(problem))
+            || packages < self.suite.ids().len() && (folder.is_dir() || packages == 0)
+        {
             let mut flags = flags.clone();
             // With one problem in hand, the folder's answers to others are not asked about.
-            if let ([only], []) = (problems, self.suite.faults()) {
-                flags.problem.get_or_insert_with(|| only.id.clone());
+            if let (Some(only), []) = (self.suite.only(), self.suite.faults()) {
+                flags.problem.get_or_insert_with(|| only.to_owned());
             }
             self.read_candidates(&[folder.to_owned()], &flags, each);
         }
     }
 
     fn packages(&self) -> impl Iterator<Item = (&Problem, &Package)> {
-        self.suite
-            .problems()
-            .iter()
-            .filter_map(|problem| Some((problem, problem.package.as_ref()?)))
+        self.suite.folders().filter_map(|problem| Some((problem, problem.package()?)))
     }
 
     /// Whether a path is a package's submissions, or some of them, or the folder around them.
@@ -72,11 +68,12 @@ impl Engine {
     fn submissions(&self, under: Option<&Path>, flags: &Flags, each: Each<'_>) {
         let wanted = |path: &Path| under.is_none_or(|under| is_within(path, under));
         let picked = flags.problem.as_ref().and_then(|name| self.suite.find(name).ok());
-        for (_, package) in
-            self.packages().filter(|(problem, _)| picked.is_none_or(|one| one.id == problem.id))
+        for (_, package) in self
+            .packages()
+            .filter(|(problem, _)| picked.as_ref().is_none_or(|one| one.id == problem.id))
         {
             for (path, why) in package.skipped.iter().filter(|(path, _)| wanted(path)) {
-                report::note(&format!("{} is skipped: {why}", path.display()));
+                each(Item::Note(format!("{} is skipped: {why}", path.display())));
             }
             let of_model = |one: &&Candidate| {
                 under.is_some() || flags.model.as_ref().is_none_or(|model| *model == one.model)
@@ -86,7 +83,7 @@ impl Engine {
                 .iter()
                 .filter(of_model)
                 .filter(|one| wanted(Path::new(&one.origin)));
-            if !submissions.all(|submission| each(Ok(submission.clone()))) {
+            if !submissions.all(|submission| each(Item::Read(Ok(submission.clone())))) {
                 return;
             }
         }

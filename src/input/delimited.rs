@@ -9,12 +9,14 @@ const DELIMITERS: [u8; 4] = *b",;\t|";
 /// How far down the header is looked for.
 const TITLE_ROWS: usize = 50;
 
-pub struct Table {
+/// A row's line, and a cell for every column.
+type Cells = (usize, Vec<String>);
+
+pub struct Sheet<'a> {
     pub delimiter: u8,
     /// As [`column_name`] gives them.
     pub header: Vec<String>,
-    /// Each row's line, and a cell for every column.
-    pub rows: Vec<Result<(usize, Vec<String>), Fault>>,
+    pub rows: Box<dyn Iterator<Item = Result<Cells, Fault>> + 'a>,
 }
 
 /// A header in lower case, with `_` between its words.
@@ -25,11 +27,11 @@ pub fn column_name(header: &str) -> String {
 
 /// The header is the first row in which `is_known` recognises the most columns, under whichever
 /// delimiter gives the most. `None` if it recognises none.
-pub fn parse(
-    path: &Path,
-    text: &str,
+pub fn parse<'a>(
+    path: &'a Path,
+    text: &'a str,
     is_known: &dyn Fn(&str) -> bool,
-) -> Option<Result<Table, Fault>> {
+) -> Option<Result<Sheet<'a>, Fault>> {
     let starts = DELIMITERS.into_iter().flat_map(|delimiter| {
         rows(text, delimiter).take(TITLE_ROWS).enumerate().map(move |(index, row)| {
             let known = row.cells.iter().filter(|cell| is_known(&column_name(cell))).count();
@@ -49,8 +51,8 @@ pub fn parse(
     let width = header.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
     // Files joined end to end repeat their header.
     let rows =
-        rows.filter(|row| row.cells != written).map(|row| row.checked(path, width)).collect();
-    Some(Ok(Table { delimiter, header, rows }))
+        rows.filter(move |row| row.cells != written).map(move |row| row.checked(path, width));
+    Some(Ok(Sheet { delimiter, header, rows: Box::new(rows) }))
 }
 
 struct Row<'a> {
@@ -60,7 +62,7 @@ struct Row<'a> {
 }
 
 impl Row<'_> {
-    fn checked(mut self, path: &Path, width: usize) -> Result<(usize, Vec<String>), Fault> {
+    fn checked(mut self, path: &Path, width: usize) -> Result<Cells, Fault> {
         let fault = |cause: &str| Fault::in_file(path, cause).at_line(self.line);
         let is_quoted =
             |cell: &String| self.source.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));

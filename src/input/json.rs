@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fmt;
+use std::ops::Range;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -110,6 +111,21 @@ pub fn elements(value: &RawValue) -> Option<Vec<&RawValue>> {
 /// Mends what Python's `json` writes and JSON forbids: `NaN` and `Infinity` become null, and half
 /// of a surrogate pair, left by a cut through an emoji, U+FFFD. `None` if there is nothing to mend.
 pub fn mend(text: &str) -> Option<String> {
+    mend_with(text, |_| "null")
+}
+
+/// The same with digits for those words, which leaves every value at its [`span`].
+pub fn mend_in_place(text: &str) -> Option<String> {
+    mend_with(text, |word| &"111111111"[..word.len()])
+}
+
+/// Where `part`, a slice of `whole`, lies in it.
+pub fn span(whole: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - whole.as_ptr().addr();
+    start..start + part.len()
+}
+
+fn mend_with(text: &str, stand_in: fn(&str) -> &'static str) -> Option<String> {
     let bytes = text.as_bytes();
     let surrogate = |at: usize| {
         let digits = text.get(at..at + 6)?.strip_prefix("\\u")?;
@@ -130,7 +146,7 @@ pub fn mend(text: &str) -> Option<String> {
             b'N' | b'I' | b'-' if !in_string => ["NaN", "Infinity", "-Infinity"]
                 .iter()
                 .find(|word| bytes[at..].starts_with(word.as_bytes()))
-                .map_or((1, None), |word| (word.len(), Some("null"))),
+                .map_or((1, None), |word| (word.len(), Some(stand_in(word)))),
             _ => (1, None),
         };
         if let Some(replacement) = replacement {

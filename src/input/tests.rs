@@ -254,6 +254,6 @@ proptest! {
         let quoted: Vec<String> = cells.iter().map(|cell| format!("\"{}\"", cell.replace('"', "\"\""))).collect();
         let text = format!("A title, of sorts\n\n ID {delimiter}Answer\n{delimiter}\n{}", quoted.join(&delimiter));
         let table = delimited::parse(Path::new("f"), &text, &|name| name == "id" || name == "answer");
-        prop_assert_eq!(table.unwrap().unwrap().rows, [Ok((5, cells))]);
+        prop_assert_eq!(table.unwrap().unwrap().rows.collect::<Vec<_>>(), [Ok((5, cells))]);
     }
 }

@@ -1,10 +1,23 @@
 //! What an oracle compiled into refgrade provides.
 
-use crate::audit::Target;
+use super::target::Target;
 use crate::base::Judgement;
+use crate::suite::Offer;
 
-pub static BUILTINS: [&dyn Builtin; 3] =
+static BUILTINS: [&dyn Builtin; 3] =
     [&super::uva227::Uva227, &super::sliding::Sliding, &super::tictactoe::TicTacToe];
+
+pub fn builtin(name: &str) -> Option<&'static dyn Builtin> {
+    BUILTINS.into_iter().find(|builtin| builtin.name() == name)
+}
+
+pub fn offers() -> [Offer; 3] {
+    BUILTINS.map(|it| Offer {
+        name: it.name(),
+        revision: it.revision(),
+        witnesses: it.witness_kinds(),
+    })
+}
 
 /// A question made from a seed.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Deserialize)]

@@ -1,13 +1,15 @@
 //! Puts the same questions to a built-in oracle and to a user's own programs.
-//!
-//! Every `Err` here is a sentence that names the oracle or tool at fault.
 
-use super::{Builtin, Checked, Keep, Tool};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use super::tool::Trusted;
+use super::{Builtin, Checked, Keep, Resolved, builtin};
 use crate::base::text::clip;
-use crate::base::{Fingerprint, Fingerprinter};
-use crate::program::{Invocation, Runner};
-use crate::sandbox::{Ending, Run};
-use crate::suite::{Problem, Resolved, Setting};
+use crate::base::{Fault, Fingerprint, Verdict};
+use crate::run::program::{Invocation, Runner};
+use crate::run::sandbox::{Ending, Run};
+use crate::suite::{Problem, Setting, Tool, Validator};
 
 /// The exit codes of the Kattis/ICPC format. No runtime uses them for a crash, as Python does 1,
 /// and a checker that forgets to decide does not pass everything, as it would with 0.
@@ -15,77 +17,161 @@ const ACCEPT: i32 = 42;
 const REJECT: i32 = 43;
 const MESSAGE_FILE: &str = "feedback/judgemessage.txt";
 
-pub enum Oracle {
-    Builtin(&'static dyn Builtin),
-    Program(Box<Tool>),
+/// All that one problem trusts, ready to be asked. Every fault names the oracle or tool that failed.
+pub struct Oracle {
+    pub problem: Arc<Problem>,
+    pub builtin: Option<&'static dyn Builtin>,
+    program: Option<Trusted>,
+    generator: Option<Trusted>,
+    validators: Vec<Trusted>,
+    checkers: Vec<Trusted>,
+    pub(super) resolved: Vec<OnceLock<Result<Resolved, Fault>>>,
+    held: AtomicUsize,
 }
 
 impl Oracle {
-    pub fn answer(&self, runner: &Runner, input: &[u8], keep: Keep) -> Result<Vec<u8>, String> {
-        match self {
-            Self::Builtin(builtin) => (builtin.answer(&String::from_utf8_lossy(input)))
+    pub fn new(problem: Arc<Problem>, runner: &Arc<Runner>) -> Self {
+        let trust = |tool: &Arc<Tool>| Trusted::new(Arc::clone(tool), Arc::clone(runner));
+        let tools = &problem.tools;
+        Self {
+            builtin: tools.builtin().and_then(|offer| builtin(offer.name)),
+            program: tools.oracle_program().map(trust),
+            generator: tools.generator.as_ref().map(trust),
+            validators: tools.validators.iter().map(|validator| trust(&validator.tool)).collect(),
+            checkers: tools.checkers.iter().map(trust).collect(),
+            resolved: problem.cases.iter().map(|_| OnceLock::new()).collect(),
+            held: problem.weight.into(),
+            problem,
+        }
+    }
+
+    /// The language and the fingerprint of each of the problem's own programs.
+    pub fn programs(&self) -> impl Iterator<Item = (&str, Fingerprint)> {
+        let all = self.program.iter().chain(&self.generator).chain(&self.validators);
+        all.chain(&self.checkers).map(|it| (it.tool.source.language.as_str(), it.fingerprint))
+    }
+
+    /// Counts bytes of right answers that stay in memory for as long as this does.
+    pub fn hold(&self, bytes: usize) {
+        self.held.fetch_add(bytes, Ordering::Relaxed);
+    }
+
+    pub fn held(&self) -> usize {
+        self.held.load(Ordering::Relaxed)
+    }
+
+    pub fn answer(&self, input: &[u8], keep: Keep) -> Result<Vec<u8>, Fault> {
+        match (&self.program, self.builtin) {
+            (Some(tool), _) => {
+                tool.output(Invocation { stdin: input, ..Invocation::default() }, keep)
+            }
+            (_, Some(builtin)) => (builtin.answer(&String::from_utf8_lossy(input)))
                 .map(String::into_bytes)
-                .map_err(|why| refusal(*builtin, &why)),
-            Self::Program(tool) => {
-                tool.output(runner, Invocation { stdin: input, ..Invocation::default() }, keep)
+                .map_err(|why| refusal(builtin, why)),
+            _ => Err(Fault::new(format!("the problem `{}` has no oracle", self.problem.id))),
+        }
+    }
+
+    pub fn generate(&self, seed: u64, size: u32, keep: Keep) -> Result<Vec<u8>, Fault> {
+        match (&self.generator, self.builtin) {
+            (Some(tool), _) => {
+                let args = [seed.to_string(), size.to_string()];
+                tool.output(Invocation { args: &args, ..Invocation::default() }, keep)
+                    .map_err(|why| Fault::new(format!("with seed {seed} and size {size}, {why}")))
+            }
+            (None, Some(builtin)) => Ok(builtin.generate(seed, size).into_bytes()),
+            (None, None) => {
+                Err(Fault::new(format!("the problem `{}` has no generator", self.problem.id))
+                    .remedy("name one in its problem.yaml"))
             }
         }
     }
 
-    pub fn fingerprint(&self) -> Fingerprint {
-        match self {
-            Self::Builtin(builtin) => Fingerprinter::new("builtin")
-                .field(builtin.name())
-                .number(builtin.revision().into())
-                .finish(),
-            Self::Program(tool) => tool.source.fingerprint(),
+    /// Fails unless the problem's own validators hold an input legal.
+    pub fn validate(&self, input: &[u8], setting: &Setting, keep: Keep) -> Result<(), Fault> {
+        let declared = self.problem.tools.validators.iter();
+        for (trusted, Validator { tool, name, legal }) in self.validators.iter().zip(declared) {
+            let mine = setting.validator_args.iter().filter(|(to, _)| to.is_empty() || to == name);
+            let args: Vec<String> = mine.flat_map(|(_, args)| args.clone()).collect();
+            let call = Invocation { stdin: input, args: &args, ..Invocation::default() };
+            // The entry is the ending, and then the reason on a line of its own.
+            let said = trusted.cached(call, keep, |run| match run.ending {
+                // A failed assertion, which in C is a signal, is the usual way to object.
+                Ending::Exited(_) | Ending::Signalled(_) => {
+                    let words = words_of(&run);
+                    let reason = words.lines().last().unwrap_or("it gives no reason");
+                    Ok(format!("{:?}\n{reason}", run.ending).into_bytes())
+                }
+                _ => Err(trusted.failure(&run)),
+            })?;
+            let said = String::from_utf8_lossy(&said);
+            let (ending, reason) = said.split_once('\n').unwrap_or_default();
+            if ending != format!("{:?}", Ending::Exited(*legal)) {
+                return Err(tool.fault(format!("rejects the input: {reason}")));
+            }
         }
-    }
-}
-
-fn refusal(builtin: &dyn Builtin, why: &str) -> String {
-    format!("the oracle builtin:{} refuses the input: {why}", builtin.name())
-}
-
-pub struct Validator {
-    pub tool: Tool,
-    /// What a contest package calls it when it gives it arguments.
-    pub name: String,
-    /// The exit code for a legal input.
-    pub legal: i32,
-}
-
-impl Validator {
-    pub fn own(tool: Tool) -> Self {
-        Self { tool, name: String::new(), legal: 0 }
+        Ok(())
     }
 
-    fn objection(
+    /// The checkers' ruling on an output; `None` where the problem has no checker.
+    pub fn check(
         &self,
-        runner: &Runner,
-        input: &[u8],
+        case: &Resolved,
         setting: &Setting,
-        keep: Keep,
-    ) -> Result<Option<String>, String> {
-        let mine =
-            setting.validator_args.iter().filter(|(name, _)| name.is_empty() || *name == self.name);
-        let args: Vec<String> = mine.flat_map(|(_, args)| args.clone()).collect();
-        let call = Invocation { stdin: input, args: &args, ..Invocation::default() };
-        // The entry is the ending, and then the reason on a line of its own.
-        let said = self.tool.cached(runner, call, keep, |run| match run.ending {
-            // A failed assertion, which in C is a signal, is the usual way to object.
-            Ending::Exited(_) | Ending::Signalled(_) => {
-                let words = words_of(&run);
-                let reason = words.lines().last().unwrap_or("it gives no reason");
-                Ok(format!("{:?}\n{reason}", run.ending).into_bytes())
+        output: &[u8],
+    ) -> Result<Option<Checked>, Fault> {
+        for checker in &self.checkers {
+            let names = ["case.in", "case.ans", "feedback/"].map(String::from);
+            let args = [&names, setting.checker_args.as_slice()].concat();
+            let files =
+                [("case.in", &case.input[..]), ("case.ans", &case.expected), ("feedback/", b"")];
+            let call =
+                Invocation { stdin: output, args: &args, files: &files, collect: &[MESSAGE_FILE] };
+            let run = checker.run(call)?;
+            match run.ending {
+                Ending::Exited(ACCEPT) => {}
+                Ending::Exited(REJECT) => return Ok(Some(Checked::Wrong(words_of(&run)))),
+                _ => {
+                    return Err(Fault::new(format!(
+                        "a checker must exit with {ACCEPT} (right) or {REJECT} (wrong), but {}",
+                        checker.failure(&run)
+                    )));
+                }
             }
-            _ => Err(self.tool.failure(&run).unwrap_or_default()),
-        })?;
-        let said = String::from_utf8_lossy(&said);
-        let (ending, reason) = said.split_once('\n').unwrap_or_default();
-        let is_legal = ending == format!("{:?}", Ending::Exited(self.legal));
-        Ok((!is_legal).then(|| self.tool.says(format!("rejects the input: {reason}"))))
+        }
+        Ok((!self.checkers.is_empty()).then_some(Checked::Right))
     }
+
+    /// `None` for a right output; else its verdict and a sentence.
+    pub fn objection(
+        &self,
+        case: &Resolved,
+        setting: &Setting,
+        got: &[u8],
+    ) -> Result<Option<(Verdict, String)>, Fault> {
+        let compare = setting.compare.unwrap_or(self.problem.compare);
+        let checked = match (self.check(case, setting, got)?, self.builtin) {
+            (None, _) if compare.accepts(&case.expected, got) => return Ok(None),
+            // It may know of other right outputs than its own.
+            (None, Some(builtin)) => {
+                let [input, got] = [&case.input, got].map(String::from_utf8_lossy);
+                builtin.check(&input, &got).transpose().map_err(|why| refusal(builtin, why))?
+            }
+            (checked, _) => checked,
+        };
+        Ok(match checked {
+            Some(Checked::Right) => None,
+            Some(Checked::Wrong(why)) if why.is_empty() => {
+                Some((Verdict::Wrong, "The checker rejects the output.".to_owned()))
+            }
+            Some(Checked::Wrong(why)) => Some((Verdict::Wrong, why)),
+            None => Some(compare.difference(&case.expected, got)),
+        })
+    }
+}
+
+fn refusal(builtin: &dyn Builtin, why: impl std::fmt::Display) -> Fault {
+    Fault::new(format!("the oracle builtin:{} refuses the input: {why}", builtin.name()))
 }
 
 /// What a validator or checker had to say, wherever it wrote it.
@@ -95,120 +181,4 @@ fn words_of(run: &Run) -> String {
     let said: Vec<String> =
         said.map(|text| clip(text.trim(), 1000)).filter(|text| !text.is_empty()).collect();
     said.join("\n")
-}
-
-/// The size of the `index`-th of `count` generated inputs: from 1 to 100, lingering on small ones,
-/// where most bugs show and all are easy to read.
-pub fn rising_size(index: u64, count: u64) -> u32 {
-    let last = u128::from(count.saturating_sub(1).max(1));
-    let index = u128::from(index).min(last);
-    let along = index * 1_000_000 / last;
-    1 + (99 * along * along / 1_000_000_000_000) as u32
-}
-
-impl Problem {
-    /// The oracle's output; for a function problem, the value that the reference returns.
-    pub fn answer(&self, runner: &Runner, input: &[u8], keep: Keep) -> Result<Vec<u8>, String> {
-        if self.function.is_some()
-            && let Some(task) = self.task(runner).map_err(|fault| fault.to_string())?
-        {
-            let value = task.answer(runner, String::from_utf8_lossy(input).trim());
-            return value.map(|value| format!("{value}\n").into_bytes()).map_err(|f| f.to_string());
-        }
-        let oracle = self.oracle.as_ref();
-        oracle
-            .ok_or_else(|| format!("the problem `{}` has no oracle", self.id))?
-            .answer(runner, input, keep)
-    }
-
-    pub fn can_generate(&self) -> bool {
-        self.generator.is_some() || self.builtin().is_some()
-    }
-
-    pub fn generate(
-        &self,
-        runner: &Runner,
-        seed: u64,
-        size: u32,
-        keep: Keep,
-    ) -> Result<Vec<u8>, String> {
-        match (&self.generator, self.builtin()) {
-            (Some(tool), _) => {
-                let args = [seed.to_string(), size.to_string()];
-                let call = Invocation { args: &args, ..Invocation::default() };
-                tool.output(runner, call, keep)
-                    .map_err(|why| format!("with seed {seed} and size {size}, {why}"))
-            }
-            (None, Some(builtin)) => Ok(builtin.generate(seed, size).into_bytes()),
-            (None, None) => Err(format!(
-                "the problem `{}` has no generator; name one in its problem.yaml",
-                self.id
-            )),
-        }
-    }
-
-    /// Why the problem's own validators hold an input illegal, if they do.
-    pub fn objection(
-        &self,
-        runner: &Runner,
-        input: &[u8],
-        setting: &Setting,
-        keep: Keep,
-    ) -> Result<Option<String>, String> {
-        let mut objections =
-            self.validators.iter().map(|v| v.objection(runner, input, setting, keep));
-        objections.find_map(Result::transpose).transpose()
-    }
-
-    /// The checkers' ruling on an output; `None` where the problem has no checker.
-    pub fn check(
-        &self,
-        runner: &Runner,
-        case: &Resolved,
-        setting: &Setting,
-        output: &[u8],
-    ) -> Result<Option<Checked>, String> {
-        for checker in &self.checkers {
-            let names = ["case.in", "case.ans", "feedback/"].map(String::from);
-            let args = [&names, setting.checker_args.as_slice()].concat();
-            let files =
-                [("case.in", &case.input[..]), ("case.ans", &case.expected), ("feedback/", b"")];
-            let call =
-                Invocation { stdin: output, args: &args, files: &files, collect: &[MESSAGE_FILE] };
-            let run = checker.run(runner, call)?;
-            match run.ending {
-                Ending::Exited(ACCEPT) => {}
-                Ending::Exited(REJECT) => return Ok(Some(Checked::Wrong(words_of(&run)))),
-                _ => {
-                    let how =
-                        checker.failure(&run).unwrap_or_else(|| checker.says("exited with code 0"));
-                    return Err(format!(
-                        "a checker must exit with {ACCEPT} (right) or {REJECT} (wrong), but {how}"
-                    ));
-                }
-            }
-        }
-        Ok((!self.checkers.is_empty()).then_some(Checked::Right))
-    }
-
-    /// A built-in oracle's ruling on an output other than its own, where several are right.
-    pub fn second_opinion(&self, input: &[u8], output: &[u8]) -> Result<Option<Checked>, String> {
-        let Some(builtin) = self.builtin() else { return Ok(None) };
-        let ruling =
-            builtin.check(&String::from_utf8_lossy(input), &String::from_utf8_lossy(output));
-        ruling.transpose().map_err(|why| refusal(builtin, &why))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::rising_size;
-
-    #[test]
-    fn sizes_rise_from_1_to_100() {
-        let sizes: Vec<u32> = (0..5).map(|index| rising_size(index, 5)).collect();
-        assert_eq!(sizes, [1, 7, 25, 56, 100]);
-        assert_eq!(rising_size(0, 1), 1);
-        assert_eq!(rising_size(u64::MAX - 1, u64::MAX), 100);
-    }
 }

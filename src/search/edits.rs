@@ -27,7 +27,7 @@ impl Edit {
     }
 }
 
-type Pass = fn(&str) -> Vec<Edit>;
+pub type Pass = fn(&str) -> Vec<Edit>;
 
 pub const FOR_TEXT: &[Pass] = &[drop_lines, drop_columns, drop_tokens, drop_letters, lower_numbers];
 pub const FOR_ARGUMENTS: &[Pass] = &[drop_elements, drop_letters, lower_numbers];

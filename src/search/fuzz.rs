@@ -1,14 +1,12 @@
-//! Differential testing: a candidate beside the oracle on generated inputs, small ones first.
+//! Differential testing: an answer beside the oracle on generated inputs, small ones first.
 
 use std::time::{Duration, Instant};
 
-use super::shrink;
+use super::{Miss, Search};
 use crate::base::text::count;
-use crate::base::{Failure, Fingerprinter, Judgement, Verdict};
-use crate::candidate::Candidate;
-use crate::judge::{Judge, Miss, Subject};
-use crate::oracle::{Keep, rising_size};
-use crate::suite::Setting;
+use crate::base::{Failure, Fault, Fingerprinter, Judgement, Verdict};
+use crate::oracle::Keep;
+use crate::suite::{Setting, rising_size};
 
 #[derive(Clone, Copy)]
 pub struct Campaign {
@@ -29,85 +27,59 @@ impl Campaign {
     }
 }
 
-/// The judgement, and the whole of the smallest failing input if there is one.
-pub fn fuzz(
-    judge: Judge<'_>,
-    candidate: &Candidate,
-    campaign: Campaign,
-) -> (Judgement, Option<Vec<u8>>) {
-    let (subject, reading) = match judge.subject(candidate) {
-        Ok(ready) => ready,
-        Err(stopped) => return (*stopped, None),
-    };
-    let (mut judgement, input) = match first_miss(judge, &subject, campaign) {
-        Err(why) => (Judgement::error(why), None),
-        Ok((tried, None)) => {
+impl Search<'_> {
+    /// The judgement, and the whole of the smallest failing input if there is one.
+    pub fn fuzz(self, campaign: Campaign) -> Result<(Judgement, Option<Vec<u8>>), Fault> {
+        let (passed, miss) = self.first_miss(campaign)?;
+        let Some(miss) = miss else {
             let finding =
-                format!("It agrees with the oracle on {}.", count(tried, "generated input"));
-            (Judgement::new(Verdict::Pass).finding(finding), None)
-        }
-        Ok((index, Some(miss))) => {
-            let (seed, size) = campaign.arguments(index);
-            let before = miss.input.len();
-            let miss = judge.workers.one(|| shrink(judge, &subject, miss));
-            let shrunk = match miss.input.len() {
-                after if after < before => format!(", and shrunk from {before} bytes to {after}"),
-                _ => String::new(),
-            };
-            let judgement = Judgement {
-                score: index as f64 / (index + 1) as f64,
-                failure: Some(Failure { case: format!("seed-{seed}-size-{size}"), ..miss.failure }),
-                findings: miss.findings,
-                ..Judgement::new(miss.verdict)
-            };
-            let found =
-                format!("Found at input {} of --seed {}{shrunk}.", index + 1, campaign.seed);
-            (judgement.finding(found), Some(miss.input))
-        }
-    };
-    judgement.reading = reading;
-    judgement.isolation = Some(judge.runner.isolation());
-    (judgement, input)
-}
+                format!("It agrees with the oracle on {}.", count(passed, "generated input"));
+            return Ok((Judgement::new(Verdict::Pass).finding(finding), None));
+        };
+        let ((seed, size), before) = (campaign.arguments(passed), miss.input.len());
+        let miss = self.shrink(miss);
+        let shrunk = match miss.input.len() {
+            after if after < before => format!(", and shrunk from {before} bytes to {after}"),
+            _ => String::new(),
+        };
+        let judgement = Judgement {
+            score: passed as f64 / (passed + 1) as f64,
+            failure: Some(Failure { case: format!("seed-{seed}-size-{size}"), ..miss.failure }),
+            findings: miss.findings,
+            ..Judgement::new(miss.verdict)
+        };
+        let found = format!("Found at input {} of --seed {}{shrunk}.", passed + 1, campaign.seed);
+        Ok((judgement.finding(found), Some(miss.input)))
+    }
 
-/// How many inputs passed, and the failure that followed them.
-fn first_miss(
-    judge: Judge<'_>,
-    subject: &Subject<'_>,
-    campaign: Campaign,
-) -> Result<(u64, Option<Miss>), String> {
-    let start = Instant::now();
-    let in_time = || campaign.time.is_none_or(|time| start.elapsed() < time);
-    let mut passed = 0;
-    while passed < campaign.count && (passed == 0 || in_time()) {
-        let first = passed;
-        let outcomes = judge.workers.each((campaign.count - first).min(ROUND) as usize, |offset| {
-            let outcome = try_one(judge, subject, campaign.arguments(first + offset as u64));
-            let go_on = matches!(outcome, Ok(None)) && in_time();
-            (outcome, go_on)
-        });
-        for outcome in outcomes {
-            match outcome? {
-                Some(miss) => return Ok((passed, Some(miss))),
-                None => passed += 1,
+    /// How many inputs passed, and the failure that followed them.
+    fn first_miss(self, campaign: Campaign) -> Result<(u64, Option<Miss>), Fault> {
+        let start = Instant::now();
+        let in_time = || campaign.time.is_none_or(|time| start.elapsed() < time);
+        let mut passed = 0;
+        while passed < campaign.count && (passed == 0 || in_time()) {
+            let first = passed;
+            let outcomes =
+                self.workers.each((campaign.count - first).min(ROUND) as usize, |offset| {
+                    let outcome = self.try_one(campaign.arguments(first + offset as u64));
+                    let go_on = matches!(outcome, Ok(None)) && in_time();
+                    (outcome, go_on)
+                });
+            for outcome in outcomes {
+                match outcome? {
+                    Some(miss) => return Ok((passed, Some(miss))),
+                    None => passed += 1,
+                }
             }
         }
+        Ok((passed, None))
     }
-    Ok((passed, None))
-}
 
-fn try_one(
-    judge: Judge<'_>,
-    subject: &Subject<'_>,
-    (seed, size): (u64, u32),
-) -> Result<Option<Miss>, String> {
-    let Judge { problem, runner, .. } = judge;
-    let input = problem.generate(runner, seed, size, Keep::IfSlow)?;
-    let on_it = |why| format!("on what the generator makes of seed {seed} and size {size}, {why}");
-    if let Some(objection) =
-        problem.objection(runner, &input, &Setting::default(), Keep::IfSlow).map_err(on_it)?
-    {
-        return Err(on_it(objection));
+    fn try_one(self, (seed, size): (u64, u32)) -> Result<Option<Miss>, Fault> {
+        let input = self.oracle.generate(seed, size, Keep::IfSlow)?;
+        let legal = self.oracle.validate(&input, &Setting::default(), Keep::IfSlow);
+        legal.and_then(|()| Ok(self.probe.try_input(input)?.0)).map_err(|why| {
+            Fault::new(format!("on what the generator makes of seed {seed} and size {size}, {why}"))
+        })
     }
-    Ok(judge.try_input(subject, input).map_err(on_it)?.0)
 }

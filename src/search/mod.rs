@@ -1,8 +1,43 @@
-//! Looks for inputs on which a program is wrong, and makes them small.
+//! Looks for inputs on which an answer is wrong, and makes them small. Of the answer it knows only
+//! a [`Probe`].
 
 mod edits;
 mod fuzz;
 mod shrink;
 
-pub use fuzz::{Campaign, fuzz};
-pub use shrink::{Budget, shrink};
+use std::time::Duration;
+
+pub use edits::{FOR_ARGUMENTS, FOR_TEXT, Pass};
+pub use fuzz::Campaign;
+pub use shrink::Budget;
+
+use crate::base::{Failure, Fault, Verdict};
+use crate::oracle::Oracle;
+use crate::run::Workers;
+
+/// An answer that is ready to be tried on inputs.
+pub trait Probe: Sync {
+    /// How it fails on a legal input, if it does, and the CPU time that it took.
+    fn try_input(&self, input: Vec<u8>) -> Result<(Option<Miss>, Duration), Fault>;
+}
+
+/// How an answer fails on one input.
+#[derive(Clone)]
+pub struct Miss {
+    pub verdict: Verdict,
+    /// Whole, where `failure.input` is made to be read.
+    pub input: Vec<u8>,
+    pub failure: Failure,
+    pub findings: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    pub probe: &'a dyn Probe,
+    /// Makes inputs, and says which are legal.
+    pub oracle: &'a Oracle,
+    pub workers: &'a Workers,
+    /// The edits that suit the way its inputs are written.
+    pub passes: &'static [Pass],
+    pub budget: Budget,
+}

@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use super::edits::{self, Edit};
-use crate::base::{Fingerprint, Fingerprinter};
-use crate::judge::{Judge, Miss, Subject};
+use super::{Miss, Pass, Search};
+use crate::base::{Fingerprint, Fingerprinter, Verdict};
 use crate::oracle::{Builtin, Keep};
 use crate::suite::Setting;
 
@@ -26,36 +25,39 @@ impl Budget {
     }
 }
 
-/// Inputs come only from a built-in oracle's own steps, from the generator, or from edits that the
-/// validator passes. With none of these, nothing says that a smaller input is legal.
-pub fn shrink(judge: Judge<'_>, subject: &Subject<'_>, miss: Miss) -> Miss {
-    let problem = judge.problem;
-    if problem.oracle.is_none() {
-        return miss;
+impl Search<'_> {
+    /// Inputs come only from a built-in oracle's own steps, from the generator, or from edits that
+    /// the validator passes. With none of these, nothing says that a smaller input is legal.
+    pub fn shrink(self, miss: Miss) -> Miss {
+        let tools = &self.oracle.problem.tools;
+        if tools.oracle.is_none() {
+            return miss;
+        }
+        let mut shrinking =
+            Shrinking { search: self, left: self.budget, tried: HashSet::new(), best: miss };
+        shrinking.is_new(&shrinking.best.input.clone());
+        self.workers.one(|| {
+            if tools.generator.is_some() {
+                shrinking.by_generator();
+            }
+            match self.oracle.builtin {
+                Some(builtin) => shrinking.by_structure(builtin),
+                None if tools.validators.is_empty() => {}
+                None => shrinking.by_edits(),
+            }
+        });
+        shrinking.best
     }
-    let mut search =
-        Search { judge, subject, left: judge.shrink, tried: HashSet::new(), best: miss };
-    search.is_new(&search.best.input.clone());
-    if problem.generator.is_some() {
-        search.by_generator();
-    }
-    if let Some(builtin) = problem.builtin() {
-        search.by_structure(builtin);
-    } else if !problem.validators.is_empty() {
-        search.by_edits();
-    }
-    search.best
 }
 
-struct Search<'a> {
-    judge: Judge<'a>,
-    subject: &'a Subject<'a>,
+struct Shrinking<'a> {
+    search: Search<'a>,
     left: Budget,
     tried: HashSet<Fingerprint>,
     best: Miss,
 }
 
-impl Search<'_> {
+impl Shrinking<'_> {
     fn spent(&self) -> bool {
         self.left.tries == 0 || self.left.cpu.is_zero()
     }
@@ -71,19 +73,18 @@ impl Search<'_> {
             return false;
         }
         self.left.tries -= 1;
-        let Judge { problem, runner, .. } = self.judge;
-        if problem.objection(runner, &input, &Setting::default(), Keep::IfSlow) != Ok(None) {
+        let Search { probe, oracle, .. } = self.search;
+        if oracle.validate(&input, &Setting::default(), Keep::IfSlow).is_err() {
             return false;
         }
-        let Ok((miss, cpu)) = self.judge.try_input(self.subject, input) else {
+        let Ok((miss, cpu)) = probe.try_input(input) else {
             self.left.cpu /= 2;
             return false;
         };
         // A sleeper times out without using the CPU.
-        let timed_out =
-            miss.as_ref().is_some_and(|miss| miss.verdict == crate::base::Verdict::Timeout);
+        let timed_out = miss.as_ref().is_some_and(|miss| miss.verdict == Verdict::Timeout);
         self.left.cpu =
-            self.left.cpu.saturating_sub(if timed_out { problem.limits.time } else { cpu });
+            self.left.cpu.saturating_sub(if timed_out { oracle.problem.limits.time } else { cpu });
         miss.filter(|miss| miss.verdict == self.best.verdict).map(|miss| self.best = miss).is_some()
     }
 
@@ -99,13 +100,13 @@ impl Search<'_> {
     /// Tries small sizes with many seeds. Where edits can follow, they get most of the budget.
     fn by_generator(&mut self) {
         const SIZES: [u32; 12] = [1, 2, 3, 4, 6, 8, 12, 18, 27, 40, 60, 90];
-        let Judge { problem, runner, .. } = self.judge;
-        let share = if problem.validators.is_empty() { 1 } else { 8 };
+        let oracle = self.search.oracle;
+        let share = if oracle.problem.tools.validators.is_empty() { 1 } else { 8 };
         let seeds = self.left.tries / share / SIZES.len() as u32;
         for size in SIZES {
             let mut any_smaller = false;
             for seed in (0..seeds).map(|seed| u64::from(size) * 1000 + u64::from(seed)) {
-                let Ok(input) = problem.generate(runner, seed, size, Keep::IfSlow) else { return };
+                let Ok(input) = oracle.generate(seed, size, Keep::IfSlow) else { return };
                 if input.len() < self.best.input.len() {
                     any_smaller = true;
                     self.improves(input);
@@ -122,18 +123,16 @@ impl Search<'_> {
 
     /// Sweeps through the edits, staying in place after each that works, until a sweep finds none.
     fn by_edits(&mut self) {
-        let arguments = self.judge.problem.function.is_some();
-        let passes = if arguments { edits::FOR_ARGUMENTS } else { edits::FOR_TEXT };
         let mut progress = true;
         while progress && !self.spent() {
             progress = false;
-            for pass in passes {
+            for pass in self.search.passes {
                 progress |= self.sweep(*pass);
             }
         }
     }
 
-    fn sweep(&mut self, pass: fn(&str) -> Vec<Edit>) -> bool {
+    fn sweep(&mut self, pass: Pass) -> bool {
         let (mut from, mut progress) = (0, false);
         while let Ok(text) = String::from_utf8(self.best.input.clone()) {
             let edits = pass(&text);

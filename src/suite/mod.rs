@@ -1,156 +1,158 @@
-//! The problems that answers are graded against, from whichever format they come in.
+//! The problems that answers are graded against, as plain data, from whichever format they come in.
 
-pub mod benchmark;
+mod benchmark;
 mod case;
-mod case_entry;
+mod dataset;
+mod fingerprint;
+mod formats;
+pub mod function;
 mod native;
+mod neighbours;
 mod package;
 mod problem;
-pub mod schema;
-pub mod table;
+mod table;
+mod tool;
 mod units;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-pub use case::{AnswerKey, Case, Data, Place, Question, Resolved, Setting, Wanted};
-pub use package::Package;
-pub use problem::{Function, OwnFunction, Problem};
+pub use case::{Case, Data, Place, Question, Setting, Wanted, rising_size};
+pub use formats::Loader;
+pub use native::schema;
+pub use package::{Package, Timing};
+pub use problem::{Code, Problem};
+pub use tool::{Offer, Reference, Role, Tool, Tools, Validator};
 pub use units::parse_duration;
 
-use crate::base::{Fault, did_you_mean};
-use crate::input;
-use crate::program::Languages;
+use self::formats::Rows;
+use crate::base::text::loosely;
+use crate::base::{Fault, Shelf, did_you_mean};
+use crate::input::{self, MIB};
 
-#[derive(Default)]
+/// An index of problems. A folder's problem is held whole, and a dataset's is decoded on need.
 pub struct Suite {
-    problems: Vec<Problem>,
+    entries: Vec<(String, Stored)>,
     by_id: HashMap<String, usize>,
     /// Looser spellings; `None` where one would fit several problems.
     by_alias: HashMap<String, Option<usize>>,
+    decoded: Shelf<Problem>,
     /// Problems whose files are at fault, by id.
     broken: HashMap<String, Fault>,
     faults: Vec<Fault>,
 }
 
+enum Stored {
+    Whole(Arc<Problem>),
+    Row(Arc<Rows>, usize),
+}
+
 impl Suite {
-    /// Reads a folder of problems, one problem, or a benchmark. One bad problem or row does not
-    /// stop the others: see `faults`.
-    pub fn load(
-        path: &Path,
-        languages: &Languages,
-        columns: &[(String, String)],
-    ) -> Result<Self, Fault> {
-        let metadata = path.metadata().map_err(|error| {
-            Fault::in_file(path, format!("cannot read the cases: {error}"))
-                .remedy("name them with --cases, or start a workspace with `refgrade init`")
-        })?;
-        if metadata.is_file() && package::is_archive(path) {
-            return Self::load(&package::unpack(path)?, languages, columns);
+    fn new() -> Self {
+        Self {
+            entries: Vec::new(),
+            by_id: HashMap::new(),
+            by_alias: HashMap::new(),
+            decoded: Shelf::new(32 * MIB),
+            broken: HashMap::new(),
+            faults: Vec::new(),
         }
-        let mut suite = Self::default();
-        if metadata.is_dir() {
-            let folders = if is_problem(path) { vec![path.to_owned()] } else { subfolders(path)? };
-            for folder in folders {
-                suite.add_folder(&folder, languages);
-            }
-        } else if native::is_main_file(path) {
-            let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
-            suite.add_folder(folder.unwrap_or(Path::new(".")), languages);
-        } else {
-            let text = input::read_text(path)?;
-            let rows = benchmark::load(path, &text)
-                .map_or_else(|| table::load(path, &text, columns), Ok)?;
-            for row in rows {
-                if let Err(fault) = row.and_then(|problem| suite.add(problem, path)) {
-                    suite.faults.push(fault);
-                }
-            }
-        }
-        if suite.problems.is_empty() && suite.faults.is_empty() {
-            return Err(Fault::in_file(path, "it holds no problem")
-                .remedy("a problem is a folder with a problem.yaml; `refgrade new` starts one"));
-        }
-        Ok(suite)
     }
 
     #[cfg(test)]
     pub fn from_problems(problems: Vec<Problem>) -> Self {
-        let mut suite = Self::default();
-        problems.into_iter().for_each(|problem| suite.add(problem, Path::new("")).unwrap());
+        let mut suite = Self::new();
+        for problem in problems.into_iter().map(Arc::new) {
+            suite.add(&problem, Stored::Whole(problem.clone()), Path::new("")).unwrap();
+        }
         suite
     }
 
-    fn add_folder(&mut self, folder: &Path, languages: &Languages) {
-        let named = match folder.file_name() {
-            Some(_) => folder.to_owned(),
-            None => folder.canonicalize().unwrap_or_default(),
-        };
-        let id = named.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let load = if package::is_package(folder) { package::load } else { native::load };
-        let problem = load(&id, folder, languages);
-        if let Err(fault) = problem.and_then(|problem| self.add(problem, folder)) {
-            self.faults.push(fault.clone());
-            self.broken.insert(id, fault);
-        }
-    }
-
-    fn add(&mut self, problem: Problem, path: &Path) -> Result<(), Fault> {
-        if self.by_id.contains_key(&problem.id) {
-            let fault = Fault::in_file(path, format!("two problems have the id `{}`", problem.id))
+    fn add(&mut self, problem: &Problem, stored: Stored, path: &Path) -> Result<(), Fault> {
+        let id = &problem.id;
+        if self.by_id.contains_key(id) {
+            let fault = Fault::in_file(path, format!("two problems have the id `{id}`"))
                 .remedy("give each an id of its own");
             // Grading against either could blame an answer to the other.
-            self.broken.insert(problem.id, fault.clone());
+            self.broken.insert(id.clone(), fault.clone());
             return Err(fault);
         }
-        let index = self.problems.len();
-        let number = problem.id.rsplit_once('/').filter(|_| !problem.benchmark.is_empty());
-        for alias in
-            [Some(problem.id.as_str()), number.map(|(_, number)| number)].into_iter().flatten()
-        {
+        let index = self.entries.len();
+        let number = id.rsplit_once('/').filter(|_| !problem.benchmark.is_empty());
+        for alias in [id.as_str()].into_iter().chain(number.map(|(_, number)| number)) {
             self.by_alias
                 .entry(loosely(alias))
                 .and_modify(|one| *one = None)
                 .or_insert(Some(index));
         }
-        self.by_id.insert(problem.id.clone(), index);
-        self.problems.push(problem);
+        self.by_id.insert(id.clone(), index);
+        self.entries.push((id.clone(), stored));
         Ok(())
     }
 
-    fn lookup(&self, name: &str) -> Option<&Problem> {
+    fn entry(&self, name: &str) -> Option<&(String, Stored)> {
         let index = self.by_id.get(name).copied().or_else(|| *self.by_alias.get(&loosely(name))?);
-        self.problems.get(index?)
+        self.entries.get(index?)
+    }
+
+    fn decode(&self, (id, stored): &(String, Stored)) -> Result<Arc<Problem>, Fault> {
+        match (stored, self.decoded.get(id)) {
+            (Stored::Whole(problem), _) => Ok(Arc::clone(problem)),
+            (_, Some(problem)) => Ok(problem),
+            (Stored::Row(rows, row), None) => {
+                let problem = Arc::new(rows.problem(*row)?);
+                Ok(self.decoded.put(id, Arc::clone(&problem), problem.weight))
+            }
+        }
     }
 
     /// The problem that `name` means: in any letter case, and in a benchmark by its number alone.
-    pub fn find(&self, name: &str) -> Result<&Problem, Fault> {
-        let found = self.lookup(name);
-        let id = found.map_or(name, |problem| &problem.id);
+    pub fn find(&self, name: &str) -> Result<Arc<Problem>, Fault> {
+        let found = self.entry(name);
+        let id = found.map_or(name, |(id, _)| id);
         if let Some(fault) = self.broken.get(id) {
             return Err(Fault::new(format!("the problem `{id}` cannot be read: {fault}")));
         }
-        found.ok_or_else(|| {
-            let ids = self.problems.iter().map(|problem| &problem.id).chain(self.broken.keys());
+        self.decode(found.ok_or_else(|| {
+            let ids = self.ids().chain(self.broken.keys().map(String::as_str));
             // Comparing with every id of a large table, for each of many answers, would take hours.
-            let nearest = did_you_mean(name, ids.take(2000).map(String::as_str));
+            let nearest = did_you_mean(name, ids.take(2000));
             Fault::new(format!("unknown problem `{name}`")).remedy(nearest)
-        })
+        })?)
     }
 
     /// Whether `name` is a problem here, even one whose files are broken.
     pub fn knows(&self, name: &str) -> bool {
-        self.lookup(name).is_some() || self.broken.contains_key(name)
+        self.entry(name).is_some() || self.broken.contains_key(name)
     }
 
-    pub fn problems(&self) -> &[Problem] {
-        &self.problems
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.entries.iter().map(|(id, _)| id.as_str())
+    }
+
+    /// The id of its problem, if it has just one.
+    pub fn only(&self) -> Option<&str> {
+        self.ids().next().filter(|_| self.entries.len() == 1)
+    }
+
+    /// Every problem, one at a time. A row that was decoded when the suite was loaded cannot fail now.
+    pub fn problems(&self) -> impl Iterator<Item = Arc<Problem>> {
+        self.entries.iter().filter_map(|entry| self.decode(entry).ok())
+    }
+
+    /// The problems that are folders, which costs a dataset nothing.
+    pub fn folders(&self) -> impl Iterator<Item = &Problem> {
+        self.entries.iter().map_while(|(_, stored)| match stored {
+            Stored::Whole(problem) => Some(&**problem),
+            Stored::Row(..) => None,
+        })
     }
 
     /// The problems of these names, or all of them if there is no name.
-    pub fn select(&self, names: &[String]) -> Result<Vec<&Problem>, Fault> {
+    pub fn select(&self, names: &[String]) -> Result<Vec<Arc<Problem>>, Fault> {
         match names {
-            [] => Ok(self.problems.iter().collect()),
+            [] => Ok(self.problems().collect()),
             _ => names.iter().map(|name| self.find(name)).collect(),
         }
     }
@@ -161,12 +163,6 @@ impl Suite {
     }
 }
 
-/// macOS stores accents in folder names decomposed, and files spell them composed.
-pub fn loosely(name: &str) -> String {
-    use unicode_normalization::UnicodeNormalization;
-    name.trim().nfc().flat_map(char::to_lowercase).collect()
-}
-
 /// A folder's entries in order of name, without litter.
 fn entries(folder: &Path) -> Result<Vec<PathBuf>, Fault> {
     let listed = folder.read_dir().and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
@@ -174,21 +170,4 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>, Fault> {
     paths.retain(|path| !input::is_stray(path));
     paths.sort();
     Ok(paths)
-}
-
-fn is_problem(folder: &Path) -> bool {
-    let defines = |path: &PathBuf| native::is_main_file(path) || input::extension(path) == "in";
-    entries(folder).is_ok_and(|paths| paths.iter().any(defines))
-        || folder.join("data/secret").is_dir()
-}
-
-/// The folders that are problems, or whose YAML files show that they are meant to be.
-fn subfolders(folder: &Path) -> Result<Vec<PathBuf>, Fault> {
-    let has_yaml =
-        |folder: &Path| entries(folder).is_ok_and(|all| all.iter().any(|p| native::is_yaml(p)));
-    let mut folders = entries(folder)?;
-    // A contest's folder holds other things beside its packages.
-    let contest = folders.iter().any(|path| package::is_package(path));
-    folders.retain(|path| path.is_dir() && (is_problem(path) || !contest && has_yaml(path)));
-    Ok(folders)
 }

@@ -1,16 +1,13 @@
 //! A checked problem, whatever format it was read from.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use super::Package;
-use super::case::{Case, Question};
-use crate::base::{Fault, Fingerprint, Fingerprinter, did_you_mean};
-use crate::function;
-use crate::judge::{Compare, Tolerance};
-use crate::oracle::{Builtin, Oracle, Tool, Validator};
-use crate::program::Runner;
-use crate::sandbox::Limits;
+use super::function::{Function, Published};
+use super::{Case, Package, Question, Tools};
+use crate::base::{Compare, Fault, did_you_mean};
+use crate::run::sandbox::Limits;
 
 #[derive(Default)]
 pub struct Problem {
@@ -20,58 +17,82 @@ pub struct Problem {
     /// Where new cases are saved.
     pub folder: Option<PathBuf>,
     pub title: Option<String>,
-    /// What a model is shown when it is asked for a program.
+    /// What a model is shown when it is asked for code.
     pub statement: Option<String>,
-    pub limits: Limits,
-    pub oracle: Option<Oracle>,
-    pub generator: Option<Tool>,
     /// Turns a generated input into a question: `{input}` stands for it.
     pub question_template: Option<String>,
-    pub validators: Vec<Validator>,
-    /// An output is right if all of them accept it. With none, `compare` decides.
-    pub checkers: Vec<Tool>,
+    pub limits: Limits,
+    pub tools: Tools,
     pub compare: Compare,
+    pub code: Code,
     /// The inputs that a program is run on, or the argument lists of a user's own function.
     pub cases: Vec<Case>,
-    /// Set where the problem asks for a Python function.
-    pub function: Option<Function>,
     pub questions: Vec<Question>,
-    /// Set where the problem is a contest package.
-    pub package: Option<Package>,
-    pub(crate) fingerprint: OnceLock<Fingerprint>,
+    /// The bytes that letting go of it frees: none, unless it was decoded from a row.
+    pub weight: usize,
+    /// Each id's place among the cases and then the questions.
+    pub(crate) places: OnceLock<HashMap<String, usize>>,
+    pub(crate) has_inputs: OnceLock<bool>,
 }
 
-pub enum Function {
-    /// A benchmark's task, which brings its own cases.
-    Published(function::Task),
-    Own(OwnFunction),
-}
-
-/// A user's function problem. Its task is made on first use, since cases may have to be generated.
-pub struct OwnFunction {
-    pub entry_point: String,
-    pub tolerance: Tolerance,
-    pub task: OnceLock<Result<function::Task, Fault>>,
+/// The code that a problem asks for, beside any questions.
+#[derive(Default)]
+pub enum Code {
+    /// One that reads an input and prints an output.
+    #[default]
+    Program,
+    /// The same, under a contest's rules.
+    Contest(Package),
+    Function(Arc<Function>),
 }
 
 impl Problem {
-    pub fn has_case(&self, id: &str) -> bool {
-        self.question(id).is_some()
-            || match &self.function {
-                Some(Function::Published(task)) => task.has_case(id),
-                _ => self.cases.iter().any(|case| case.id == id),
-            }
+    /// As a candidate's `case`: the problem's code, not one of its questions.
+    pub const PROGRAM: &'static str = "program";
+
+    pub fn package(&self) -> Option<&Package> {
+        if let Code::Contest(package) = &self.code { Some(package) } else { None }
+    }
+
+    pub fn function(&self) -> Option<&Function> {
+        if let Code::Function(function) = &self.code { Some(function) } else { None }
+    }
+
+    /// The tests that a benchmark's task has in place of `cases`.
+    fn published(&self) -> Option<&Published> {
+        self.function()?.published.as_ref()
+    }
+
+    fn place(&self, id: &str) -> Option<usize> {
+        let places = self.places.get_or_init(|| {
+            let questions = self.questions.iter().map(|question| &question.id);
+            self.cases.iter().map(|case| &case.id).chain(questions).cloned().zip(0..).collect()
+        });
+        places.get(id).copied()
+    }
+
+    pub fn case_index(&self, id: &str) -> Option<usize> {
+        self.place(id).filter(|&place| place < self.cases.len())
+    }
+
+    pub fn question_index(&self, id: &str) -> Option<usize> {
+        self.place(id)?.checked_sub(self.cases.len())
     }
 
     pub fn question(&self, id: &str) -> Option<&Question> {
-        self.questions.iter().find(|question| question.id == id)
+        self.questions.get(self.question_index(id)?)
     }
 
-    /// The ids of the cases that programs run on.
+    /// Whether `id` is that of a question, or of an input that code runs on.
+    pub fn has_case(&self, id: &str) -> bool {
+        self.place(id).is_some() || self.published().is_some_and(|tests| tests.index(id).is_some())
+    }
+
+    /// The ids of the cases that code runs on.
     pub fn input_ids(&self) -> Vec<String> {
-        match &self.function {
-            Some(Function::Published(task)) => task.case_ids(),
-            _ => self.cases.iter().map(|case| case.id.clone()).collect(),
+        match self.published() {
+            Some(tests) => (0..tests.known()).map(|index| tests.id(index)).collect(),
+            None => self.cases.iter().map(|case| case.id.clone()).collect(),
         }
     }
 
@@ -79,104 +100,25 @@ impl Problem {
         let inputs = self.input_ids();
         let ids = self.questions.iter().map(|question| &question.id).chain(&inputs);
         Fault::new(format!("the problem `{}` has no case `{id}`", self.id))
-            .remedy(did_you_mean(id, ids.map(String::as_str)))
+            .remedy(did_you_mean(id, ids.map(String::as_str).take(2000)))
     }
 
-    /// Whether there is anything to run a program on.
+    /// Whether there is anything to run code on.
     pub fn takes_programs(&self) -> bool {
-        !self.cases.is_empty() || matches!(self.function, Some(Function::Published(_)))
+        !self.cases.is_empty() || self.published().is_some()
     }
 
-    /// An oracle that only defines a function prints nothing, and would pass every program that
-    /// does the same. Speaks only of cases that have been resolved.
-    pub fn refuse_silent_oracle(&self) -> Result<(), Fault> {
-        let is_blank = |case: &Case| {
-            case.expected.is_none()
-                && matches!(case.resolution(), Some(Ok(resolved)) if resolved.expected.trim_ascii().is_empty())
-        };
-        match &self.oracle {
-            Some(Oracle::Program(tool)) if self.checkers.is_empty() && !self.cases.is_empty() && self.cases.iter().all(is_blank) => {
-                Err(Fault::new(tool.says("prints nothing on any case"))
-                    .remedy("if it defines a function, name that in `function`; if no output is right, say so in an `expected`"))
-            }
-            _ => Ok(()),
+    /// Whether any case or question has an input.
+    pub fn has_inputs(&self) -> bool {
+        let asks_one = || self.questions.iter().any(|question| question.input.is_some());
+        *self.has_inputs.get_or_init(|| self.takes_programs() || asks_one())
+    }
+
+    /// A fault of the problem as a whole.
+    pub fn fault(&self, cause: impl std::fmt::Display) -> Fault {
+        match &self.folder {
+            Some(folder) => Fault::in_file(folder, cause),
+            None => Fault::new(format!("{}: {cause}", self.id)),
         }
-    }
-
-    pub fn builtin(&self) -> Option<&'static dyn Builtin> {
-        match self.oracle {
-            Some(Oracle::Builtin(builtin)) => Some(builtin),
-            _ => None,
-        }
-    }
-
-    pub fn entry_point(&self) -> Option<&str> {
-        Some(match self.function.as_ref()? {
-            Function::Published(task) => task.entry_point(),
-            Function::Own(own) => &own.entry_point,
-        })
-    }
-
-    /// The function task, if the problem is one.
-    pub fn task(&self, runner: &Runner) -> Result<Option<&function::Task>, Fault> {
-        match &self.function {
-            None => Ok(None),
-            Some(Function::Published(task)) => Ok(Some(task)),
-            Some(Function::Own(own)) => {
-                let task = own.task.get_or_init(|| self.own_task(own, runner));
-                task.as_ref().map(Some).map_err(Fault::clone)
-            }
-        }
-    }
-
-    fn own_task(&self, own: &OwnFunction, runner: &Runner) -> Result<function::Task, Fault> {
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
-        let calls = self.cases.iter().map(|case| {
-            Ok(function::Call {
-                id: case.id.clone(),
-                arguments: text(&case.legal_input(self, runner)?),
-                expected: case.stored_expected()?.map(|expected| text(&expected)),
-            })
-        });
-        let reference = match &self.oracle {
-            Some(Oracle::Program(tool)) => Some(tool.source.clone()),
-            _ => None,
-        };
-        let calls = calls.collect::<Result<_, Fault>>()?;
-        Ok(function::Task::own(&own.entry_point, reference, calls, own.tolerance))
-    }
-
-    /// Of everything that bears on a program's verdict. Titles, statements and questions do not.
-    pub fn program_fingerprint(&self) -> Fingerprint {
-        *self.fingerprint.get_or_init(|| {
-            let Limits { time, memory, output } = self.limits;
-            let mut all = Fingerprinter::new("program suite")
-                .field(time.as_millis().to_le_bytes())
-                .number(memory)
-                .number(output)
-                .optional(self.oracle.as_ref().map(Oracle::fingerprint))
-                .field(self.compare.describe());
-            all = match &self.function {
-                None => all,
-                Some(Function::Published(task)) => all.field(task.fingerprint()),
-                Some(Function::Own(own)) => {
-                    all.field(&own.entry_point).field(own.tolerance.describe())
-                }
-            };
-            if let Some(timing) = self.package.as_ref().and_then(|package| package.timing.as_ref())
-            {
-                all = all.field(timing.fingerprint());
-            }
-            for validator in self.validators.iter().filter(|_| self.package.is_none()) {
-                all = all.field("validator").field(validator.tool.source.fingerprint());
-            }
-            for checker in &self.checkers {
-                all = all.field(checker.source.fingerprint());
-            }
-            for (language, files) in self.package.iter().flat_map(|package| &package.included) {
-                all = files.iter().fold(all.field(language), |all, (n, b)| all.field(n).field(b));
-            }
-            self.cases.iter().fold(all, |all, case| all.field(case.fingerprint(self))).finish()
-        })
     }
 }

@@ -17,6 +17,7 @@ mod grade;
 mod history;
 mod isolation;
 mod languages;
+mod large_suites;
 mod ledger;
 mod manual;
 mod other_tools;

@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow;
 
+use crate::base::Answer;
+use crate::candidate::Sink;
 use crate::candidate::defaults::Defaults;
 use crate::candidate::provider::{self, Message, text};
-use crate::candidate::{Answer, Sink};
 use crate::input::json::Object;
 
 pub fn is_row(object: &Object<'_>) -> bool {

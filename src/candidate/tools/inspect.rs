@@ -8,12 +8,11 @@ use serde_json::Value;
 use zip::ZipArchive;
 
 use super::targets::{self, Target};
-use crate::base::Fault;
 use crate::base::text::clip;
+use crate::base::{Answer, Candidate, Choices, Fault, Generation};
+use crate::candidate::Sink;
 use crate::candidate::defaults::Defaults;
-use crate::candidate::model::Choices;
 use crate::candidate::provider::{self, Message, text};
-use crate::candidate::{Answer, Candidate, Generation, Sink};
 use crate::input::json::{self, LineCounter, Object};
 use crate::input::{self, MAX_FILE};
 use crate::suite::Question;
@@ -109,8 +108,8 @@ fn candidate(
     let target = target(&sample, run, &choices, defaults).map_err(|fault| fault.at_line(line))?;
     let mut candidate = super::blank(id, target, line, defaults)?;
     if !choices.is_empty() {
-        let rearranged = asked(&candidate.problem, candidate.case.as_deref(), defaults)
-            .is_some_and(|question| {
+        let rearranged =
+            asks(&candidate.problem, candidate.case.as_deref(), defaults, |question| {
                 let expected = question.expected.as_deref().unwrap_or_default();
                 !matches!(question.rules.as_offered(&question.text, expected, &choices), Ok(None))
             });
@@ -184,7 +183,7 @@ fn target(
     }
     // Where the words do not tell the questions apart, the rest of the sample may bear the id out.
     let is_borne_out = |target: &Target| {
-        asked(&target.problem, target.case.as_deref(), defaults).is_some_and(|question| {
+        asks(&target.problem, target.case.as_deref(), defaults, |question| {
             let own = &question.rules.choices;
             let agrees = if own.is_empty() {
                 question.expected.is_some() && question.expected == text(&sample.value("target"))
@@ -213,13 +212,19 @@ fn may_be_automatic(id: &Value, dataset: &Value) -> bool {
     ends.all(|id| id.as_u64().is_some_and(|id| counted.contains(&id)))
 }
 
-fn asked<'a>(problem: &str, case: Option<&str>, defaults: &Defaults<'a>) -> Option<&'a Question> {
+/// Whether there is such a question, and it passes `test`.
+fn asks(
+    problem: &str,
+    case: Option<&str>,
+    defaults: &Defaults<'_>,
+    test: impl FnOnce(&Question) -> bool,
+) -> bool {
     let suite = defaults.around.suite;
-    let problem = suite.knows(problem).then(|| suite.find(problem).ok())??;
-    match (case, &problem.questions[..]) {
-        (None, [only]) => Some(only),
-        _ => problem.question(case?),
-    }
+    suite.knows(problem)
+        && suite.find(problem).is_ok_and(|problem| match (case, &problem.questions[..]) {
+            (None, [only]) => test(only),
+            _ => case.and_then(|case| problem.question(case)).is_some_and(test),
+        })
 }
 
 /// The sample's choices, in the order of its prompt if that lists them: a solver may shuffle them.

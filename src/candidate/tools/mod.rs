@@ -13,8 +13,8 @@ pub use targets::{Targets, batch_id};
 
 use self::targets::Target;
 use super::defaults::Defaults;
-use super::{Answer, Candidate, Sink, UNKNOWN_MODEL, record};
-use crate::base::Fault;
+use super::{Sink, record};
+use crate::base::{Answer, Candidate, Fault, UNKNOWN_MODEL};
 use crate::input::json::{LineCounter, Object};
 
 /// Reads a JSON object whose `text` starts on `line`; `None` if no other tool wrote it.

@@ -6,10 +6,10 @@ use serde_json::Value;
 
 use super::targets::Target;
 use super::thinking::{self, Parted};
-use crate::base::Fault;
+use crate::base::{Answer, Candidate, Fault, Generation};
+use crate::candidate::Sink;
 use crate::candidate::defaults::Defaults;
 use crate::candidate::provider::{self, Message, text};
-use crate::candidate::{Answer, Candidate, Generation, Sink};
 use crate::input::json::{self, LineCounter, Object};
 
 pub fn is_row(object: &Object<'_>) -> bool {

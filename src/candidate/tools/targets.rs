@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ops::Bound;
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -10,7 +11,6 @@ use crate::base::text::clip;
 use crate::base::{Fault, Fingerprinter};
 use crate::candidate::defaults::Defaults;
 use crate::candidate::provider::text;
-use crate::judge::Plan;
 use crate::suite::{Problem, Suite};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,9 +29,9 @@ impl Target {
     /// We ask without a case only for a program, so the reply must not be taken for a question's.
     fn or_program(self, suite: &Suite) -> Self {
         let has_both =
-            |problem: &Problem| problem.takes_programs() && !problem.questions.is_empty();
+            |problem: Arc<Problem>| problem.takes_programs() && !problem.questions.is_empty();
         let program =
-            suite.find(&self.problem).is_ok_and(has_both).then(|| Plan::PROGRAM.to_owned());
+            suite.find(&self.problem).is_ok_and(has_both).then(|| Problem::PROGRAM.to_owned());
         Self { case: self.case.or(program), problem: self.problem }
     }
 
@@ -90,7 +90,7 @@ fn index(suite: &Suite, key: impl Fn(&Problem, Option<&str>) -> Option<String>) 
         let questions = problem.questions.iter().map(|question| question.id.as_str());
         let cases = questions.chain(problem.cases.iter().map(|case| case.id.as_str()));
         for case in cases.map(Some).chain([None]) {
-            let Some(key) = key(problem, case) else { continue };
+            let Some(key) = key(&problem, case) else { continue };
             let target = Target::new(&problem.id, case);
             let known = index.entry(key).or_insert_with(|| Some(target.clone()));
             known.take_if(|known| *known != target);
@@ -145,7 +145,12 @@ impl Targets {
                 (None, Some(statement)) if problem.benchmark == "MBPP" => {
                     statement.lines().next()?
                 }
-                (None, statement) => statement.filter(|_| problem.questions.is_empty())?,
+                (None, statement) => {
+                    let statement = statement.filter(|_| problem.questions.is_empty())?;
+                    let fenced =
+                        statement.strip_prefix("```python").and_then(|s| s.strip_suffix("```"));
+                    fenced.unwrap_or(statement)
+                }
             };
             Some(words(text)).filter(|text| !text.is_empty())
         };

@@ -6,8 +6,8 @@ use super::draw;
 use super::query::Query;
 use super::search::{optimum, over_lines};
 use super::shape::{Line, Shape};
-use crate::audit::Sense;
 use crate::base::text::clip;
+use crate::oracle::target::Sense;
 
 /// A value that a mistake leads to, and the mistake.
 type Slip = (BigUint, String);

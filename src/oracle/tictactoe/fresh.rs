@@ -2,9 +2,9 @@
 
 use super::query::Query;
 use super::shape::{Shape, letters};
-use crate::audit::Sense;
 use crate::base::Rng;
 use crate::oracle::FreshQuestion;
+use crate::oracle::target::Sense;
 
 /// The most queries in one input to a program.
 pub const MOST_QUERIES: usize = 8;

@@ -11,8 +11,8 @@ mod witness;
 
 use self::query::Query;
 use super::{Builtin, FreshQuestion};
-use crate::audit::Target;
 use crate::base::Judgement;
+use crate::oracle::target::Target;
 
 pub struct TicTacToe;
 

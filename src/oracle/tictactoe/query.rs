@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::search::{ALWAYS_SOLVED, optimum};
 use super::shape::{Shape, letters};
-use crate::audit::Sense;
 use crate::base::did_you_mean;
 use crate::base::text::clip;
+use crate::oracle::target::Sense;
 
 const MOST_DIMENSIONS: u32 = 1000;
 const FORMS: [(&str, &str); 4] = [

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::shape::{Line, Shape, score_of_side_two};
-use crate::audit::Sense;
+use crate::oracle::target::Sense;
 
 /// Up to this many cells the search always runs to its end.
 pub const ALWAYS_SOLVED: usize = 27;

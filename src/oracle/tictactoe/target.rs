@@ -7,8 +7,8 @@ use regex::Regex;
 use super::draw;
 use super::search::optimum;
 use super::shape::{Line, Shape, letter};
-use crate::audit::{Board, Goal, MOST_CELLS, Sense, Target, members, set_of};
 use crate::base::text::pattern;
+use crate::oracle::target::{Board, Goal, MOST_CELLS, Sense, Target, members, set_of};
 
 /// The words of a name in camel case, snake case or brackets.
 static WORD: LazyLock<Regex> = LazyLock::new(|| pattern("[A-Z]?[a-z]+|[A-Z]+"));

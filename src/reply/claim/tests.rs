@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::{Key, Kind, Rules};
-use crate::judge::Tolerance;
+use crate::base::Tolerance;
 
 const QUESTION: &str = "How many marbles are in the jar?";
 

@@ -16,11 +16,10 @@ mod unfenced;
 
 pub use language::evident as evident_language;
 pub use program::reads_input;
-pub use python::lost_indentation;
 
 use super::{NoAnswer, reasoning};
 use crate::base::Reading;
-use crate::program::{Languages, Source};
+use crate::run::program::{Languages, Source};
 
 /// Tokens that end a model's turn. What a server lets through after one is no part of the reply.
 const ENDS_OF_TURN: [&str; 7] = [
@@ -98,6 +97,11 @@ pub fn output(reply: &str) -> Result<Reading, NoAnswer> {
         ));
     }
     Ok(Reading { span: block.text, rule: "last block of plain text".to_owned() })
+}
+
+/// What pasting may have done to a source that does not build.
+pub fn why_rejected(source: &Source) -> Option<String> {
+    (source.language == "python").then(|| python::lost_indentation(&source.text))?
 }
 
 /// What the reply shows its reader, with `\n` line ends.

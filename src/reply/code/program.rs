@@ -5,7 +5,7 @@ use super::fence::Block;
 use super::python::{self, Statement};
 use super::stance::Stance;
 use super::{language, unfenced};
-use crate::program::{Languages, Source};
+use crate::run::program::{Languages, Source};
 
 const READS: &str = "input( stdin open(0 read(0 fileinput scanf cin getchar fgets getline \
     system.in readline read_line readfilesync .scan gets getcontents interact io.read";

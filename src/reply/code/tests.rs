@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 
+use super::python::lost_indentation;
 use super::*;
 
 fn function_of(reply: &str) -> (String, bool) {

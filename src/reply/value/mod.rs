@@ -17,7 +17,7 @@ pub use algebra::{Exact, Refusal, Work};
 pub use parse::{Parser, is_factorial};
 pub use scan::scan;
 
-use crate::judge::Tolerance;
+use crate::base::Tolerance;
 use text::Text;
 use unit::Unit;
 

@@ -6,9 +6,8 @@ use serde_json::Value;
 
 use super::programs::files_under;
 use super::{Constants, Metadata, listed, positive, read_yaml, word, words};
-use crate::base::Fault;
+use crate::base::{Compare, ContestRules, Fault};
 use crate::input;
-use crate::judge::{Compare, ContestRules};
 use crate::suite::{Case, Data, Place, Setting};
 
 /// Deeper than any package; a loop of links would be endless.

@@ -16,14 +16,13 @@ use serde_json::Value;
 
 use self::programs::Reader;
 use self::rules::Rules;
-use self::timing::Timing;
-use super::{Case, Problem, entries};
-use crate::base::{CaseResult, Fault};
-use crate::candidate::Candidate;
-use crate::input::{self, yaml::Document};
-use crate::oracle::{Role, Validator};
-use crate::program::{Languages, Source};
-use crate::sandbox::Limits;
+pub use self::timing::Timing;
+use super::{Case, Code, Loader, Problem, Role, Tools, Validator, entries};
+use crate::base::{Candidate, CaseResult, Fault};
+use crate::input;
+use crate::input::yaml::Document;
+use crate::run::program::Source;
+use crate::run::sandbox::Limits;
 
 /// Names and contents.
 pub type Files = Vec<(String, Vec<u8>)>;
@@ -200,10 +199,10 @@ fn positive(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|number| *number > 0.0 && *number < 1e7)
 }
 
-pub fn load(id: &str, folder: &Path, languages: &Languages) -> Result<Problem, Fault> {
+pub fn load(id: &str, folder: &Path, loader: Loader<'_>) -> Result<Problem, Fault> {
     let metadata = Metadata::read(folder)?;
     let constants = metadata.constants();
-    let reader = Reader { languages, constants: &constants };
+    let reader = Reader { languages: loader.languages, constants: &constants };
     // Where the package names none, the limits that the specification calls typical.
     let tool_limits = Limits {
         time: Duration::from_secs_f64(metadata.number("/limits/validation_time")?.unwrap_or(60.0)),
@@ -256,10 +255,9 @@ pub fn load(id: &str, folder: &Path, languages: &Languages) -> Result<Problem, F
         title: name.get("en").unwrap_or(name).as_str().map(String::from),
         statement: statement::read(folder, &constants)?,
         limits,
-        validators,
+        tools: Tools { validators, checkers, ..Tools::default() },
         cases,
-        checkers,
-        package: Some(Package {
+        code: Code::Contest(Package {
             submissions,
             rules,
             skipped,

@@ -1,15 +1,16 @@
 //! A package's programs, each of which is a file or a folder of files.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
 use super::{Constants, Files, with_constants};
 use crate::base::Fault;
 use crate::input;
-use crate::oracle::{Role, Tool};
-use crate::program::{Languages, Source};
-use crate::sandbox::Limits;
+use crate::run::program::{Languages, Source};
+use crate::run::sandbox::Limits;
+use crate::suite::{Role, Tool};
 
 /// Runs a validator's own `build` and `run` scripts.
 const SCRIPTED: &str = include_str!("scripted.py");
@@ -56,14 +57,15 @@ impl Reader<'_> {
         Ok(files_under(path)?.into_iter().map(|(name, bytes)| (name, filled(bytes))).collect())
     }
 
-    pub fn tool(self, role: Role, path: &Path, limits: Limits) -> Read<Tool> {
+    pub fn tool(self, role: Role, path: &Path, limits: Limits) -> Read<Arc<Tool>> {
+        let tool = |source, prepares| {
+            Arc::new(Tool { role, path: path.to_owned(), source, limits, prepares })
+        };
         if path.join("build").is_file() || path.join("run").is_file() {
             let source = Source { support: self.files(path)?, ..Source::new("python", SCRIPTED) };
-            return Ok(Ok(Tool::new(role, path.to_owned(), source, limits).preparing_itself()));
+            return Ok(Ok(tool(source, true)));
         }
-        Ok(self
-            .source(path, None, None)?
-            .map(|source| Tool::new(role, path.to_owned(), source, limits)))
+        Ok(self.source(path, None, None)?.map(|source| tool(source, false)))
     }
 
     pub fn source(

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use super::programs::Reader;
 use super::rules::{self, Rules};
 use super::{listed, read_yaml};
-use crate::base::Fault;
-use crate::candidate::{Answer, Candidate};
+use crate::base::{Answer, Candidate, Fault};
 use crate::suite::Case;
 
 pub(super) fn read(

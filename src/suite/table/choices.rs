@@ -107,7 +107,7 @@ fn in_columns(row: &Row, answer: &str) -> Option<Vec<String>> {
 }
 
 /// The one reading that fits every numeric answer, if there is one.
-pub fn numbering<'a>(rows: impl Iterator<Item = (&'a Choices, &'a Cell)>) -> Option<Numbering> {
+pub fn numbering(rows: impl Iterator<Item = (Choices, Cell)>) -> Option<Numbering> {
     let mut fitting = vec![Numbering::FromZero, Numbering::FromOne, Numbering::Text];
     let mut typed = true;
     for (choices, answer) in rows.filter(|(choices, answer)| choices.is_numbered(&answer.text())) {

@@ -19,12 +19,13 @@ fn own_name(names: &'static str) -> &'static str {
     names.split(' ').next().unwrap_or_default()
 }
 
-pub fn is_known(column: &str, mapped: &[(String, String)]) -> bool {
+pub fn is_column(column: &str, mapped: &[(String, String)]) -> bool {
     ROLES.iter().flat_map(|names| names.split_ascii_whitespace()).any(|name| name == column)
         || mapped.iter().any(|(_, theirs)| !theirs.is_empty() && column_name(theirs) == column)
 }
 
 /// The file's name for each of our columns that it has.
+#[derive(Default)]
 pub struct Columns {
     found: Vec<(&'static str, String)>,
     mapped: Vec<&'static str>,

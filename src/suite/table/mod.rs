@@ -7,15 +7,17 @@ mod rows;
 mod tests;
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::PathBuf;
+
+pub use columns::is_column;
 
 use self::choices::{Choices, Numbering};
 use self::columns::Columns;
 use self::rows::{Cell, Row};
+use super::dataset::{Dataset, Syntax};
 use super::{Place, Problem, Question};
-use crate::base::Fault;
 use crate::base::text::clip;
-use crate::judge::Tolerance;
+use crate::base::{Fault, Tolerance};
 use crate::reply::claim::{Kind, Rules};
 
 /// Columns whose list of texts is a list of right answers, by the custom of the sets that use them.
@@ -37,38 +39,6 @@ const PUBLISHED_TYPES: [&str; 11] = [
     "tuple",
 ];
 
-/// One problem or fault a row. `columns` maps our names (`id`, `question`, `expected`) to the file's.
-pub fn load(
-    path: &Path,
-    text: &str,
-    columns: &[(String, String)],
-) -> Result<Vec<Result<Problem, Fault>>, Fault> {
-    let read = rows::read(path, text, &|name| columns::is_known(name, columns))?;
-    let rows = || read.rows.iter().flatten();
-    if rows().next().is_none() {
-        return Ok(read.rows.into_iter().filter_map(Result::err).map(Err).collect());
-    }
-    let mut seen = HashSet::new();
-    let names = rows().flat_map(|row| &row.cells).map(|(name, _)| name.as_str());
-    let present: Vec<&str> = names.filter(|name| !name.is_empty() && seen.insert(*name)).collect();
-    let columns = Columns::find(&present, columns)
-        .map_err(|fault| Fault { file: Some(path.display().to_string()), ..fault })?;
-    let mut table = Table { path, columns, numbering: None, decimal_commas: false };
-    let answers = || rows().filter_map(|row| Some((row, table.cell(row, "expected")?)));
-    let multiple: Vec<_> =
-        answers().filter_map(|(row, cell)| Some((table.choices(row)?, cell))).collect();
-    let numbering = choices::numbering(multiple.iter().map(|(choices, cell)| (choices, *cell)));
-    let has = |mark, fits: fn(usize) -> bool| {
-        answers().any(|(_, cell)| decimals(&cell.text(), mark).is_some_and(fits))
-    };
-    let decimal_commas = read.semicolons && has(',', |digits| digits != 3) && !has('.', |_| true);
-    (table.numbering, table.decimal_commas) = (numbering, decimal_commas);
-    let problem = |(number, row): (usize, &Result<Row, Fault>)| {
-        table.problem(number, row.as_ref().map_err(Fault::clone)?)
-    };
-    Ok((1..).zip(&read.rows).map(problem).collect())
-}
-
 /// The number of digits after `mark`, if the text is digits around one such mark.
 fn decimals(text: &str, mark: char) -> Option<usize> {
     let (whole, fraction) = text.trim_start_matches('-').split_once(mark)?;
@@ -76,14 +46,44 @@ fn decimals(text: &str, mark: char) -> Option<usize> {
     (is_number(whole) && is_number(fraction)).then_some(fraction.len())
 }
 
-struct Table<'a> {
-    path: &'a Path,
+/// What a table's rows say as a whole, which is needed to read any one of them.
+pub struct Table {
+    path: PathBuf,
     columns: Columns,
     numbering: Option<Numbering>,
     decimal_commas: bool,
 }
 
-impl Table<'_> {
+impl Table {
+    /// `mapped` has our names for columns (`id`, `question`, `expected`), each with the file's.
+    pub fn new(dataset: &Dataset, mapped: &[(String, String)]) -> Result<Self, Fault> {
+        let path = dataset.path.clone();
+        let rows =
+            || dataset.rows().filter_map(|(line, row)| Row::read(&dataset.path, line, row).ok());
+        let mut seen = HashSet::from([String::new()]);
+        let names = rows().flat_map(|row| row.cells).map(|(name, _)| name);
+        let present: Vec<String> = names.filter(|name| seen.insert(name.clone())).collect();
+        let columns = match rows().next() {
+            // Then each row has a fault of its own to tell.
+            None => Columns::default(),
+            Some(_) => {
+                Columns::find(&present.iter().map(String::as_str).collect::<Vec<_>>(), mapped)
+                    .map_err(|fault| Fault { file: Some(path.display().to_string()), ..fault })?
+            }
+        };
+        let table = Self { path, columns, numbering: None, decimal_commas: false };
+        let (mut commas, mut points) = (false, false);
+        let numbering = choices::numbering(rows().filter_map(|row| {
+            let answer = table.cell(&row, "expected")?;
+            commas |= decimals(&answer.text(), ',').is_some_and(|digits| digits != 3);
+            points |= decimals(&answer.text(), '.').is_some();
+            Some((table.choices(&row)?, answer.clone()))
+        }));
+        // Spreadsheets put semicolons between cells where they write a decimal comma.
+        let decimal_commas = dataset.syntax == Syntax::Delimited(b';') && commas && !points;
+        Ok(Self { numbering, decimal_commas, ..table })
+    }
+
     fn cell<'r>(&self, row: &'r Row, role: &str) -> Option<&'r Cell> {
         row.get(self.columns.name(role)?)
     }
@@ -98,11 +98,12 @@ impl Table<'_> {
         cause: impl std::fmt::Display,
         remedy: impl std::fmt::Display,
     ) -> Fault {
-        Fault::in_file(self.path, cause).at_line(row.line).remedy(remedy)
+        Fault::in_file(&self.path, cause).at_line(row.line).remedy(remedy)
     }
 
     /// `number` counts rows from 1, and is the id in a table without ids.
-    fn problem(&self, number: usize, row: &Row) -> Result<Problem, Fault> {
+    pub fn problem(&self, number: usize, line: usize, text: &str) -> Result<Problem, Fault> {
+        let row = &Row::read(&self.path, line, text)?;
         let id = match self.columns.name("id") {
             None => number.to_string(),
             Some(column) => {
@@ -133,7 +134,7 @@ impl Table<'_> {
         }
         let question = Question {
             id: id.clone(),
-            place: Place { file: self.path.to_owned(), line: Some(row.line) },
+            place: Place { file: self.path.clone(), line: Some(row.line) },
             text: self.cell(row, "question").map(question_text).unwrap_or_default(),
             expected: Some(expected),
             rules,

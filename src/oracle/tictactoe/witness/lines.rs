@@ -9,8 +9,7 @@ use super::super::shape::{Line, Shape};
 use super::super::{draw, explain};
 use super::coordinates::{self, Tuple};
 use super::{claimed, ruling};
-use crate::base::text::pattern;
-use crate::base::text::{clip, count};
+use crate::base::text::{clip, count, pattern};
 use crate::base::{Judgement, Verdict};
 
 static FRESH_START: LazyLock<Regex> =

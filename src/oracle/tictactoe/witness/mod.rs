@@ -14,10 +14,9 @@ use super::draw;
 use super::query::Query;
 use super::search::optimum;
 use super::shape::{Shape, crosses, letters};
-use crate::audit::Sense;
-use crate::base::text::sentence;
-use crate::base::text::{clip, count};
+use crate::base::text::{clip, count, sentence};
 use crate::base::{Failure, Judgement, Reading, Verdict};
+use crate::oracle::target::Sense;
 
 /// A board in a reply.
 struct Found {

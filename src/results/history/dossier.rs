@@ -1,0 +1,122 @@
+//! All that the ledger knows about one trial, for a terminal.
+
+use std::collections::BTreeSet;
+
+use crate::base::text::clip;
+use crate::base::{Candidate, Judgement, Verdict};
+use crate::results::ledger::{Record, Ruling};
+use crate::results::report::terminal::{BOLD, DIM, harmless, one_line, paint, painted};
+use crate::results::report::{Table, explain};
+
+/// The failing cases that are named.
+const CASES: usize = 12;
+
+pub fn render(record: &Record) -> String {
+    let candidate = &record.candidate;
+    let mut sections = vec![facts(record)];
+    let kind = candidate.answer.language().unwrap_or(candidate.answer.kind());
+    sections.push(quoted(&format!("Answer ({})", one_line(kind)), candidate.answer.text()));
+    for (name, text) in &candidate.support {
+        sections.push(quoted(&one_line(name), text));
+    }
+    let benchmarks: BTreeSet<&str> = record.rulings.iter().map(|r| r.benchmark.as_str()).collect();
+    for ruling in benchmarks.into_iter().filter_map(|name| record.counted(name, None)) {
+        let result = &ruling.result;
+        // The explanation has room for one line of what was read.
+        let span = result.reading.as_ref().map(|reading| reading.span.trim());
+        if let Some(span) =
+            span.filter(|s| s.contains('\n') && *s != candidate.answer.text().trim())
+        {
+            sections.push(quoted("What was read", span));
+        }
+        let heading = format!("Verdict {}", one_line(&ruling.benchmark));
+        let heading = paint(BOLD, heading.trim_end());
+        sections.push(format!("{heading}  {}\n{}", outcome(result), explain(result)));
+    }
+    sections.push(judgements(record));
+    sections.join("\n")
+}
+
+fn facts(record: &Record) -> String {
+    let Candidate { generation, .. } = &record.candidate;
+    let candidate = &record.candidate;
+    let ruling = record.latest(|_| true);
+    let first_graded = || format!("{} (not stated: the day of first grading)", record.date());
+    let number = |number: Option<u64>, unit: &str| number.map(|number| format!("{number}{unit}"));
+    let repair = (generation.repair_round > 0).then(|| {
+        let of = generation.repair_of.as_ref().map(|id| format!(" of {id}")).unwrap_or_default();
+        format!("round {}{of}", generation.repair_round)
+    });
+    let known = [
+        ("trial", Some(record.key.to_string())),
+        ("id", candidate.id.clone()),
+        ("problem", Some(ruling.map_or(&candidate.problem, |ruling| &ruling.problem).clone())),
+        ("case", ruling.and_then(|ruling| ruling.task.clone())),
+        ("model", Some(candidate.model.clone())),
+        ("date", Some(candidate.date.clone().unwrap_or_else(first_graded))),
+        ("read from", Some(candidate.origin.clone())),
+        ("first graded", Some(record.graded.to_string())),
+        ("expect", candidate.expect.as_ref().map(ToString::to_string)),
+        ("repair", repair),
+        ("tokens in", number(generation.input_tokens, "")),
+        ("tokens out", number(generation.output_tokens, "")),
+        ("latency", number(generation.latency_ms, " ms")),
+        ("finish reason", generation.finish_reason.clone()),
+    ];
+    let known = known.into_iter().filter_map(|(name, value)| Some((name, value?)));
+    let extra = candidate.extra.iter().map(|(name, value)| (name.as_str(), clip(value.get(), 200)));
+    let line = |(name, value): (&str, String)| {
+        format!("{} {}\n", paint(DIM, format!("{:<13}", one_line(name))), one_line(&value))
+    };
+    known.chain(extra).map(line).collect()
+}
+
+/// Behind a rule, so that a model's text cannot pass for ours.
+fn quoted(heading: &str, text: &str) -> String {
+    let rule = paint(DIM, "│");
+    let lines: String = text.lines().map(|line| format!("{rule} {}\n", harmless(line))).collect();
+    format!("{}\n{lines}", paint(BOLD, heading))
+}
+
+fn outcome(result: &Judgement) -> String {
+    let mut said = painted(result.verdict);
+    if result.partial {
+        said += " (partial)";
+    }
+    if result.cases.len() > 1 {
+        let failed: Vec<_> = result.cases.iter().filter(|c| c.verdict != Verdict::Pass).collect();
+        let tried = result.cases.len();
+        said += &format!(", {} of {tried} cases passed", tried - failed.len());
+        let names: Vec<_> = failed.iter().take(CASES).map(|one| one_line(&one.case)).collect();
+        if !names.is_empty() {
+            let more = if failed.len() > CASES { ", …" } else { "" };
+            said += &format!("; failed: {}{more}", names.join(", "));
+        }
+    }
+    said
+}
+
+fn judgements(record: &Record) -> String {
+    let headings =
+        ["judged", "benchmark", "verdict", "suite", "refgrade", "isolation", "labels", "", ""];
+    let mut table = Table::new(headings);
+    for (at, ruling) in record.rulings.iter().enumerate() {
+        let before = record.rulings[..at].last();
+        let drift = before.and_then(|before| ruling.conditions.describe_drift(&before.conditions));
+        let Ruling { judged, benchmark, suite, judge, labels, result, .. } = ruling;
+        let counts = record.counted(benchmark, None).is_some_and(|one| std::ptr::eq(one, ruling));
+        let labels: Vec<_> = labels.keys().map(|label| one_line(label)).collect();
+        table.row([
+            judged.to_string(),
+            one_line(benchmark).into_owned(),
+            painted(result.verdict) + if result.partial { " (partial)" } else { "" },
+            suite.to_string().chars().take(8).collect(),
+            one_line(judge).into_owned(),
+            one_line(result.isolation.as_deref().unwrap_or_default()).into_owned(),
+            labels.join(", "),
+            paint(DIM, one_line(&drift.unwrap_or_default())),
+            if counts && record.rulings.len() > 1 { "← counts" } else { "" }.to_owned(),
+        ]);
+    }
+    format!("{}\n{}", paint(BOLD, "Judgements"), table.render())
+}

@@ -1,0 +1,122 @@
+//! A trial as the ledger keeps it. The serialised names are the export format.
+
+use std::collections::BTreeMap;
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use super::Time;
+use crate::base::{Candidate, Conditions, Fingerprint, Judgement, Standing, Trial, Verdict};
+
+/// One answer, with every judgement that it has had.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub key: Fingerprint,
+    /// When the run that first graded it began.
+    pub graded: Time,
+    /// Its place in the input of that run.
+    pub position: u64,
+    pub candidate: Candidate,
+    /// Oldest first.
+    #[serde(rename = "judgements")]
+    pub rulings: Vec<Ruling>,
+}
+
+/// A judgement, with what made it and when.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ruling {
+    pub problem: String,
+    pub benchmark: String,
+    pub task: Option<String>,
+    pub suite: Fingerprint,
+    #[serde(default, skip_serializing_if = "Conditions::is_unknown")]
+    pub conditions: Conditions,
+    /// The release of refgrade.
+    pub judge: String,
+    pub judged: Time,
+    /// The labels that tag this judgement, each with the time when it came to.
+    pub labels: BTreeMap<String, Time>,
+    pub result: Judgement,
+}
+
+/// Judgements compete by weight before time: neither a narrowed run nor a fault of ours may hide
+/// what a whole run decided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Weight {
+    Partial,
+    Error,
+    Full,
+}
+
+impl Weight {
+    pub fn of(verdict: Verdict, partial: bool) -> Self {
+        match verdict {
+            _ if partial => Self::Partial,
+            Verdict::Error => Self::Error,
+            _ => Self::Full,
+        }
+    }
+}
+
+impl Ruling {
+    pub(super) fn of(trial: &Trial, labels: &[String], now: Time) -> Self {
+        Self {
+            problem: trial.problem.clone(),
+            benchmark: trial.benchmark.clone(),
+            task: trial.task.clone(),
+            suite: trial.suite,
+            conditions: trial.conditions.clone(),
+            judge: env!("CARGO_PKG_VERSION").to_owned(),
+            judged: now,
+            labels: labels.iter().map(|label| (label.clone(), now)).collect(),
+            result: trial.judgement.clone(),
+        }
+    }
+}
+
+impl Record {
+    /// The judgement that counts among those that `wanted` accepts.
+    pub fn latest(&self, wanted: impl Fn(&Ruling) -> bool) -> Option<&Ruling> {
+        let rulings = self.rulings.iter().filter(|ruling| wanted(ruling));
+        rulings.max_by_key(|ruling| Weight::of(ruling.result.verdict, ruling.result.partial))
+    }
+
+    /// The judgement behind an entry of this benchmark, read with or without a label.
+    pub fn counted(&self, benchmark: &str, label: Option<&str>) -> Option<&Ruling> {
+        self.latest(|ruling| {
+            ruling.benchmark == benchmark && label.is_none_or(|l| ruling.labels.contains_key(l))
+        })
+    }
+
+    /// The trial as it was under one of its judgements.
+    pub fn trial(&self, ruling: &Ruling) -> Trial {
+        Trial {
+            key: self.key,
+            position: self.position,
+            candidate: self.candidate.clone(),
+            problem: ruling.problem.clone(),
+            benchmark: ruling.benchmark.clone(),
+            task: ruling.task.clone(),
+            suite: ruling.suite,
+            conditions: ruling.conditions.clone(),
+            judgement: ruling.result.clone(),
+            standing: Standing::Known,
+        }
+    }
+
+    /// The date that history uses.
+    pub fn date(&self) -> Date {
+        effective_date(self.candidate.date.as_deref(), self.graded)
+    }
+}
+
+/// Enough of a key for `show` to find it among millions.
+pub fn short_key(key: Fingerprint) -> String {
+    key.to_string().chars().take(10).collect()
+}
+
+/// The stated date, or else the day of first grading.
+pub fn effective_date(stated: Option<&str>, graded: Time) -> Date {
+    let stated = stated.and_then(|date| date.parse().ok());
+    stated.unwrap_or_else(|| graded.date())
+}

@@ -1,0 +1,197 @@
+//! Records the trials of a run in batches, from a thread of its own.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use rusqlite::Connection;
+
+use super::format::{self, explain};
+use super::record::Ruling;
+use super::store::Store;
+use super::{Ledger, Time};
+use crate::base::{Conditions, Fault, Fingerprint, Judgement, Standing, Trial, lock};
+use crate::grade::Memory;
+
+/// Half of the 100 ms that we promise; the other half is for the writing itself.
+const INTERVAL: Duration = Duration::from_millis(50);
+
+/// A full queue, in bytes of text. Each trial also counts as `OVERHEAD` bytes, so it holds under 2048.
+const FULL: usize = 8 << 20;
+const OVERHEAD: usize = 4096;
+
+/// Writes trials in batches from a thread of its own. Shared by all threads.
+pub struct Recorder {
+    path: PathBuf,
+    shared: Arc<Shared>,
+    writer: Option<JoinHandle<()>>,
+    /// Idle connections for `known`.
+    readers: Mutex<Vec<Connection>>,
+    /// The ids of the conditions that the ledger held at the start. Under others it knows nothing.
+    conditions: HashMap<Conditions, i64>,
+}
+
+/// Not a channel, which would wake the writer for every trial.
+#[derive(Default)]
+struct Shared {
+    queue: Mutex<Queue>,
+    /// The queue has gained its first trial, is full, or is closed.
+    ready: Condvar,
+    /// The queue has room again, or the writer has failed.
+    emptied: Condvar,
+}
+
+#[derive(Default)]
+struct Queue {
+    trials: Vec<Arc<Trial>>,
+    size: usize,
+    closed: bool,
+    fault: Option<Fault>,
+}
+
+impl Recorder {
+    /// Creates the ledger and its folder if need be. `labels` tag every trial recorded.
+    pub fn open(path: &Path, labels: &[String]) -> Result<Self, Fault> {
+        let mut store = Store::open(path)?;
+        // `known` looks only at filed keys, and a run that was killed leaves some unfiled.
+        store.file_keys().map_err(|error| explain(path, &error))?;
+        let mut recorder = Self::preview(path)?;
+        let write = {
+            let (shared, path, labels) =
+                (recorder.shared.clone(), path.to_owned(), labels.to_vec());
+            move || {
+                if let Err(error) = shared.drain_into(&mut store, &labels) {
+                    lock(&shared.queue).fault = Some(explain(&path, &error));
+                    shared.emptied.notify_all();
+                }
+            }
+        };
+        let writer = std::thread::Builder::new().name("ledger".into()).spawn(write);
+        let writer =
+            writer.map_err(|e| Fault::in_file(path, format!("cannot start writing: {e}")))?;
+        recorder.writer = Some(writer);
+        Ok(recorder)
+    }
+
+    /// One that knows what the ledger knows, and records nothing.
+    pub fn preview(path: &Path) -> Result<Self, Fault> {
+        let conditions = Ledger::open(path)?.conditions()?.into_iter().zip(0..).collect();
+        let (shared, readers) = Default::default();
+        Ok(Self { path: path.to_owned(), shared, writer: None, readers, conditions })
+    }
+
+    /// Commits what is queued.
+    pub fn finish(mut self) -> Result<(), Fault> {
+        self.close()
+    }
+
+    fn close(&mut self) -> Result<(), Fault> {
+        // The writer closes last, so that it folds SQLite's log into the one file.
+        lock(&self.readers).clear();
+        lock(&self.shared.queue).closed = true;
+        self.shared.ready.notify_one();
+        if self.writer.take().is_some_and(|writer| writer.join().is_err()) {
+            return Err(Fault::in_file(&self.path, "the ledger's writer stopped unexpectedly"));
+        }
+        lock(&self.shared.queue).fault.take().map_or(Ok(()), Err)
+    }
+}
+
+impl Memory for Recorder {
+    /// If the ledger cannot say, the answer is simply judged again.
+    fn known(
+        &self,
+        key: Fingerprint,
+        suite: Fingerprint,
+        conditions: &Conditions,
+    ) -> Option<Judgement> {
+        let conditions = self.conditions.get(conditions)?;
+        let idle = lock(&self.readers).pop();
+        let db = idle.or_else(|| format::open_to_read(&self.path).ok())?;
+        // Beside `max`, SQLite takes the other columns from the row that has the maximum.
+        let details = db
+            .prepare_cached(
+                "SELECT details, max(judged) FROM keys CROSS JOIN judgements USING (trial)
+                 CROSS JOIN suites ON suites.id = suite
+                 WHERE key = ? AND fingerprint = ? AND conditions = ? AND verdict != 'error'",
+            )
+            .and_then(|mut select| {
+                select.query_row((key.0, suite.0, conditions), |row| row.get::<_, String>(0))
+            });
+        lock(&self.readers).push(db);
+        serde_json::from_str(&details.ok()?).ok()
+    }
+
+    /// Queues a trial, known ones too: they may gain a label, or become the latest judgement again.
+    /// Waits if the queue is full, and fails once the ledger cannot be written.
+    fn record(&self, trial: Arc<Trial>) -> Result<(), Fault> {
+        if trial.standing == Standing::Unplaced || self.writer.is_none() {
+            return Ok(());
+        }
+        let size = size(&trial);
+        let full = |queue: &mut Queue| queue.size >= FULL && queue.fault.is_none();
+        let queue = self.shared.emptied.wait_while(lock(&self.shared.queue), full);
+        let mut queue = queue.unwrap_or_else(PoisonError::into_inner);
+        if let Some(fault) = &queue.fault {
+            return Err(fault.clone());
+        }
+        queue.trials.push(trial);
+        queue.size += size;
+        if queue.trials.len() == 1 || queue.size >= FULL {
+            self.shared.ready.notify_one();
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Recorder {
+    /// A run that ends early for a fault of its own still keeps what it graded.
+    fn drop(&mut self) {
+        let _ = self.close();
+    }
+}
+
+fn size(trial: &Trial) -> usize {
+    let extra: usize = trial.candidate.extra.values().map(|value| value.get().len()).sum();
+    let support: usize = trial.candidate.support.values().map(String::len).sum();
+    let failure = trial.judgement.failure.as_ref();
+    let failure = failure.map_or(0, |f| f.input.len() + f.expected.len() + f.got.len());
+    let cases = trial.judgement.cases.len() * 64;
+    OVERHEAD + trial.candidate.answer.text().len() + extra + support + failure + cases
+}
+
+impl Shared {
+    fn drain_into(&self, store: &mut Store, labels: &[String]) -> rusqlite::Result<()> {
+        let began = Time::now();
+        let mut taken = Instant::now();
+        loop {
+            let (trials, closed) = self.take(taken + INTERVAL);
+            taken = Instant::now();
+            store.batch(|batch| {
+                let now = Time::now();
+                trials
+                    .into_iter()
+                    .try_for_each(|t| batch.grade(&t, began, &Ruling::of(&t, labels, now)))
+            })?;
+            if closed {
+                return store.tidy();
+            }
+            store.keep_up()?;
+        }
+    }
+
+    /// Waits for a trial, and then for more until `due`.
+    fn take(&self, due: Instant) -> (Vec<Arc<Trial>>, bool) {
+        let idle = |queue: &mut Queue| queue.trials.is_empty() && !queue.closed;
+        let queue = self.ready.wait_while(lock(&self.queue), idle);
+        let queue = queue.unwrap_or_else(PoisonError::into_inner);
+        let left = due.saturating_duration_since(Instant::now());
+        let queue = self.ready.wait_timeout_while(queue, left, |q| q.size < FULL && !q.closed);
+        let (mut queue, _) = queue.unwrap_or_else(PoisonError::into_inner);
+        queue.size = 0;
+        self.emptied.notify_all();
+        (std::mem::take(&mut queue.trials), queue.closed)
+    }
+}

@@ -1,0 +1,189 @@
+//! What the page loads at once: history's conclusions, and a few numbers for each trial.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use jiff::civil::Date;
+use serde::Serialize;
+
+use super::details::{CHUNK, Details};
+use crate::base::{Fault, Generation, Judgement, Verdict};
+use crate::results::history::listing::{Listed, Source};
+use crate::results::history::{Attempt, History, Problem, Status, Summary, Task};
+use crate::results::report::terminal::one_line;
+
+/// The most failing cases kept of one task.
+const CASES: usize = 12;
+
+#[derive(Serialize)]
+pub struct Index {
+    version: &'static str,
+    label: Option<String>,
+    chunk: usize,
+    models: Vec<String>,
+    dates: Vec<String>,
+    verdicts: [Verdict; Verdict::ALL.len()],
+    problems: Vec<ProblemView>,
+    trials: Columns,
+}
+
+/// A value for each trial. The trials of one series are neighbours, oldest first.
+#[derive(Default, Serialize)]
+struct Columns {
+    date: Vec<usize>,
+    verdict: Vec<usize>,
+    /// The round of repair, or -1 for a partial run.
+    round: Vec<i64>,
+    suite: Vec<u32>,
+}
+
+#[derive(Serialize)]
+struct ProblemView {
+    name: String,
+    /// Each model's status over several tasks.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    statuses: Vec<(usize, Option<Status>)>,
+    tasks: Vec<TaskView>,
+}
+
+#[derive(Serialize)]
+struct TaskView {
+    name: Option<String>,
+    cited: bool,
+    /// Date, model, and the failures before it.
+    first: Option<(String, usize, u64)>,
+    /// A case, with how often each model failed it.
+    cases: Vec<(String, BTreeMap<usize, u64>)>,
+    series: Vec<SeriesView>,
+}
+
+#[derive(Serialize)]
+struct SeriesView {
+    model: usize,
+    trials: usize,
+    status: Option<Status>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    changed: bool,
+    /// The sum and the number of what was stated: tokens in, tokens out, latency.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    usage: Option<[(u64, u64); 3]>,
+}
+
+struct Builder<'a, 'b> {
+    source: Source<'a>,
+    details: &'a mut Details<'b>,
+    dates: Vec<Date>,
+    trials: Columns,
+}
+
+/// Also hands every trial to `details`, in the order of the columns.
+pub fn build(
+    history: &History,
+    source: Source<'_>,
+    details: &mut Details<'_>,
+) -> Result<Index, Fault> {
+    let dates: BTreeSet<Date> =
+        history.series().flat_map(|s| &s.attempts).map(|a| a.date).collect();
+    let dates = dates.into_iter().collect();
+    let mut builder = Builder { source, details, dates, trials: Columns::default() };
+    let problems = history.problems.iter().map(|problem| builder.problem(problem));
+    Ok(Index {
+        problems: problems.collect::<Result<_, _>>()?,
+        version: env!("CARGO_PKG_VERSION"),
+        label: source.label.map(shown),
+        chunk: CHUNK,
+        models: history.models.iter().map(|model| shown(model)).collect(),
+        dates: builder.dates.iter().map(Date::to_string).collect(),
+        verdicts: Verdict::ALL,
+        trials: builder.trials,
+    })
+}
+
+fn shown(name: &str) -> String {
+    one_line(name).into_owned()
+}
+
+impl Builder<'_, '_> {
+    fn problem(&mut self, problem: &Problem) -> Result<ProblemView, Fault> {
+        let rows = if problem.tasks.len() > 1 { problem.rows() } else { Vec::new() };
+        let tasks = problem.tasks.iter().map(|task| self.task(problem, task));
+        Ok(ProblemView {
+            name: shown(&problem.title()),
+            statuses: rows.iter().map(|row| (row.model, row.summary.status)).collect(),
+            tasks: tasks.collect::<Result<_, _>>()?,
+        })
+    }
+
+    fn task(&mut self, problem: &Problem, task: &Task) -> Result<TaskView, Fault> {
+        let mut failures: HashMap<String, BTreeMap<usize, u64>> = HashMap::new();
+        let mut views = Vec::new();
+        for series in &task.series {
+            let mut listed: Vec<Listed<'_>> =
+                series.attempts.iter().map(|a| (problem, a)).collect();
+            listed.sort_unstable_by_key(|(_, attempt)| attempt.when());
+            let mut usage = None;
+            self.source.visit(&listed, |(_, attempt), record, ruling| {
+                self.trials.push(attempt, &self.dates);
+                add_usage(&mut usage, &record.candidate.generation);
+                if attempt.counts() {
+                    for case in failed_cases(task, &ruling.result) {
+                        let by_model = failures.entry(shown(case)).or_default();
+                        *by_model.entry(series.model).or_default() += 1;
+                    }
+                }
+                self.details.add(record, ruling)
+            })?;
+            let (model, trials, Summary { status, .. }) =
+                (series.model, listed.len(), series.summary);
+            views.push(SeriesView {
+                model,
+                trials,
+                status,
+                changed: series.summary.suite_changed(),
+                usage,
+            });
+        }
+        let mut cases: Vec<_> = failures.into_iter().collect();
+        cases.sort_by_cached_key(|(name, by)| (u64::MAX - by.values().sum::<u64>(), name.clone()));
+        cases.truncate(CASES);
+        let first = task.summary.first_solved;
+        Ok(TaskView {
+            name: task.name.as_deref().map(shown),
+            cited: task.summary.cited,
+            first: first.map(|first| (first.when.0.to_string(), first.model, first.failures)),
+            cases,
+            series: views,
+        })
+    }
+}
+
+impl Columns {
+    fn push(&mut self, attempt: &Attempt, dates: &[Date]) {
+        self.date.push(dates.partition_point(|date| *date < attempt.date));
+        self.verdict.push(Verdict::ALL.iter().take_while(|v| **v != attempt.verdict).count());
+        self.round.push(if attempt.partial { -1 } else { attempt.round.into() });
+        self.suite.push(attempt.suite);
+    }
+}
+
+fn add_usage(usage: &mut Option<[(u64, u64); 3]>, generation: &Generation) {
+    let stated = [generation.input_tokens, generation.output_tokens, generation.latency_ms];
+    for (at, value) in stated.into_iter().enumerate() {
+        if let Some(value) = value {
+            let (sum, count) = &mut usage.get_or_insert_default()[at];
+            (*sum, *count) = (sum.saturating_add(value), *count + 1);
+        }
+    }
+}
+
+/// A question is its own only case.
+fn failed_cases<'a>(task: &'a Task, result: &'a Judgement) -> Vec<&'a str> {
+    match &task.name {
+        _ if result.verdict == Verdict::Pass => Vec::new(),
+        Some(question) => vec![question],
+        None if result.cases.is_empty() => result.failure.iter().map(|f| f.case.as_str()).collect(),
+        None => {
+            let failed = result.cases.iter().filter(|case| case.verdict != Verdict::Pass);
+            failed.map(|case| case.case.as_str()).collect()
+        }
+    }
+}

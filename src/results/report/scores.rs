@@ -1,0 +1,160 @@
+//! A run's totals for each model: its verdicts, and its pass rates over tasks.
+
+use std::collections::BTreeMap;
+
+use super::Table;
+use super::terminal::{one_line, painted};
+use crate::base::text::{clip, count};
+use crate::base::{Trial, Verdict};
+use crate::results::stats::{Counts, Rate, pass_all_k, pass_at_k};
+
+/// Grows with tasks and models, not with trials.
+#[derive(Default)]
+pub struct Scores {
+    models: BTreeMap<String, Model>,
+    pub verdicts: BTreeMap<Verdict, u64>,
+    /// Repairs and partial runs, which are no fair samples.
+    left_out: u64,
+    benchmark: String,
+    has_base: bool,
+    key: String,
+}
+
+#[derive(Default)]
+struct Model {
+    verdicts: BTreeMap<Verdict, u64>,
+    tasks: BTreeMap<String, Task>,
+}
+
+#[derive(Default)]
+struct Task {
+    whole: Counts,
+    base: Counts,
+}
+
+/// The value under `key`, without allocating a key that is already there.
+fn update<T: Default>(map: &mut BTreeMap<String, T>, key: &str, change: impl FnOnce(&mut T)) {
+    match map.get_mut(key) {
+        Some(value) => change(value),
+        None => change(map.entry(key.to_owned()).or_default()),
+    }
+}
+
+impl Scores {
+    pub fn add(&mut self, trial: &Trial) {
+        let (judgement, verdict) = (&trial.judgement, trial.judgement.verdict);
+        *self.verdicts.entry(verdict).or_default() += 1;
+        let is_fair = !judgement.partial && trial.candidate.generation.repair_round == 0;
+        self.left_out += u64::from(!is_fair && !trial.is_error());
+        if self.benchmark.is_empty() {
+            self.benchmark.clone_from(&trial.benchmark);
+        }
+        let base = judgement.parts.iter().find(|part| part.name == "base");
+        self.has_base |= base.is_some();
+        self.key.clear();
+        self.key.extend([&trial.problem, "\0", trial.task.as_deref().unwrap_or_default()]);
+        update(&mut self.models, &trial.candidate.model, |model| {
+            *model.verdicts.entry(verdict).or_default() += 1;
+            if is_fair && !trial.is_error() {
+                update(&mut model.tasks, &self.key, |task| {
+                    task.whole.add(verdict);
+                    // An answer that was never run has no parts, and fails them all.
+                    task.base.add(base.map_or(verdict, |part| part.verdict));
+                });
+            }
+        });
+    }
+
+    pub fn trials(&self) -> u64 {
+        self.verdicts.values().sum()
+    }
+
+    /// Whether rates say more than a list of verdicts does.
+    pub fn are_worth_rating(&self) -> bool {
+        !self.benchmark.is_empty() || self.samples().any(|samples| samples > 1)
+    }
+
+    fn samples(&self) -> impl Iterator<Item = u64> {
+        self.models.values().flat_map(|model| model.tasks.values().map(|task| task.whole.samples))
+    }
+
+    pub fn verdict_table(&self) -> Table {
+        let verdicts = self.verdicts.keys().map(|&verdict| format!(">{}", painted(verdict)));
+        let mut table = Table::new(["model".into(), ">trials".into()].into_iter().chain(verdicts));
+        for (name, model) in &self.models {
+            let start = [cell(name), model.verdicts.values().sum::<u64>().to_string()];
+            let counts = self.verdicts.keys().map(|v| model.verdicts.get(v).unwrap_or(&0));
+            table.row(start.into_iter().chain(counts.map(u64::to_string)));
+        }
+        table
+    }
+
+    /// 1, 10 and 100 as far as some model has the samples; under 10, all the samples there are.
+    fn usual_ks(&self) -> Vec<u64> {
+        let fewest = |model: &Model| model.tasks.values().map(|task| task.whole.samples).min();
+        match self.models.values().filter_map(fewest).max().unwrap_or(1) {
+            samples @ 2..10 => vec![1, samples],
+            samples => [1, 10, 100].into_iter().filter(|&k| k <= samples).collect(),
+        }
+    }
+
+    /// A title, the table of rates, and what a reader must know about it.
+    pub fn rates(&self, asked: &[u64]) -> (String, Table, String) {
+        type Estimator = fn(Vec<Counts>, u64) -> Option<Rate>;
+        let mut ks = if asked.is_empty() { self.usual_ks() } else { asked.to_vec() };
+        ks.sort_unstable();
+        ks.dedup();
+        let any = ks.iter().map(|&k| ('@', k, pass_at_k as Estimator));
+        let all = ks.iter().filter(|&&k| k > 1).map(|&k| ('^', k, pass_all_k as Estimator));
+        let columns: Vec<_> = any.chain(all).collect();
+        let headings = ["model", "tests", ">tasks", ">samples", ">errors"].map(String::from);
+        let rated = columns.iter().map(|(sign, k, _)| format!(">pass{sign}{k}"));
+        let mut table = Table::new(headings.into_iter().chain(rated));
+        let mut too_few = false;
+        for (name, model) in &self.models {
+            let of = |part: fn(&Task) -> Counts| model.tasks.values().map(part).collect::<Vec<_>>();
+            let parts = if self.has_base {
+                vec![("base", of(|task| task.base)), ("base+plus", of(|task| task.whole))]
+            } else {
+                vec![("", of(|task| task.whole))]
+            };
+            for (part, tasks) in parts {
+                let samples: u64 = tasks.iter().map(|task| task.samples).sum();
+                let errors = model.verdicts.get(&Verdict::Error).map(u64::to_string);
+                let mut row = vec![cell(name), part.to_owned(), tasks.len().to_string()];
+                row.extend([samples.to_string(), errors.unwrap_or_default()]);
+                for (_, k, estimate) in &columns {
+                    let rate = estimate(tasks.clone(), *k);
+                    too_few |= rate.is_none();
+                    row.push(rate.map_or_else(|| "–".to_owned(), |rate| rate.to_string()));
+                }
+                table.row(row);
+            }
+        }
+        let title = match self.benchmark.as_str() {
+            "" => "Pass rates".to_owned(),
+            benchmark => format!("Pass rates on {}", one_line(benchmark)),
+        };
+        (title, table, self.caveats(too_few))
+    }
+
+    fn caveats(&self, too_few: bool) -> String {
+        let mut notes = "Means over tasks, with 95% intervals.".to_owned();
+        if too_few {
+            notes += " A dash: some task has fewer than k samples.";
+        }
+        if self.verdicts.contains_key(&Verdict::Error) {
+            notes += " Errors are not samples.";
+        }
+        if self.left_out > 0 {
+            let left_out = count(self.left_out, "trial");
+            notes += &format!(" Left out as repairs or partial runs: {left_out}.");
+        }
+        notes
+    }
+}
+
+/// A name from outside, fit for a table.
+pub fn cell(name: &str) -> String {
+    one_line(&clip(name, 60)).into_owned()
+}

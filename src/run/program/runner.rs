@@ -1,0 +1,241 @@
+//! Runs programs and drivers in slots.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::languages::Family;
+use super::pool::Pool;
+use super::toolchain::{self, Toolchain};
+use super::{BuildError, Driver, Invocation, Languages, Program, Source, python};
+use crate::base::text::clip;
+use crate::base::{Fault, cache};
+use crate::run::sandbox::{Ending, Isolation, Job, Limits, Profile, Run, Slot, Warm};
+
+/// What starts the runs in a slot. All but the first are warm interpreters.
+#[derive(Clone, Copy)]
+pub(super) enum Server {
+    Spawner,
+    /// For Python programs, with these imports ready.
+    Programs(&'static Driver),
+    Driver(&'static Driver),
+    Resident(&'static Driver),
+}
+
+/// Builds and runs programs for all threads. It starts nothing until the first program needs it.
+pub struct Runner {
+    languages: Languages,
+    isolation: OnceLock<Result<Isolation, Fault>>,
+    toolchains: HashMap<String, OnceLock<Result<Arc<Toolchain>, Fault>>>,
+    private: Mutex<Vec<PathBuf>>,
+    pool: Pool,
+    /// A problem's own programs are run again, whatever the cache holds of them.
+    pub afresh: bool,
+}
+
+impl Runner {
+    pub fn new(languages: Languages, sandboxed: bool) -> Self {
+        let private = [
+            std::env::current_dir().ok(),
+            std::env::home_dir(),
+            cache::folder(),
+            Some(std::env::temp_dir()),
+        ];
+        Self {
+            toolchains: languages
+                .names()
+                .into_iter()
+                .map(|name| (name.into(), OnceLock::new()))
+                .collect(),
+            languages,
+            isolation: if sandboxed { OnceLock::new() } else { Ok(Isolation::None).into() },
+            private: Mutex::new(private.into_iter().flatten().collect()),
+            pool: Pool::default(),
+            afresh: false,
+        }
+    }
+
+    pub fn languages(&self) -> &Languages {
+        &self.languages
+    }
+
+    /// Keeps a file or a folder from later runs, even if it lies among the system's software. The
+    /// current folder, the home folder and the cache need no such call.
+    pub fn hide(&self, path: &Path) {
+        self.private.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());
+        self.pool.clear();
+    }
+
+    pub(crate) fn chosen_isolation(&self) -> Result<Isolation, Fault> {
+        self.isolation.get_or_init(Isolation::choose).clone()
+    }
+
+    /// The isolation in force, as trials record it.
+    pub fn isolation(&self) -> String {
+        self.chosen_isolation().unwrap_or(Isolation::None).to_string()
+    }
+
+    pub(super) fn find(&self, language: &str) -> Result<Arc<Toolchain>, Fault> {
+        let language = self.languages.get(language)?;
+        let find = || Toolchain::find(language).map(Arc::new);
+        self.toolchains
+            .get(&language.name)
+            .map_or_else(find, |found| found.get_or_init(find).clone())
+    }
+
+    /// Builds and runs the language's sample. Returns its tool's path, and what that says it is.
+    pub fn examine(&self, language: &str) -> Result<String, Fault> {
+        let toolchain = self.find(language)?;
+        self.vouch_for(&toolchain)?;
+        let Some(tool) = toolchain.tool() else { return Ok("needs no tool".into()) };
+        let version = toolchain::ask(tool, &["--version"]).unwrap_or_default();
+        let version = version.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+        Ok(format!("{}  {}", tool.display(), clip(version, 80)).trim_end().to_owned())
+    }
+
+    /// Before a program is blamed for failing, a program that cannot fail must succeed.
+    pub(super) fn vouch_for(&self, toolchain: &Arc<Toolchain>) -> Result<(), Fault> {
+        let language = &toolchain.language;
+        let Some(sample) = &language.sample else { return Ok(()) };
+        let examine = || {
+            let said = match self.compile(toolchain, &Source::new(&language.name, sample), false) {
+                Ok(program) => {
+                    match self.start(&program, Invocation::default(), Limits::default())? {
+                        Run { ending: Ending::Exited(0), .. } => return Ok(()),
+                        run => format!("{:?} {}", run.ending, String::from_utf8_lossy(&run.stderr)),
+                    }
+                }
+                Err(BuildError::Rejected(message)) => message,
+                Err(BuildError::Fault(fault)) => return Err(fault),
+            };
+            let cause = format!(
+                "even a trivial {} program fails here: {}",
+                language.name,
+                clip(said.trim(), 600)
+            );
+            Err(toolchain::install(language, Fault::new(cause)))
+        };
+        toolchain.health.get_or_init(examine).clone()
+    }
+
+    /// An `Err` is our fault, never the program's.
+    pub fn run(
+        &self,
+        program: &Program,
+        call: Invocation<'_>,
+        limits: Limits,
+    ) -> Result<Run, Fault> {
+        let mut run = self.start(program, call, limits)?;
+        if matches!(run.ending, Ending::Exited(1..) | Ending::Signalled(_)) {
+            self.vouch_for(&program.toolchain)?;
+        }
+        recognise_memory(&program.toolchain, &mut run);
+        Ok(run)
+    }
+
+    fn start(&self, program: &Program, call: Invocation<'_>, limits: Limits) -> Result<Run, Fault> {
+        let mut words = program.command(limits);
+        words.extend_from_slice(call.args);
+        let own = program.files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()));
+        let files: Vec<_> = call.files.iter().copied().chain(own).collect();
+        let job = Job { payload: &program.code, files: &files, ..job(&words, call) };
+        let runtime = u64::from(program.toolchain.language.runtime_memory) << 20;
+        let limits = Limits { memory: limits.memory.saturating_add(runtime), ..limits };
+        self.submit(&program.toolchain, program.server, job, limits)
+    }
+
+    /// As `run`, for a driver: a fresh process each time, isolated like any candidate.
+    pub fn run_driver(
+        &self,
+        driver: &'static Driver,
+        call: Invocation<'_>,
+        limits: Limits,
+    ) -> Result<Run, Fault> {
+        let python = self.python()?;
+        let words = [&["drive".to_owned(), driver.name.to_owned()], call.args].concat();
+        let mut run = self.submit(&python, Server::Driver(driver), job(&words, call), limits)?;
+        recognise_memory(&python, &mut run);
+        Ok(run)
+    }
+
+    /// Calls a driver's `serve(request: bytes) -> bytes` in a sandboxed process that is kept
+    /// between calls and replaced if it dies or runs out of time. Never for candidates' code.
+    pub fn serve(
+        &self,
+        driver: &'static Driver,
+        request: &[u8],
+        limits: Limits,
+    ) -> Result<Vec<u8>, Fault> {
+        let job = job(&[], Invocation { stdin: request, ..Invocation::default() });
+        let run = self.submit(&*self.python()?, Server::Resident(driver), job, limits)?;
+        let trouble = match run.ending {
+            Ending::Exited(0) => return Ok(run.stdout),
+            Ending::CpuLimit | Ending::WallLimit => "ran out of time".into(),
+            Ending::MemoryLimit => "ran out of memory".into(),
+            Ending::OutputLimit => "wrote too much".into(),
+            _ => format!("failed: {}", String::from_utf8_lossy(&run.stderr).trim_end()),
+        };
+        Err(Fault::new(format!("the Python helper `{}` {trouble}", driver.name)))
+    }
+
+    fn python(&self) -> Result<Arc<Toolchain>, Fault> {
+        Some(self.find("python")?)
+            .filter(|found| found.language.family == Family::Python)
+            .ok_or_else(|| {
+                Fault::new("this problem needs the language `python` to be of the family `python`")
+                    .remedy("give your entry in the language table another name")
+            })
+    }
+
+    pub(super) fn submit(
+        &self,
+        toolchain: &Toolchain,
+        server: Server,
+        job: Job<'_>,
+        limits: Limits,
+    ) -> Result<Run, Fault> {
+        let role = match server {
+            Server::Spawner => None,
+            Server::Programs(driver) => Some(("programs", driver)),
+            Server::Driver(driver) => Some(("driver", driver)),
+            Server::Resident(driver) => Some(("resident", driver)),
+        };
+        let start = || {
+            let warm = role.map(|(role, driver)| {
+                let mut command = toolchain.language.run.clone();
+                command.pop();
+                command.extend(["-c", python::ZYGOTE, role, driver.name].map(String::from));
+                let resident = matches!(server, Server::Resident(_));
+                Warm { command, stdin: driver.source.as_bytes(), resident }
+            });
+            let private = self.private.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            let profile = Profile { view: &toolchain.view(&private), env: &toolchain.env, warm };
+            Slot::start(self.chosen_isolation()?, &profile)
+                .map_err(|fault| fault.remedy("`refgrade doctor` shows what works here"))
+        };
+        let key = (toolchain.fingerprint, role.map(|(role, driver)| (role, driver.name)));
+        self.pool.run(key, start, job, limits)
+    }
+}
+
+fn job<'a>(words: &'a [String], call: Invocation<'a>) -> Job<'a> {
+    Job { words, payload: &[], stdin: call.stdin, files: call.files, collect: Some(call.collect) }
+}
+
+/// A runtime that manages its own heap says that it ran out, and then exits like any failure.
+fn recognise_memory(toolchain: &Toolchain, run: &mut Run) {
+    if !matches!(run.ending, Ending::Exited(1..) | Ending::Signalled(_)) {
+        return;
+    }
+    let said = String::from_utf8_lossy(&run.stderr);
+    let said = match toolchain.language.family {
+        // The rest of a traceback quotes the program, and the message may quote anything.
+        Family::Python => {
+            said.lines().last().and_then(|line| line.split(':').next()).unwrap_or_default()
+        }
+        _ => &said,
+    };
+    if toolchain.language.out_of_memory.iter().any(|sign| said.contains(sign)) {
+        run.ending = Ending::MemoryLimit;
+    }
+}

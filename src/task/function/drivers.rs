@@ -1,0 +1,59 @@
+//! The two Python drivers, and requests to the trusted one.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use super::wire::{Value, Writer};
+use crate::base::{Fault, Fingerprint, Fingerprinter};
+use crate::run::program::{Driver, Runner};
+use crate::run::sandbox::Limits;
+
+/// A driver is one text, so this makes the modules under `python/` and imports from the last.
+macro_rules! modules {
+    ($($name:literal),+; $last:literal) => {
+        concat!(
+            "import sys\n",
+            $(
+                "module = sys.modules['", $name, "'] = type(sys)('", $name, "')\n",
+                "exec(r'''", include_str!(concat!("python/", $name, ".py")), "''', vars(module))\n",
+            )+
+            $last
+        )
+    };
+}
+
+/// Runs a solution. It holds none of the code that tests or compares.
+pub static CALLER: Driver = Driver {
+    name: "function_caller",
+    source: modules!("refgrade_wire", "refgrade_call"; "main = module.main\n"),
+};
+
+static TRUSTED: Driver = Driver {
+    name: "function_tests",
+    source: modules!(
+        "refgrade_wire", "refgrade_call", "refgrade_read", "refgrade_tests";
+        "serve = module.serve\n"
+    ),
+};
+
+const TRUSTED_LIMITS: Limits =
+    Limits { time: Duration::from_secs(60), memory: 2 << 30, output: 256 << 20 };
+
+/// Sends a request to the trusted process. Its refusals come back as faults.
+pub fn ask(runner: &Runner, request: &Writer) -> Result<Vec<u8>, Fault> {
+    let reply = runner.serve(&TRUSTED, &request.0, TRUSTED_LIMITS)?;
+    match reply.first() {
+        Some(b'u') => Err(Fault::new(Value::read(&reply).text())),
+        _ => Ok(reply),
+    }
+}
+
+/// The cache key for what Python computes from a task.
+pub fn cache_key(runner: &Runner, task: Fingerprint) -> Result<Fingerprint, Fault> {
+    static DRIVERS: LazyLock<Fingerprinter> =
+        LazyLock::new(|| Fingerprinter::new("function recording 1").field(TRUSTED.source));
+    Ok(DRIVERS.clone().field(runner.toolchain("python")?).field(task).finish())
+}
+
+/// The folder of the cache that recordings are kept in.
+pub const CACHE_AREA: &str = "functions";

@@ -1,0 +1,270 @@
+//! A Python function: HumanEval, MBPP, their plus sets, and a user's own.
+//!
+//! A candidate's process is given arguments and gives back plain data. Expected values, the
+//! reference and the tests stay outside it, so nothing that it does can forge a pass.
+
+mod compare;
+mod drivers;
+mod miss;
+mod process;
+mod script;
+mod show;
+mod table;
+mod wire;
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use self::process::Solution;
+use self::script::ScriptTests;
+use self::table::{Call, Calls, Table};
+use super::code::Offered;
+use super::tally::with_miss;
+use super::{Bench, Fuzzed, Stopped, Task};
+use crate::base::text::sentence;
+use crate::base::{Candidate, Conditions, Fault, Fingerprint, Judgement, Verdict};
+use crate::reply::code;
+use crate::run::program::Source;
+use crate::run::sandbox::Limits;
+use crate::search::{Budget, Campaign, FOR_ARGUMENTS, Miss, Probe};
+use crate::suite::function::{Function, Published, Rule};
+
+const LANGUAGE: &str = "python";
+
+pub struct FunctionTask {
+    bench: Arc<Bench>,
+    function: Arc<Function>,
+    fingerprint: OnceLock<Fingerprint>,
+    /// Made on first use, since a user's cases may have to be generated.
+    tests: OnceLock<Result<Tests, Fault>>,
+}
+
+enum Tests {
+    Script(ScriptTests),
+    /// With the tests that a published reference has to pass.
+    Table(Box<Table>, Option<ScriptTests>),
+}
+
+/// A solution that is ready to be called.
+struct Callable<'a> {
+    task: &'a FunctionTask,
+    solution: Solution<'a>,
+}
+
+impl FunctionTask {
+    pub fn new(bench: Arc<Bench>, function: Arc<Function>) -> Self {
+        Self { bench, function, fingerprint: OnceLock::new(), tests: OnceLock::new() }
+    }
+
+    fn tests(&self) -> Result<&Tests, Fault> {
+        let (bench, function) = (&*self.bench, &*self.function);
+        let table = |calls| Box::new(table(bench, function, calls));
+        let tests = self.tests.get_or_init(|| {
+            Ok(match &function.published {
+                Some(Published::Script(script)) => Tests::Script(ScriptTests::new(script)),
+                Some(Published::Inputs(inputs)) => Tests::Table(
+                    table(Calls::Published(Arc::clone(inputs))),
+                    inputs.original.as_ref().map(ScriptTests::new),
+                ),
+                None => Tests::Table(table(Calls::of_cases(&bench.oracle)?), None),
+            })
+        });
+        tests.as_ref().map_err(Fault::clone)
+    }
+
+    fn offered(&self, candidate: &Candidate) -> Result<Offered, Stopped> {
+        let pick = |reply: &str| code::function(reply, &self.function.entry_point);
+        let offered = self.bench.offered(candidate, pick)?;
+        if offered.source.language == LANGUAGE {
+            return Ok(offered);
+        }
+        let language = &offered.source.language;
+        let finding = format!("The problem asks for a Python function, and this is {language}.");
+        Err(Judgement::new(Verdict::CompileError).finding(finding).into())
+    }
+
+    fn callable(&self, text: &str, continues_prompt: bool) -> Callable<'_> {
+        let Function { entry_point, prompt, .. } = &*self.function;
+        let (prompt, text) = if continues_prompt || is_body(text) {
+            ("", [prompt, text].concat())
+        } else {
+            (prompt.as_str(), text.to_owned())
+        };
+        let source = Source::new(LANGUAGE, text);
+        Callable { task: self, solution: Solution { prompt, source, entry_point } }
+    }
+
+    /// The task's own solution has to pass it, which also shows a stored value that disagrees with
+    /// it and a result that changes from run to run.
+    fn check_reference(&self) -> Result<(), Fault> {
+        self.tests()?;
+        let Some(reference) = reference(&self.bench, &self.function) else { return Ok(()) };
+        let repeats = if self.function.published.is_none() { 4 } else { 1 };
+        for _ in 0..repeats {
+            let judged = self.callable(&reference.text, false).run_cases(None);
+            let Judgement { verdict, findings, .. } = in_sentences(judged.map(with_miss));
+            if verdict != Verdict::Pass {
+                let why = findings.join(" ");
+                return Err(self
+                    .bench
+                    .problem
+                    .fault(format!("its own solution gets `{verdict}`: {why}")));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Task for FunctionTask {
+    fn fingerprint(&self) -> Fingerprint {
+        *self.fingerprint.get_or_init(|| self.bench.problem.code_fingerprint())
+    }
+
+    fn conditions(&self, _: &Candidate) -> Conditions {
+        self.bench.conditions(Some(LANGUAGE))
+    }
+
+    fn instruction(&self, _: &str) -> String {
+        format!(
+            "Write the whole Python function `{}`, with the imports that it needs, in one fenced \
+             code block.",
+            self.function.entry_point
+        )
+    }
+
+    fn takes_code(&self) -> bool {
+        true
+    }
+
+    fn judge(&self, candidate: &Candidate, only: Option<&str>) -> Result<Judgement, Stopped> {
+        let offered = self.offered(candidate)?;
+        self.tests()?;
+        let callable = self.callable(&offered.source.text, offered.continues_prompt);
+        let judged = callable.run_cases(only).map(|judged| callable.shrunk(judged));
+        Ok(offered.sign(&self.bench, Ok(in_sentences(judged))))
+    }
+
+    fn check(&self) -> Vec<Fault> {
+        let Bench { problem, workers, .. } = &*self.bench;
+        let legal = |index: usize| (self.bench.check_input(&problem.cases[index]).err(), true);
+        let faults: Vec<_> =
+            workers.each(problem.cases.len(), legal).into_iter().flatten().collect();
+        if faults.is_empty() { self.check_reference().err().into_iter().collect() } else { faults }
+    }
+
+    fn fuzz(
+        &self,
+        candidate: &Candidate,
+        campaign: Campaign,
+        budget: Budget,
+    ) -> Result<Fuzzed, Stopped> {
+        let offered = self.offered(candidate)?;
+        let callable = self.callable(&offered.source.text, offered.continues_prompt);
+        Ok(offered.fuzz(&self.bench, Ok(callable), FOR_ARGUMENTS, campaign, budget))
+    }
+}
+
+impl Callable<'_> {
+    fn run_cases(&self, only: Option<&str>) -> Result<(Judgement, Option<Miss>), Stopped> {
+        let (bench, published) = (&*self.task.bench, self.task.function.published.as_ref());
+        let index = |id: &str| published.map_or(bench.problem.case_index(id), |it| it.index(id));
+        let own_failure =
+            |tests: &ScriptTests| tests.own_failure(&bench.runner).map_or(Ok(()), Err);
+        match self.task.tests()? {
+            Tests::Script(tests) => bench.workers.one(|| {
+                let only = only.map(|_| bench.scope(only, 0, index)).transpose()?;
+                let judged = tests.judge(&bench.runner, &self.solution, bench.problem.limits, only);
+                // The tests can pass an answer by themselves. Blaming one takes tests that can be met.
+                if !judged.as_ref().is_ok_and(|(judged, _)| judged.verdict == Verdict::Pass) {
+                    own_failure(tests)?;
+                }
+                judged
+            }),
+            Tests::Table(table, original) => {
+                original.iter().try_for_each(|tests| bench.workers.one(|| own_failure(tests)))?;
+                table.judge(bench, &self.solution, bench.scope(only, table.len(), index)?)
+            }
+        }
+    }
+
+    /// Only a user's own cases can be shrunk from. The count of failed calls goes with their miss.
+    fn shrunk(&self, (mut judgement, miss): (Judgement, Option<Miss>)) -> Judgement {
+        let bench = &*self.task.bench;
+        let miss = miss.map(|mut miss| {
+            let case = bench.problem.case_index(&miss.failure.case);
+            let input = case.and_then(|case| bench.oracle.input(&bench.problem.cases[case]).ok());
+            let Some(input) = input else { return miss };
+            miss.findings.append(&mut judgement.findings);
+            bench.shrunk(self, FOR_ARGUMENTS, Miss { input, ..miss })
+        });
+        with_miss((judgement, miss))
+    }
+}
+
+impl Probe for Callable<'_> {
+    fn try_input(&self, input: Vec<u8>) -> Result<(Option<Miss>, Duration), Fault> {
+        let bench = &*self.task.bench;
+        let table = one_call(bench, &self.task.function, &input)?;
+        table.record_once(&bench.runner, bench.problem.limits)?;
+        let Judgement { verdict, failure, findings, .. } =
+            in_sentences(table.judge(bench, &self.solution, 0..1).map(with_miss));
+        if verdict == Verdict::Error {
+            return Err(Fault::new(findings.join(" ")));
+        }
+        let miss = Miss { verdict, input, failure: failure.unwrap_or_default(), findings };
+        Ok(((verdict != Verdict::Pass).then_some(miss), Duration::ZERO))
+    }
+}
+
+/// The `repr` of what the reference returns for an argument list, on a line.
+pub fn answer(bench: &Bench, function: &Function, input: &[u8]) -> Result<Vec<u8>, Fault> {
+    let table = one_call(bench, function, input)?;
+    let value = table.record_once(&bench.runner, Limits::default())?;
+    Ok(format!("{}\n", show::in_full(&value)).into_bytes())
+}
+
+pub fn is_defined_in(function: &Function, reply: &str) -> bool {
+    reply.contains(&format!("def {}(", function.entry_point))
+}
+
+fn reference(bench: &Bench, function: &Function) -> Option<Source> {
+    match &function.published {
+        Some(Published::Script(script)) => Some(Source::new(LANGUAGE, script.solution()?)),
+        Some(Published::Inputs(inputs)) => Some(inputs.reference.clone()),
+        None => Some(bench.problem.tools.oracle_program()?.source.clone()),
+    }
+}
+
+fn table(bench: &Bench, function: &Function, calls: Calls) -> Table {
+    let rule = match &function.published {
+        Some(Published::Inputs(inputs)) => inputs.rule,
+        _ => Rule::Within(function.tolerance),
+    };
+    Table::new(&function.entry_point, reference(bench, function), calls, rule)
+}
+
+/// A table of one call that is not a case.
+fn one_call(bench: &Bench, function: &Function, arguments: &[u8]) -> Result<Table, Fault> {
+    let table =
+        table(bench, function, Calls::Written(vec![Call::new("generated", arguments, None)]));
+    match table.reference {
+        Some(_) => Ok(table),
+        None => {
+            Err(Fault::new("the problem has no reference function").remedy("give it an `oracle`"))
+        }
+    }
+}
+
+fn in_sentences(judged: Result<Judgement, Stopped>) -> Judgement {
+    let mut judgement = judged.unwrap_or_else(|stopped| *stopped.0);
+    if judgement.verdict != Verdict::Error {
+        judgement.findings.iter_mut().for_each(|finding| *finding = sentence(&*finding));
+    }
+    judgement
+}
+
+/// Whether the first line of code is indented, as in the body of a function.
+fn is_body(python: &str) -> bool {
+    let is_code = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
+    python.lines().find(is_code).is_some_and(|line| line.starts_with([' ', '\t']))
+}

@@ -1,0 +1,195 @@
+//! Tasks that are a list of calls, each compared with what the reference returns for it.
+
+mod recording;
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use self::recording::Recording;
+use super::process::{Caller, Job, Mishap, Report, SLOWER, Solution, reports};
+use super::wire::Value;
+use super::{compare, miss};
+use crate::base::{Fault, Fingerprint, Fingerprinter, Judgement, Part, Verdict, lock};
+use crate::oracle::Oracle;
+use crate::run::program::Source;
+use crate::run::sandbox::Limits;
+use crate::search::Miss;
+use crate::suite::function::{Inputs, Rule};
+use crate::task::tally::{Ranked, Tally, Wording};
+use crate::task::{Bench, Stopped};
+
+/// All the calls of a benchmark's task together get this many time limits.
+const LIMITS_IN_ALL: f64 = 60.0;
+
+pub enum Calls {
+    Published(Arc<Inputs>),
+    Written(Vec<Call>),
+}
+
+/// One case of a user's own function problem.
+pub struct Call {
+    id: String,
+    /// The argument list as JSON or as a Python literal: `[[3, 1], 2]`.
+    arguments: String,
+    /// The value, likewise. Beside a reference it is checked against it.
+    expected: Option<String>,
+}
+
+impl Call {
+    pub fn new(id: &str, arguments: &[u8], expected: Option<&[u8]>) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
+        Self { id: id.to_owned(), arguments: text(arguments), expected: expected.map(text) }
+    }
+}
+
+impl Calls {
+    pub fn of_cases(oracle: &Oracle) -> Result<Self, Fault> {
+        let calls = oracle.problem.cases.iter().map(|case| {
+            Ok(Call::new(&case.id, &oracle.legal_input(case)?, case.stored_expected()?.as_deref()))
+        });
+        calls.collect::<Result<_, _>>().map(Self::Written)
+    }
+}
+
+pub struct Table {
+    entry_point: String,
+    pub reference: Option<Source>,
+    calls: Calls,
+    rule: Rule,
+    recording: OnceLock<Result<Recording, Fault>>,
+}
+
+impl Table {
+    pub fn new(entry_point: &str, reference: Option<Source>, calls: Calls, rule: Rule) -> Self {
+        Self { entry_point: entry_point.into(), reference, calls, rule, recording: OnceLock::new() }
+    }
+
+    /// Of what decides the expected values.
+    fn fingerprint(&self) -> Fingerprint {
+        let calls = match &self.calls {
+            Calls::Published(inputs) => return inputs.fingerprint(&self.entry_point),
+            Calls::Written(calls) => calls.iter(),
+        };
+        let start = Fingerprinter::new("written calls").field(&self.entry_point);
+        let start = start.optional(self.reference.as_ref().map(Source::fingerprint));
+        let all = calls.fold(start, |all, call| {
+            all.field(&call.id).field(&call.arguments).optional(call.expected.as_ref())
+        });
+        all.field(self.rule.describe()).finish()
+    }
+
+    pub fn len(&self) -> usize {
+        match &self.calls {
+            Calls::Published(inputs) => inputs.counts.iter().sum(),
+            Calls::Written(calls) => calls.len(),
+        }
+    }
+
+    fn case_id(&self, index: usize) -> String {
+        match &self.calls {
+            Calls::Published(inputs) => inputs.id(index),
+            Calls::Written(calls) => {
+                calls.get(index).map(|call| call.id.clone()).unwrap_or_default()
+            }
+        }
+    }
+
+    /// Judges the calls in `scope`.
+    ///
+    /// A benchmark's calls share a process, as they do under its own grader, and the first that
+    /// ends it is the last. A user's cases get one each, and a time limit that means what it says.
+    pub fn judge(
+        &self,
+        bench: &Bench,
+        solution: &Solution<'_>,
+        scope: Range<usize>,
+    ) -> Result<(Judgement, Option<Miss>), Stopped> {
+        if scope.is_empty() {
+            return Err(Fault::new("the problem has no cases").into());
+        }
+        let (runner, workers, limits) = (&*bench.runner, &*bench.workers, bench.problem.limits);
+        let recording = workers.one(|| self.recording(bench))?;
+        let published = matches!(self.calls, Calls::Published(_));
+        let (slower, shares, together, wording) = if published {
+            (SLOWER, LIMITS_IN_ALL, self.len(), Wording::ManyCalls)
+        } else {
+            (0.0, 2.0, 1, Wording::Calls)
+        };
+        let limit = limits.time.as_secs_f64();
+        let allowances: Vec<f64> = recording.seconds.iter().map(|s| limit + slower * s).collect();
+        // The seconds for the next process, unless there is to be none.
+        let left =
+            Mutex::new(Some(limit * shares + slower * recording.seconds.iter().sum::<f64>()));
+        let mut tally = Tally::new(scope.clone());
+        for page in
+            recording.pages().filter(|page| page.start < scope.end && scope.start < page.end)
+        {
+            let Some(total) = *lock(&left) else { break };
+            let bytes = workers.one(|| self.page(runner, recording, &page, limits))?;
+            let expected: Vec<Report<'_>> = reports(&bytes).map(|(report, _)| report).collect();
+            let limits =
+                Limits { output: limits.output.saturating_add(2 * bytes.len() as u64), ..limits };
+            let attempt = |batch: Range<usize>| {
+                let (calls, allowances) =
+                    (&recording.calls[batch.clone()], &allowances[batch.clone()]);
+                let job =
+                    Job { solution, caller: Caller::Candidate, calls, allowances, limits, total };
+                let transcript = job.run(runner).map_err(|Stopped(mut stopped)| {
+                    if stopped.verdict != Verdict::Error {
+                        stopped.parts = self.parts(&scope, |_| stopped.verdict);
+                    }
+                    Stopped(stopped)
+                })?;
+                if published {
+                    *lock(&left) = transcript.cut_short.is_none().then_some(total - transcript.cpu);
+                }
+                let expected = expected.iter().skip(batch.start - page.start);
+                let pairs = calls.iter().zip(expected).zip(transcript.results(calls.len()));
+                Ok(pairs
+                    .map(|((call, expected), got)| self.compare(call, *expected, got))
+                    .collect())
+            };
+            let cases = page.start.max(scope.start)..page.end.min(scope.end);
+            if !tally.run(workers, cases, together, attempt)? {
+                break;
+            }
+        }
+        let parts = self.parts(&scope, |range| tally.verdict_of(range));
+        let (judgement, miss) = tally.finish(|index| self.case_id(index), wording);
+        Ok((Judgement { parts, ..judgement }, miss))
+    }
+
+    fn compare(
+        &self,
+        call: &[u8],
+        expected: Report<'_>,
+        got: Result<Report<'_>, Mishap>,
+    ) -> Option<Ranked> {
+        if got.as_ref().is_ok_and(|got| *got == expected) {
+            return None;
+        }
+        let got = got.and_then(|report| report.value(expected.payload.len()));
+        let expected = Value::read(expected.payload);
+        let is_right =
+            got.as_ref().is_ok_and(|got| compare::accepts(self.rule, call, &expected, got));
+        (!is_right).then(|| miss::against(call, &expected, &got))
+    }
+
+    fn parts(
+        &self,
+        scope: &Range<usize>,
+        verdict_of: impl Fn(Range<usize>) -> Verdict,
+    ) -> Vec<Part> {
+        match &self.calls {
+            Calls::Published(inputs) if scope.len() == self.len() => {
+                let base = inputs.counts[0];
+                let part = |(name, range): (&str, _)| Part {
+                    name: name.into(),
+                    verdict: verdict_of(range),
+                };
+                [("base", 0..base), ("plus", base..self.len())].map(part).into()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
