@@ -16,6 +16,7 @@ pub struct Grader(Engine);
 
 impl Grader {
     /// Loads whatever `--cases` takes: a folder of problems, one problem, or a benchmark.
+    /// A file whose encoding has to be assumed is named in a warning on standard error.
     ///
     /// # Errors
     /// The first fault in the cases, with its file and line.
@@ -32,6 +33,7 @@ impl Grader {
     }
 
     fn with(cases: &Path, settings: &Settings) -> Result<Self, Fault> {
+        crate::input::encoding::send_warnings_to(report::warn);
         let engine = Engine::open(cases, settings)?;
         match engine.suite.faults().first() {
             Some(fault) => Err(fault.clone()),

@@ -12,7 +12,7 @@ use super::trouble::{Next, Trouble};
 use super::{Endpoint, Http, Secrets, Settings, command};
 use crate::base::Fault;
 use crate::base::text::count;
-use crate::candidate::provider::Message;
+use crate::candidate::provider::Said;
 use crate::results::report;
 
 /// In bytes. It leaves room within the limit on a candidate's file.
@@ -113,7 +113,7 @@ impl<'a> Client<'a> {
     }
 
     /// The reply, or why there is none.
-    pub fn ask(&self, turns: &[String]) -> Result<Message, String> {
+    pub fn ask(&self, turns: &[String]) -> Result<Said, String> {
         let (mut failures, mut not_before) = (0, Instant::now());
         loop {
             self.admit(not_before)?;
@@ -164,7 +164,7 @@ impl<'a> Client<'a> {
         Err(why.unwrap_or_else(|| self.stop(format!("--max-requests {most} is used up"))))
     }
 
-    fn send(&self, turns: &[String]) -> Result<Message, Trouble> {
+    fn send(&self, turns: &[String]) -> Result<Said, Trouble> {
         let started = Instant::now();
         let mut message = match &self.route {
             Route::Http(http) => http.send(self.settings, turns, self.secrets),

@@ -9,7 +9,7 @@ use super::client::MAX_REPLY;
 use super::trouble::{Next, Trouble};
 use super::{Secrets, Settings};
 use crate::base::text::clip;
-use crate::candidate::provider::Message;
+use crate::candidate::provider::Said;
 
 /// The user's own command, so it runs outside the sandbox, with the whole environment.
 pub fn send(
@@ -18,7 +18,7 @@ pub fn send(
     turns: &[String],
     timeout: Duration,
     secrets: &Secrets,
-) -> Result<Message, Trouble> {
+) -> Result<Said, Trouble> {
     let cannot_run = |error| Next::Stop.because(format!("cannot run the command: {error}"));
     // Files, not pipes: no writer can block, and no stray child can keep us waiting.
     let file = || tempfile::tempfile().map_err(cannot_run);
@@ -30,7 +30,7 @@ pub fn send(
 
     let read = |file| contents(file).map(|text| secrets.scrub_reply(&text)).map_err(cannot_run);
     if status.success() {
-        return Ok(Message { text: read(output)?, ..Message::default() });
+        return Ok(Said { text: read(output)?, ..Said::default() });
     }
     let errors = read(errors)?;
     let last = errors.lines().rfind(|line| !line.trim().is_empty());
@@ -102,5 +102,6 @@ fn contents(mut file: File) -> io::Result<String> {
     let mut bytes = Vec::new();
     file.rewind()?;
     file.take(MAX_REPLY).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&crate::input::clean_bytes(bytes)).into_owned())
+    Ok(String::from_utf8_lossy(&crate::input::clean_bytes("the command's output".as_ref(), bytes))
+        .into_owned())
 }

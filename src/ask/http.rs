@@ -15,7 +15,7 @@ use super::request::limit_name;
 use super::trouble::{Next, Rejection, Trouble};
 use super::{Endpoint, Protocol, Secrets, Settings};
 use crate::base::Fault;
-use crate::candidate::provider::{self, Message};
+use crate::candidate::provider::{self, Said};
 use crate::results::report;
 
 pub struct Http {
@@ -51,7 +51,7 @@ impl Http {
         settings: &Settings,
         turns: &[String],
         secrets: &Secrets,
-    ) -> Result<Message, Trouble> {
+    ) -> Result<Said, Trouble> {
         let endpoint = self.moved.get().unwrap_or(&self.endpoint);
         let (protocol, renamed) = (endpoint.protocol, self.limit_renamed.load(Relaxed));
         let new_name = endpoint.wants_new_limit_name() != renamed;
@@ -116,13 +116,17 @@ impl Http {
     }
 }
 
-fn read_reply(protocol: Protocol, body: &Value) -> Result<Message, String> {
+fn read_reply(protocol: Protocol, body: &Value) -> Result<Said, String> {
     let message = match protocol {
         _ if !body.is_object() => {
             return Err(provider::error(body).unwrap_or("the response is not valid JSON".into()));
         }
-        Protocol::Anthropic => provider::anthropic(body)?,
-        _ => provider::openai(body)?.into_iter().next().unwrap_or_default(),
+        Protocol::Anthropic => provider::anthropic(body).map_err(|fault| fault.cause)?,
+        _ => provider::openai(body)
+            .map_err(|fault| fault.cause)?
+            .into_iter()
+            .next()
+            .unwrap_or_default(),
     };
     // A model that ends with nothing to say has answered; to ask again would be a second chance.
     if message.text.is_empty() && message.generation.finish_reason.is_none() {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{Prompt, Secrets};
 use crate::base::{Answer, Candidate, Fault, Fingerprinter, draft};
-use crate::candidate::provider::Message;
+use crate::candidate::provider::Said;
 
 pub struct Store<'a> {
     pub root: &'a Path,
@@ -65,7 +65,7 @@ impl Store<'_> {
         task: &Prompt,
         slot: &Slot,
         prompt: &str,
-        message: &Message,
+        message: &Said,
     ) -> Result<PathBuf, Fault> {
         let (mut path, mut id, mut copy) = (slot.path.clone(), slot.id.clone(), 1);
         loop {
@@ -86,7 +86,7 @@ impl Store<'_> {
         }
     }
 
-    fn file(&self, task: &Prompt, slot: &Slot, id: &str, prompt: &str, said: &Message) -> String {
+    fn file(&self, task: &Prompt, slot: &Slot, id: &str, prompt: &str, said: &Said) -> String {
         let generation = &said.generation;
         let mut matter = json!({
             "problem": task.problem.id,

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::ops::BitOrAssign;
 
 use serde::{Deserialize, Serialize};
 
@@ -44,18 +43,19 @@ impl Conditions {
     }
 
     pub fn drift(&self, other: &Self) -> Drift {
-        Drift { machine: !self.machine_changes(other).is_empty(), rules: self.rules != other.rules }
+        let mut drift = Drift::empty();
+        drift.set(Drift::MACHINE, !self.machine_changes(other).is_empty());
+        drift.set(Drift::RULES, self.rules != other.rules);
+        drift
     }
 
     /// "the machine changed: python", "refgrade changed", both, or nothing.
     pub fn describe_drift(&self, other: &Self) -> Option<String> {
         let parts = self.machine_changes(other).join(", ");
         match self.drift(other) {
-            Drift { machine: true, rules: true } => {
-                Some(format!("refgrade and the machine changed: {parts}"))
-            }
-            Drift { machine: true, .. } => Some(format!("the machine changed: {parts}")),
-            Drift { rules, .. } => rules.then(|| "refgrade changed".to_owned()),
+            Drift::MACHINE => Some(format!("the machine changed: {parts}")),
+            Drift::RULES => Some("refgrade changed".to_owned()),
+            drift => drift.is_all().then(|| format!("refgrade and the machine changed: {parts}")),
         }
     }
 
@@ -73,11 +73,13 @@ impl Conditions {
     }
 }
 
-/// How two sets of conditions differ.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Drift {
-    pub machine: bool,
-    pub rules: bool,
+bitflags::bitflags! {
+    /// How two sets of conditions differ. The ledger stores the bits.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Drift: u8 {
+        const MACHINE = 1;
+        const RULES = 2;
+    }
 }
 
 impl Drift {
@@ -89,22 +91,6 @@ impl Drift {
             seen.include(one);
         }
         drift
-    }
-
-    /// As the ledger stores it.
-    pub fn bits(self) -> u8 {
-        u8::from(self.machine) | u8::from(self.rules) << 1
-    }
-
-    pub fn from_bits(bits: u8) -> Self {
-        Self { machine: bits & 1 != 0, rules: bits & 2 != 0 }
-    }
-}
-
-impl BitOrAssign for Drift {
-    fn bitor_assign(&mut self, other: Self) {
-        self.machine |= other.machine;
-        self.rules |= other.rules;
     }
 }
 
@@ -122,7 +108,7 @@ mod tests {
         let (prose, c) = (on(&[]), on(&[("c", "1")]));
         let (python, newer) = (on(&[("python", "1")]), on(&[("python", "2")]));
         assert_eq!(Drift::among([&prose, &python, &c]), Drift::default());
-        assert_eq!(Drift::among([&python, &c, &newer]), Drift { machine: true, rules: false });
+        assert_eq!(Drift::among([&python, &c, &newer]), Drift::MACHINE);
         assert_eq!(newer.describe_drift(&python).unwrap(), "the machine changed: python");
         assert_eq!(prose.describe_drift(&Conditions::default()).unwrap(), "refgrade changed");
     }

@@ -1,13 +1,12 @@
 //! Walks folders, and recognises `<problem>/<model>/<name>` from any starting point.
 
-use std::ops::ControlFlow;
 use std::path::{Component, Path};
 
 use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
-use super::defaults::Defaults;
-use super::{Sink, Surroundings, file};
+use super::origin::Origin;
+use super::{Flow, Sink, Surroundings, formats};
 use crate::base::Fault;
 use crate::input;
 use crate::suite::Suite;
@@ -19,13 +18,13 @@ const TOP: &str = "candidates";
 const REACH: usize = 3;
 
 /// What the folders above a file say.
-struct Place {
+struct Folders {
     problem: String,
     model: Option<String>,
     known: bool,
 }
 
-impl Place {
+impl Folders {
     /// `folders` starts with the problem's.
     fn new(folders: &[String], suite: &Suite) -> Option<Self> {
         let (problem, model) = folders.split_first()?;
@@ -95,20 +94,20 @@ fn absolute_names(path: &Path) -> Vec<String> {
 }
 
 /// For a file named on the command line, flags outrank what its path suggests.
-pub fn of_named_file<'a>(path: &'a Path, around: Surroundings<'a>) -> Defaults<'a> {
-    let mut defaults = Defaults::for_file(path, around);
+pub fn of_named_file<'a>(path: &'a Path, around: Surroundings<'a>) -> Origin<'a> {
+    let mut origin = Origin::for_file(path, around);
     let mut folders = absolute_names(path);
     folders.pop();
-    if let Some(place) = Place::find(&folders, folders.len(), false, around.suite) {
+    if let Some(said) = Folders::find(&folders, folders.len(), false, around.suite) {
         if around.flags.problem.is_none() {
-            defaults.problem = place.problem(path, around.suite);
+            origin.problem = said.problem(path, around.suite);
         }
-        defaults.model = defaults.model.or(place.model);
+        origin.model = origin.model.or(said.model);
     }
-    defaults
+    origin
 }
 
-pub fn read_folder(root: &Path, around: Surroundings<'_>, sink: Sink<'_>) -> ControlFlow<()> {
+pub fn read_folder(root: &Path, around: Surroundings<'_>, sink: Sink<'_>) -> Flow {
     let suite = around.suite;
     let above = absolute_names(root);
     let is_problem = |folder: &Path| names(folder).last().is_some_and(|name| suite.knows(name));
@@ -133,30 +132,30 @@ pub fn read_folder(root: &Path, around: Surroundings<'_>, sink: Sink<'_>) -> Con
         let mut folders = above.clone();
         folders.extend(names(path.strip_prefix(root).unwrap_or(path)));
         folders.pop();
-        let mut defaults = Defaults::for_file(path, around);
-        defaults.walked = true;
+        let mut origin = Origin::for_file(path, around);
+        origin.walked = true;
         // With no sign of the layout but the name `candidates`, --problem speaks for the folder.
-        let place = Place::find(&folders, above.len(), laid_out, suite)
-            .filter(|place| place.known || laid_out || around.flags.problem.is_none());
-        if let Some(place) = place {
-            if !place.is_picked(around) {
+        let said = Folders::find(&folders, above.len(), laid_out, suite)
+            .filter(|said| said.known || laid_out || around.flags.problem.is_none());
+        if let Some(said) = said {
+            if !said.is_picked(around) {
                 skipped += 1;
                 continue;
             }
-            defaults.problem = place.problem(path, suite);
-            defaults.model = place.model.or(defaults.model);
+            origin.problem = said.problem(path, suite);
+            origin.model = said.model.or(origin.model);
         }
         read += 1;
         if entry.file_type().is_file() {
-            file::read(&defaults, sink)?;
+            formats::read(&origin, sink)?;
         } else {
-            sink(Err(defaults.fault(None, "this is not a regular file").remedy("move it away")))?;
+            sink(Err(origin.fault(None, "this is not a regular file").remedy("move it away")))?;
         }
     }
     if read == 0 && skipped > 0 {
         sink(Err(nothing_picked(root, around)))?;
     }
-    ControlFlow::Continue(())
+    Ok(())
 }
 
 fn is_litter(path: &Path) -> bool {

@@ -1,21 +1,24 @@
 //! The files that candidates are read from.
 
-mod defaults;
-mod file;
+mod formats;
 mod front_matter;
+mod json;
 mod layout;
+mod origin;
 pub mod provider;
 mod record;
-mod records;
+mod single;
+mod table;
 mod tools;
+mod yaml;
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 pub use tools::batch_id;
 
-use self::defaults::Defaults;
+use self::origin::Origin;
 use crate::base::{Candidate, Fault};
+use crate::input::{self, Lines};
 use crate::run::program::Languages;
 use crate::suite::Suite;
 
@@ -35,8 +38,16 @@ pub struct Surroundings<'a> {
     pub flags: &'a Flags,
 }
 
+/// How reading ended. `Err` holds the fault that cut it short, or none if no more is wanted.
+type Flow = Result<(), Option<Fault>>;
+
 /// Takes each candidate or fault as it is read, and says whether to go on.
-type Sink<'a> = &'a mut dyn FnMut(Result<Candidate, Fault>) -> ControlFlow<()>;
+type Sink<'a> = &'a mut dyn FnMut(Result<Candidate, Fault>) -> Flow;
+
+/// Hands on the fault that cut a file or a line short, so that the next one is still read.
+fn go_on(flow: Flow, sink: Sink<'_>) -> Flow {
+    flow.or_else(|fault| sink(Err(fault.ok_or(None)?)))
+}
 
 /// Streams every candidate under `paths` (`-` is standard input) to `each`, in a fixed order, in
 /// bounded memory. A bad file or line is one `Err` and the rest goes on, until `each` says false.
@@ -45,21 +56,25 @@ pub fn read(
     around: Surroundings<'_>,
     each: &mut dyn FnMut(Result<Candidate, Fault>) -> bool,
 ) {
-    let sink: Sink<'_> =
-        &mut |item| if each(item) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+    let sink: Sink<'_> = &mut |item| each(item).then_some(()).ok_or(None);
     let _stopped = paths.iter().try_for_each(|path| {
         if path.as_os_str() == "-" {
-            let defaults = Defaults::from_flags(Path::new("<stdin>"), around);
-            records::read_stream(std::io::stdin().lock(), &defaults, sink)
+            let origin = Origin::from_flags(Path::new("<stdin>"), around);
+            match Lines::of_stream(origin.path, std::io::stdin().lock()) {
+                Ok(lines) => json::read_lines(lines, &origin, sink),
+                Err(fault) => sink(Err(fault)),
+            }
         } else if path.is_dir() {
             layout::read_folder(path, around, sink)
         } else {
-            file::read(&layout::of_named_file(path, around), sink)
+            formats::read(&layout::of_named_file(path, around), sink)
         }
     });
 }
 
 /// One JSON record, as on a line of a JSON Lines file.
 pub fn from_json(record: &str, around: Surroundings<'_>) -> Result<Candidate, Fault> {
-    records::read_one(record, &Defaults::from_flags(Path::new("<record>"), around))
+    let record = record.trim_start_matches('\u{FEFF}');
+    let origin = Origin::from_flags(Path::new("<record>"), around);
+    json::read_record(input::json::mend(record).as_deref().unwrap_or(record), 1, &origin)
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::base::text::clip;
-use crate::base::{Answer, Candidate, Generation};
+use crate::base::{Answer, Candidate, Fault, Generation};
 use crate::input::parse_date;
 
 /// Finish reasons that tell of the server's trouble.
@@ -11,7 +11,7 @@ const BROKEN_OFF: [&str; 3] = ["error", "abort", "insufficient_system_resource"]
 
 /// One reply, as a response body gives it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Message {
+pub struct Said {
     /// What the model showed; for a refusal, the words of the refusal.
     pub text: String,
     /// Reasoning that came in a field of its own. It is kept, and never read for an answer.
@@ -25,7 +25,7 @@ pub struct Message {
     pub generation: Generation,
 }
 
-impl Message {
+impl Said {
     /// Makes this the candidate's answer. What the body does not say stays as it was.
     pub fn fill(self, candidate: &mut Candidate) {
         candidate.answer = Answer::Reply(self.text);
@@ -42,9 +42,9 @@ impl Message {
 
 /// A chat completion or a text completion, a message for each choice; or a Responses body.
 /// `Err` says why the body holds no reply.
-pub fn openai(body: &Value) -> Result<Vec<Message>, String> {
+pub fn openai(body: &Value) -> Result<Vec<Said>, Fault> {
     if let Some(error) = error(body) {
-        return Err(error);
+        return Err(Fault::new(error));
     }
     let usage = &body["usage"];
     let input_tokens = usage["prompt_tokens"].as_u64().or(usage["input_tokens"].as_u64());
@@ -52,30 +52,30 @@ pub fn openai(body: &Value) -> Result<Vec<Message>, String> {
     // Gemini counts its thinking in the total alone.
     let spent = usage["total_tokens"].as_u64().zip(input_tokens);
     let output_tokens = shown.max(spent.and_then(|(all, input)| all.checked_sub(input)));
-    let shared = Message {
+    let shared = Said {
         model: text(&body["model"]),
         date: date(&body["created"]).or_else(|| date(&body["created_at"])),
         generation: Generation { input_tokens, output_tokens, ..Generation::default() },
-        ..Message::default()
+        ..Said::default()
     };
     if let Some(items) = body["output"].as_array() {
         return response(body, items, shared).map(|message| vec![message]);
     }
     let choices = body["choices"].as_array().filter(|choices| !choices.is_empty());
-    let choices = choices.ok_or("the response has no choices")?;
+    let choices = choices.ok_or_else(|| Fault::new("the response has no choices"))?;
     let read = |choice: &Value| {
-        let (said, reason) = (&choice["message"], text(&choice["finish_reason"]));
+        let (body, reason) = (&choice["message"], text(&choice["finish_reason"]));
         if let Some(error) = error(choice) {
-            return Err(error);
+            return Err(Fault::new(error));
         } else if let Some(reason) = reason.as_deref().filter(|r| BROKEN_OFF.contains(r)) {
-            return Err(format!("the server broke off the reply (`{reason}`)"));
-        } else if !said.is_object() && !choice["text"].is_string() && reason.is_none() {
-            return Err("the response has no message".to_owned());
+            return Err(Fault::new(format!("the server broke off the reply (`{reason}`)")));
+        } else if !body.is_object() && !choice["text"].is_string() && reason.is_none() {
+            return Err(Fault::new("the response has no message"));
         }
         let mut message = shared.clone();
-        message.add(if said.is_object() { &said["content"] } else { &choice["text"] });
-        message.think(text(&said["reasoning_content"]).or_else(|| text(&said["reasoning"])));
-        message.refuse(text(&said["refusal"]));
+        message.add(if body.is_object() { &body["content"] } else { &choice["text"] });
+        message.think(text(&body["reasoning_content"]).or_else(|| text(&body["reasoning"])));
+        message.refuse(text(&body["refusal"]));
         message.generation.finish_reason = reason;
         message.refused |= message.generation.was_blocked();
         if choices.len() > 1 {
@@ -87,10 +87,10 @@ pub fn openai(body: &Value) -> Result<Vec<Message>, String> {
     choices.iter().map(read).collect()
 }
 
-fn response(body: &Value, items: &[Value], mut message: Message) -> Result<Message, String> {
+fn response(body: &Value, items: &[Value], mut message: Said) -> Result<Said, Fault> {
     let status = text(&body["status"]);
     if let Some(status) = status.as_deref().filter(|s| !matches!(*s, "completed" | "incomplete")) {
-        return Err(format!("the response's status is `{}`", clip(status, 40)));
+        return Err(Fault::new(format!("the response's status is `{}`", clip(status, 40))));
     }
     for item in items {
         if item["type"] == "message" && item["phase"] != "commentary" {
@@ -106,13 +106,13 @@ fn response(body: &Value, items: &[Value], mut message: Message) -> Result<Messa
 }
 
 /// A body of the Messages API. `Err` says why it holds no reply.
-pub fn anthropic(body: &Value) -> Result<Message, String> {
+pub fn anthropic(body: &Value) -> Result<Said, Fault> {
     if body["content"].is_null() {
-        return Err(error(body).unwrap_or_else(|| "the message has no content".to_owned()));
+        return Err(Fault::new(error(body).as_deref().unwrap_or("the message has no content")));
     }
     let usage = &body["usage"];
     let inputs = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
-    let mut message = Message {
+    let mut message = Said {
         model: text(&body["model"]),
         refused: body["stop_reason"] == "refusal",
         refusal: ["explanation", "category"]
@@ -127,13 +127,13 @@ pub fn anthropic(body: &Value) -> Result<Message, String> {
             output_tokens: usage["output_tokens"].as_u64(),
             ..Generation::default()
         },
-        ..Message::default()
+        ..Said::default()
     };
     message.add(&body["content"]);
     Ok(message)
 }
 
-impl Message {
+impl Said {
     /// Adds content, which every provider gives as a text or as a list of typed parts.
     pub fn add(&mut self, content: &Value) {
         self.text += content.as_str().unwrap_or_default();
@@ -176,7 +176,7 @@ impl Message {
 
 /// The empty reply that an error stands for, if it is a content filter's. Some providers report as
 /// an error what others give as a finish reason.
-pub fn blocked(body: &Value) -> Option<Message> {
+pub fn blocked(body: &Value) -> Option<Said> {
     const CODES: [&str; 4] =
         ["content_filter", "content_policy_violation", "bio_policy", "cyber_policy"];
     const SIGNS: [&str; 3] =
@@ -186,13 +186,13 @@ pub fn blocked(body: &Value) -> Option<Message> {
         return None;
     }
     let finish_reason = Some("content_filter".to_owned());
-    Some(Message {
+    Some(Said {
         refused: true,
         refusal: Some(words),
         model: text(&body["model"]),
         date: date(&body["created_at"]),
         generation: Generation { finish_reason, ..Generation::default() },
-        ..Message::default()
+        ..Said::default()
     })
 }
 

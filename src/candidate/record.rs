@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use super::defaults::Defaults;
+use super::origin::Origin;
 use crate::base::text::clip;
 use crate::base::{Answer, Candidate, Expect, Fault, Generation, UNKNOWN_MODEL, did_you_mean};
 use crate::input::json::{self, Object};
@@ -33,6 +33,11 @@ const DESCRIPTION: [&str; 13] = [
 /// The fields that hold one.
 const ANSWERS: [&str; 5] = ["reply", "output", "program", "solution", "completion"];
 
+/// Whether a document may keep its list of records under this key.
+pub fn is_list(key: &str) -> bool {
+    ["candidates", "records"].contains(&key)
+}
+
 pub fn is_description(key: &str) -> bool {
     DESCRIPTION.contains(&key)
 }
@@ -58,13 +63,13 @@ pub fn near_miss(key: &str) -> Option<&'static str> {
 }
 
 #[derive(Clone, Copy)]
-enum Value<'a> {
+enum FieldValue<'a> {
     Json(&'a RawValue),
     Yaml(&'a Node),
     Cell(&'a str),
 }
 
-impl Value<'_> {
+impl FieldValue<'_> {
     fn is_null(self) -> bool {
         match self {
             Self::Json(value) => value.get() == "null",
@@ -98,12 +103,12 @@ struct Field<'a> {
     key: &'a str,
     /// The key in lower case, without stray spaces.
     name: Cow<'a, str>,
-    value: Value<'a>,
+    value: FieldValue<'a>,
     line: Option<usize>,
 }
 
 impl<'a> Field<'a> {
-    fn new(key: &'a str, value: Value<'a>, line: usize) -> Self {
+    fn new(key: &'a str, value: FieldValue<'a>, line: usize) -> Self {
         let name = if key.bytes().any(|byte| byte.is_ascii_uppercase() || byte == b' ') {
             key.trim().to_ascii_lowercase().replace(' ', "_").into()
         } else {
@@ -114,57 +119,53 @@ impl<'a> Field<'a> {
 }
 
 /// The fields that have not been used yet. Those left at the end are carried through.
-struct Record<'a> {
+struct Unread<'a> {
     fields: Vec<Field<'a>>,
     line: Option<usize>,
-    defaults: &'a Defaults<'a>,
+    origin: &'a Origin<'a>,
 }
 
 pub fn from_json(
     object: &Object<'_>,
     line: usize,
-    defaults: &Defaults<'_>,
+    origin: &Origin<'_>,
 ) -> Result<Candidate, Fault> {
-    let fields = object.0.iter().map(|(key, value)| Field::new(key, Value::Json(value), line));
-    Record { fields: fields.collect(), line: Some(line), defaults }.candidate()
+    let fields = object.0.iter().map(|(key, value)| Field::new(key, FieldValue::Json(value), line));
+    Unread { fields: fields.collect(), line: Some(line), origin }.candidate()
 }
 
-pub fn from_yaml(
-    entries: &[Entry],
-    line: usize,
-    defaults: &Defaults<'_>,
-) -> Result<Candidate, Fault> {
-    Record::typed_by_hand(entries, Some(line), defaults)?.candidate()
+pub fn from_yaml(entries: &[Entry], line: usize, origin: &Origin<'_>) -> Result<Candidate, Fault> {
+    Unread::typed_by_hand(entries, Some(line), origin)?.candidate()
 }
 
 pub fn from_cells(
     header: &[String],
     cells: &[String],
     line: usize,
-    defaults: &Defaults<'_>,
+    origin: &Origin<'_>,
 ) -> Result<Candidate, Fault> {
     let named = header.iter().zip(cells).filter(|(key, _)| !key.is_empty());
-    let fields = named.map(|(key, cell)| Field::new(key, Value::Cell(cell), line));
-    Record { fields: fields.collect(), line: Some(line), defaults }.candidate()
+    let fields = named.map(|(key, cell)| Field::new(key, FieldValue::Cell(cell), line));
+    Unread { fields: fields.collect(), line: Some(line), origin }.candidate()
 }
 
 pub fn from_front_matter(
     entries: &[Entry],
     answer: Answer,
-    defaults: &Defaults<'_>,
+    origin: &Origin<'_>,
 ) -> Result<Candidate, Fault> {
-    Record::typed_by_hand(entries, None, defaults)?.describe(answer)
+    Unread::typed_by_hand(entries, None, origin)?.describe(answer)
 }
 
-impl<'a> Record<'a> {
+impl<'a> Unread<'a> {
     /// People type YAML, so a key that is nearly a known one is a slip, not a field of their own.
     fn typed_by_hand(
         entries: &'a [Entry],
         line: Option<usize>,
-        defaults: &'a Defaults<'a>,
+        origin: &'a Origin<'a>,
     ) -> Result<Self, Fault> {
-        let fields = entries.iter().map(|e| Field::new(&e.key, Value::Yaml(&e.value), e.line));
-        let record = Self { fields: fields.collect(), line, defaults };
+        let fields = entries.iter().map(|e| Field::new(&e.key, FieldValue::Yaml(&e.value), e.line));
+        let record = Self { fields: fields.collect(), line, origin };
         record.slip(|_| true).map_or(Ok(record), Err)
     }
 
@@ -178,7 +179,7 @@ impl<'a> Record<'a> {
                 name => near_miss(name)?,
             };
             (matters(meant) && self.position(meant).is_none()).then(|| {
-                let fault = self.defaults.fault(field.line, format!("unknown key `{}`", field.key));
+                let fault = self.origin.fault(field.line, format!("unknown key `{}`", field.key));
                 fault.remedy(format!("did you mean `{meant}`?"))
             })
         })
@@ -201,12 +202,12 @@ impl<'a> Record<'a> {
         let Some(at) = self.position(name) else { return Ok(None) };
         let field = self.fields.remove(at);
         if self.position(name).is_some() {
-            let fault = self.defaults.fault(self.line_of(name), format!("duplicate key `{name}`"));
+            let fault = self.origin.fault(self.line_of(name), format!("duplicate key `{name}`"));
             return Err(fault.remedy("keep one of the two"));
         }
         let text = field.value.text();
         if text.is_none() && !field.value.is_null() {
-            let fault = self.defaults.fault(field.line, format!("`{name}` is a list or a map"));
+            let fault = self.origin.fault(field.line, format!("`{name}` is a list or a map"));
             return Err(fault.remedy("write it as text, in quotes"));
         }
         Ok(text)
@@ -214,21 +215,17 @@ impl<'a> Record<'a> {
 
     /// Takes a name, for which an empty text says nothing.
     fn word(&mut self, name: &str) -> Result<Option<String>, Fault> {
-        let trimmed = |text: String| match text.trim() {
-            word if word.len() == text.len() => text,
-            word => word.to_owned(),
-        };
-        Ok(self.text(name)?.map(trimmed).filter(|word| !word.is_empty()))
+        Ok(self.text(name)?.map(|text| text.trim().to_owned()).filter(|word| !word.is_empty()))
     }
 
-    fn parsed<T>(
+    fn parsed<T, E: std::fmt::Display>(
         &mut self,
         name: &str,
-        parse: impl Fn(&str) -> Result<T, String>,
+        parse: impl Fn(&str) -> Result<T, E>,
     ) -> Result<Option<T>, Fault> {
         let line = self.line_of(name);
         let word = self.word(name)?;
-        word.map(|word| parse(&word).map_err(|cause| self.defaults.fault(line, cause))).transpose()
+        word.map(|word| parse(&word).map_err(|cause| self.origin.fault(line, cause))).transpose()
     }
 
     /// Takes a count. Anything else under its name is carried through like an unknown field.
@@ -252,7 +249,7 @@ impl<'a> Record<'a> {
             (Some(kind), None) | (Some(kind @ "solution"), Some("completion")) => kind,
             (Some(one), Some(other)) => {
                 let cause = format!("the record has both `{one}` and `{other}`");
-                let fault = self.defaults.fault(self.line, cause);
+                let fault = self.origin.fault(self.line, cause);
                 return Err(fault.remedy("keep the one to be graded, and rename the other"));
             }
             (None, _) => return self.missing_answer(),
@@ -285,11 +282,11 @@ impl<'a> Record<'a> {
                 "give it one of `reply`, `output`, `program`, `completion` or `solution`".into()
             }
         };
-        Err(self.defaults.fault(self.line, "the record has no answer").remedy(remedy))
+        Err(self.origin.fault(self.line, "the record has no answer").remedy(remedy))
     }
 
     fn language(&mut self, program: &str) -> Result<String, Fault> {
-        let languages = self.defaults.around.languages;
+        let languages = self.origin.around.languages;
         let line = self.line_of("language");
         let stated = self.word("language")?;
         let name = stated.as_deref().or_else(|| code::evident_language(program));
@@ -298,11 +295,11 @@ impl<'a> Record<'a> {
         }
         Err(match name {
             Some(name) => self
-                .defaults
+                .origin
                 .fault(line, format!("unknown language `{}`", clip(name, 40)))
                 .remedy(did_you_mean(name, languages.names())),
             None => self
-                .defaults
+                .origin
                 .fault(line, "`program` has no `language`, and its text does not show one")
                 .remedy(format!("add one of {}", languages.names().join(", "))),
         })
@@ -311,7 +308,7 @@ impl<'a> Record<'a> {
     fn problem(&mut self) -> Result<String, Fault> {
         // Some data sets keep the statement in `problem`, beside a `task_id`.
         let knows = |at: usize| {
-            self.fields[at].value.text().is_some_and(|id| self.defaults.around.suite.knows(&id))
+            self.fields[at].value.text().is_some_and(|id| self.origin.around.suite.knows(&id))
         };
         let by_task = self.has("task_id") && !self.position("problem").is_some_and(knows);
         if let Some(problem) = self.word(if by_task { "task_id" } else { "problem" })? {
@@ -319,22 +316,22 @@ impl<'a> Record<'a> {
         }
         match self.slip(|meant| matches!(meant, "problem" | "task_id")) {
             Some(slip) => Err(slip),
-            None => self.defaults.problem.clone().map_err(|fault| fault.at_line(self.line)),
+            None => self.origin.problem.clone().map_err(|fault| fault.at_line(self.line)),
         }
     }
 
     fn describe(mut self, answer: Answer) -> Result<Candidate, Fault> {
-        let defaults = self.defaults;
+        let origin = self.origin;
         let problem = self.problem()?;
-        let model = self.word("model")?.or_else(|| defaults.model.clone());
+        let model = self.word("model")?.or_else(|| origin.model.clone());
         Ok(Candidate {
-            origin: defaults.origin(self.line),
+            origin: origin.at(self.line),
             id: self.word("id")?,
-            case: self.word("case")?.or_else(|| defaults.case(&problem, &answer)),
+            case: self.word("case")?.or_else(|| origin.case(&problem, &answer)),
             problem,
             model: model.unwrap_or_else(|| UNKNOWN_MODEL.to_owned()),
             date: match self.parsed("date", parse_date)? {
-                None => defaults.date.clone()?,
+                None => origin.date.clone()?,
                 stated => stated,
             },
             expect: self.parsed("expect", str::parse)?,
@@ -358,7 +355,9 @@ impl<'a> Record<'a> {
     }
 }
 
-fn round(text: &str) -> Result<u32, String> {
-    let wrong = |_| format!("`repair_round` cannot be `{}`; write a whole number", clip(text, 40));
-    text.trim_end_matches(".0").parse().map_err(wrong)
+fn round(text: &str) -> Result<u32, Fault> {
+    let cause = format!("`repair_round` cannot be `{}`", clip(text, 40));
+    text.trim_end_matches(".0")
+        .parse()
+        .map_err(|_| Fault::new(cause).remedy("write a whole number"))
 }

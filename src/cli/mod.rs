@@ -63,6 +63,7 @@ enum Command {
 
 /// Runs the `refgrade` command. Not part of the library's stable surface.
 pub fn main() -> ExitCode {
+    crate::input::encoding::send_warnings_to(crate::results::report::warn);
     let ended = match Command::parse() {
         Command::Init(args) => init::run(args),
         Command::New(args) => new::run(args),

@@ -7,6 +7,7 @@ use super::Exit;
 use crate::base::Fault;
 use crate::candidate::Flags;
 use crate::grade::{Engine, Settings};
+use crate::input::encoding;
 use crate::results::ledger::Recorder;
 use crate::search::Budget;
 
@@ -18,6 +19,9 @@ pub struct EngineArgs {
     /// What a question table calls its columns, such as question=prompt,expected=gold
     #[arg(long, value_name = "OURS=THEIRS", value_delimiter = ',', value_parser = column)]
     pub columns: Vec<(String, String)>,
+    /// How files that are not UTF-8 and have no byte-order mark are written, such as windows-1250
+    #[arg(long, value_name = "LABEL", value_parser = encoding::named)]
+    pub encoding: Option<&'static encoding_rs::Encoding>,
     /// How many programs to run at once [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     pub jobs: Option<u16>,
@@ -28,8 +32,9 @@ pub struct EngineArgs {
     pub runner: RunnerArgs,
 }
 
-fn column(text: &str) -> Result<(String, String), String> {
-    let (ours, theirs) = text.split_once('=').ok_or("write it like expected=gold")?;
+fn column(text: &str) -> Result<(String, String), Fault> {
+    let (ours, theirs) =
+        text.split_once('=').ok_or_else(|| Fault::new("write it like expected=gold"))?;
     Ok((ours.trim().to_owned(), theirs.trim().to_owned()))
 }
 
@@ -40,6 +45,7 @@ impl EngineArgs {
 
     /// `afresh`: a problem's own programs are run again, whatever the cache holds of them.
     pub fn open_afresh(&self, afresh: bool) -> Result<Engine, Fault> {
+        self.encoding.into_iter().for_each(encoding::state);
         let settings = Settings {
             afresh,
             jobs: self.jobs.map(usize::from),
@@ -55,6 +61,7 @@ impl EngineArgs {
     pub fn words(&self) -> Vec<OsString> {
         let mut words = words([
             ("cases", Some(self.cases.clone().into())),
+            ("encoding", self.encoding.map(|encoding| encoding.name().into())),
             ("jobs", self.jobs.map(|jobs| jobs.to_string().into())),
             ("shrink", self.shrink.map(|tries| tries.to_string().into())),
             ("languages", self.runner.languages.clone().map(Into::into)),

@@ -49,5 +49,5 @@ fn read_input() -> Result<Vec<u8>, Fault> {
     }
     let mut bytes = Vec::new();
     stdin.read_to_end(&mut bytes).map_err(|error| Fault::in_file("standard input", error))?;
-    Ok(input::clean_bytes(bytes))
+    Ok(input::clean_bytes("standard input".as_ref(), bytes))
 }

@@ -10,13 +10,13 @@ const DELIMITERS: [u8; 4] = *b",;\t|";
 const TITLE_ROWS: usize = 50;
 
 /// A row's line, and a cell for every column.
-type Cells = (usize, Vec<String>);
+type NumberedRow = (usize, Vec<String>);
 
 pub struct Sheet<'a> {
     pub delimiter: u8,
     /// As [`column_name`] gives them.
     pub header: Vec<String>,
-    pub rows: Box<dyn Iterator<Item = Result<Cells, Fault>> + 'a>,
+    pub rows: Box<dyn Iterator<Item = Result<NumberedRow, Fault>> + 'a>,
 }
 
 /// A header in lower case, with `_` between its words.
@@ -41,7 +41,7 @@ pub fn parse<'a>(
     });
     let (_, _, _, index, delimiter) = starts.min().filter(|start| start.0.0 > 0)?;
     let mut rows = rows(text, delimiter).skip(index);
-    let Row { line, cells: written, .. } = rows.next()?;
+    let RawRow { line, cells: written, .. } = rows.next()?;
     let header: Vec<String> = written.iter().map(|cell| column_name(cell)).collect();
     let mut seen = std::collections::HashSet::new();
     if let Some(twice) = header.iter().find(|name| is_known(name) && !seen.insert(*name)) {
@@ -55,14 +55,14 @@ pub fn parse<'a>(
     Some(Ok(Sheet { delimiter, header, rows: Box::new(rows) }))
 }
 
-struct Row<'a> {
+struct RawRow<'a> {
     line: usize,
     cells: Vec<String>,
     source: &'a str,
 }
 
-impl Row<'_> {
-    fn checked(mut self, path: &Path, width: usize) -> Result<Cells, Fault> {
+impl RawRow<'_> {
+    fn checked(mut self, path: &Path, width: usize) -> Result<NumberedRow, Fault> {
         let fault = |cause: &str| Fault::in_file(path, cause).at_line(self.line);
         let is_quoted =
             |cell: &String| self.source.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
@@ -81,7 +81,7 @@ impl Row<'_> {
 }
 
 /// The rows that are not empty.
-fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row<'_>> {
+fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = RawRow<'_>> {
     let mut builder = csv::ReaderBuilder::new();
     let mut reader =
         builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
@@ -94,7 +94,7 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row<'_>> {
         let source = text.get(start..end)?;
         let first = line + source.bytes().take_while(|byte| *byte == b'\n').count();
         (start, line) = (end, line + source.matches('\n').count());
-        Some(Row { line: first, cells: record.iter().map(unquoted).collect(), source })
+        Some(RawRow { line: first, cells: record.iter().map(unquoted).collect(), source })
     });
     all.filter(|row| row.cells.iter().any(|cell| !cell.trim().is_empty()))
 }

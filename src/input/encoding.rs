@@ -1,117 +1,115 @@
-//! Undoes gzip, byte-order marks, UTF-16, UTF-32 and foreign line ends, as a stream.
+//! Bytes to text. A byte-order mark says how a file is written; without one it is UTF-8 if it can
+//! be, and else what `--encoding` says. Whatever is assumed beyond that is warned of.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
+use std::sync::{Mutex, OnceLock};
 
+use encoding_rs::{Encoding, ISO_2022_JP, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
 use crate::base::Fault;
 
 const BUFFER: usize = 64 * 1024;
 
-/// Stands for a unit that is no character. UTF-8 never holds it, so the line it is on is refused.
-const INVALID: u8 = 0xFF;
+/// What the surface said, which holds for every file that this process reads.
+pub(super) static STATED: OnceLock<&'static Encoding> = OnceLock::new();
+static WARN: OnceLock<fn(&str)> = OnceLock::new();
 
-/// `source` as UTF-8 without a byte-order mark. Nothing past the first line is waited for.
-pub fn decode<'a>(source: impl Read + 'a) -> io::Result<Box<dyn BufRead + 'a>> {
+/// The encoding that a label of the WHATWG standard names. ISO-2022-JP would pass for UTF-8.
+pub fn named(label: &str) -> Result<&'static Encoding, Fault> {
+    let known = Encoding::for_label_no_replacement(label.as_bytes());
+    known.filter(|known| *known != ISO_2022_JP).ok_or_else(|| {
+        Fault::new("no such encoding is read")
+            .remedy("use a label such as windows-1250, latin1, gbk, shift_jis or utf-16le")
+    })
+}
+
+pub fn state(encoding: &'static Encoding) {
+    STATED.get_or_init(|| encoding);
+}
+
+pub fn send_warnings_to(listener: fn(&str)) {
+    WARN.get_or_init(|| listener);
+}
+
+/// Hands a warning up, unless it has been given already.
+pub fn warn(message: &str) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if let Some(listener) = WARN.get()
+        && GIVEN.lock().is_ok_and(|mut given| given.insert(message.to_owned()))
+    {
+        listener(message);
+    }
+}
+
+fn assume(path: &Path, encoding: &'static Encoding) -> &'static Encoding {
+    let (path, name) = (path.display(), encoding.name());
+    warn(&format!("{path}: not UTF-8, so assumed to be {name}; say what it is with --encoding"));
+    encoding
+}
+
+/// `source` gunzipped, without a byte-order mark, and with UTF-16 turned into UTF-8.
+pub fn stream<'a>(path: &Path, source: impl Read + 'a) -> io::Result<Box<dyn BufRead + 'a>> {
     let mut source: Box<dyn BufRead + 'a> = Box::new(BufReader::with_capacity(BUFFER, source));
-    let mut start = opening(&mut source)?;
-    if start.starts_with(&[0x1F, 0x8B]) {
-        let inflated = MultiGzDecoder::new(Cursor::new(start).chain(source));
-        source = Box::new(BufReader::with_capacity(BUFFER, inflated));
-        start = opening(&mut source)?;
+    if let [0x1F] | [0x1F, 0x8B, ..] = source.fill_buf()? {
+        source = Box::new(BufReader::with_capacity(BUFFER, MultiGzDecoder::new(source)));
     }
-    let (mark, width, big_endian) = match start[..] {
-        [0xEF, 0xBB, 0xBF, ..] => (3, 1, false),
-        [0xFF, 0xFE, 0, 0] => (4, 4, false),
-        [0, 0, 0xFE, 0xFF] => (4, 4, true),
-        [0xFF, 0xFE, ..] => (2, 2, false),
-        [0xFE, 0xFF, ..] => (2, 2, true),
-        [9..=126, 0, 9..=126, 0] => (0, 2, false),
-        [0, 9..=126, 0, 9..=126] => (0, 2, true),
-        _ => (0, 1, false),
+    let stated = STATED.get().copied().filter(|stated| !stated.is_ascii_compatible());
+    let wide = match source.fill_buf()? {
+        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
+            return Err(io::Error::other("it is UTF-32; save it as UTF-8"));
+        }
+        start if stated.is_some() && start.contains(&0) => stated,
+        [9..=126, 0, 9..=126, 0, ..] => Some(assume(path, UTF_16LE)),
+        [0, 9..=126, 0, 9..=126, ..] => Some(assume(path, UTF_16BE)),
+        _ => None,
     };
-    let source = Box::new(Cursor::new(start.split_off(mark)).chain(source));
-    if width == 1 {
-        return Ok(source);
-    }
-    let wide = Wide { source, width, big_endian, undecoded: Vec::new(), ready: Cursor::default() };
-    Ok(Box::new(BufReader::with_capacity(BUFFER, wide)))
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.encoding(wide).bom_override(true).strip_bom(true).utf8_passthru(true);
+    Ok(Box::new(BufReader::with_capacity(BUFFER, decoder.build(source))))
 }
 
-/// The first four bytes, or fewer if a line ends among them and nothing more has arrived.
-fn opening(source: &mut dyn BufRead) -> io::Result<Vec<u8>> {
-    let mut start = Vec::new();
-    while start.len() < 4 && !start.contains(&b'\n') {
-        let arrived = source.fill_buf()?;
-        let taken = arrived.len().min(4 - start.len());
-        if taken == 0 {
-            break;
+/// Bytes from a [`stream`] as text, if they are UTF-8 or in the stated encoding.
+pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let stated = || STATED.get()?.decode_without_bom_handling_and_without_replacement(bytes);
+    str::from_utf8(bytes).ok().map(Cow::from).or_else(stated)
+}
+
+/// A whole file's bytes from a [`stream`], as text with `\n` line ends.
+pub fn to_text(path: &Path, bytes: Vec<u8>) -> Result<String, Fault> {
+    if let Some(format) = binary_format(&bytes) {
+        let cause = format!("this is {format}, a binary format that is not read here");
+        return Err(Fault::in_file(path, cause).remedy("export it as CSV or JSON Lines"));
+    }
+    String::from_utf8(unix_line_ends(bytes)).or_else(|error| {
+        let bytes = error.as_bytes();
+        if STATED.get().is_none() && may_be_western(bytes) {
+            return Ok(assume(path, WINDOWS_1252).decode_without_bom_handling(bytes).0.into());
         }
-        start.extend_from_slice(&arrived[..taken]);
-        source.consume(taken);
-    }
-    Ok(start)
+        let before = &bytes[..error.utf8_error().valid_up_to()];
+        let line = memchr::memchr_iter(b'\n', before).count() + 1;
+        decode(bytes).map(String::from).ok_or_else(|| not_text(path).at_line(line))
+    })
 }
 
-/// Reads UTF-16 or UTF-32 as UTF-8.
-struct Wide<'a> {
-    source: Box<dyn BufRead + 'a>,
-    width: usize,
-    big_endian: bool,
-    undecoded: Vec<u8>,
-    ready: Cursor<Vec<u8>>,
+/// Other alphabets have long runs of high bytes, and damaged UTF-8 has valid sequences besides.
+/// This decides the text, and so the fingerprint, of files in use: it must not change.
+fn may_be_western(bytes: &[u8]) -> bool {
+    bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii())
+        && bytes.split(u8::is_ascii).all(|run| run.len() <= 3)
+        && !bytes
+            .iter()
+            .any(|b| matches!(b, 0..9 | 14..32 | 0x81 | 0x8D | 0x8F | 0x90 | 0x9D | 0xFF))
 }
 
-impl Wide<'_> {
-    fn unit(&self, at: usize) -> Option<u32> {
-        let bytes = self.undecoded.get(at..at + self.width)?.iter();
-        let join = |unit: u32, byte: &u8| unit << 8 | u32::from(*byte);
-        Some(if self.big_endian { bytes.fold(0, join) } else { bytes.rfold(0, join) })
-    }
-
-    /// Converts every whole character that has arrived.
-    fn convert(&mut self) -> Vec<u8> {
-        let mut utf8 = Vec::with_capacity(self.undecoded.len());
-        let mut at = 0;
-        while let Some(mut code) = self.unit(at) {
-            if self.width == 2 && (0xD800..0xDC00).contains(&code) {
-                let Some(low) = self.unit(at + 2) else { break };
-                if (0xDC00..0xE000).contains(&low) {
-                    code = 0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00);
-                    at += 2;
-                }
-            }
-            at += self.width;
-            match char::from_u32(code) {
-                Some(c) => utf8.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()),
-                None => utf8.push(INVALID),
-            }
-        }
-        self.undecoded.drain(..at);
-        utf8
-    }
-}
-
-impl Read for Wide<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.ready.fill_buf()?.is_empty() {
-            let arrived = self.source.fill_buf()?;
-            let count = arrived.len();
-            if count == 0 && self.undecoded.is_empty() {
-                return Ok(0);
-            }
-            if count == 0 {
-                self.undecoded.clear();
-                self.ready = Cursor::new(vec![INVALID]);
-            } else {
-                self.undecoded.extend_from_slice(arrived);
-                self.source.consume(count);
-                self.ready = Cursor::new(self.convert());
-            }
-        }
-        self.ready.read(buffer)
-    }
+pub fn not_text(path: &Path) -> Fault {
+    let name = STATED.get().map_or("UTF-8", |stated| stated.name());
+    Fault::in_file(path, format!("this is not valid {name} text"))
+        .remedy("say what it is with --encoding, or save it as UTF-8")
 }
 
 /// Turns CRLF into LF, and CR too where it is the only line end in use.
@@ -134,27 +132,6 @@ pub fn unix_line_ends(mut bytes: Vec<u8>) -> Vec<u8> {
     unix
 }
 
-/// Decoded bytes as text with `\n` line ends.
-pub fn to_text(path: &Path, bytes: Vec<u8>) -> Result<String, Fault> {
-    if let Some(format) = binary_format(&bytes) {
-        return Err(Fault::in_file(
-            path,
-            format!("this is {format}, a binary format that is not read here"),
-        )
-        .remedy("export it as CSV or JSON Lines"));
-    }
-    let bytes = unix_line_ends(bytes);
-    let error = match String::from_utf8(bytes) {
-        Ok(text) => return Ok(text),
-        Err(error) => error,
-    };
-    let bytes = error.as_bytes();
-    western(bytes).ok_or_else(|| {
-        let before = &bytes[..error.utf8_error().valid_up_to()];
-        not_text(path).at_line(memchr::memchr_iter(b'\n', before).count() + 1)
-    })
-}
-
 /// The formats that tables come in besides text, by their signatures.
 fn binary_format(bytes: &[u8]) -> Option<&'static str> {
     const SIGNATURES: [(&[u8], &str); 5] = [
@@ -165,25 +142,4 @@ fn binary_format(bytes: &[u8]) -> Option<&'static str> {
         (b"SQLite format 3\0", "an SQLite database"),
     ];
     SIGNATURES.into_iter().find(|(start, _)| bytes.starts_with(start)).map(|(_, name)| name)
-}
-
-pub fn not_text(path: &Path) -> Fault {
-    Fault::in_file(path, "this is not valid UTF-8 or UTF-16 text").remedy("save it as UTF-8")
-}
-
-/// Windows-1252, which Excel and older editors write, if the bytes look like nothing else: other
-/// code pages have long runs of high bytes, and damaged UTF-8 has valid sequences besides.
-fn western(bytes: &[u8]) -> Option<String> {
-    const FROM_0X80: &str = "€\0‚ƒ„…†‡ˆ‰Š‹Œ\0Ž\0\0‘’“”•–—˜™š›œ\0žŸ";
-    if bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii())
-        || bytes.split(u8::is_ascii).any(|run| run.len() > 3)
-    {
-        return None;
-    }
-    let letter = |&byte: &u8| match byte {
-        0..=8 | 14..=31 | INVALID => None,
-        0x80..=0x9F => FROM_0X80.chars().nth(usize::from(byte - 0x80)).filter(|c| *c != '\0'),
-        _ => Some(char::from(byte)),
-    };
-    bytes.iter().map(letter).collect()
 }

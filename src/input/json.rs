@@ -184,7 +184,7 @@ pub fn fault(path: &Path, line: usize, error: &serde_json::Error) -> Fault {
 /// The values at the top of a text, with the elements of an array in its place, and their lines.
 /// A syntax error comes last, after all that could be read before it.
 pub fn rows<'a>(path: &Path, text: &'a str) -> Vec<Result<(usize, &'a RawValue), Fault>> {
-    let mut lines = LineCounter::new(text);
+    let mut lines = LineCounter::new(text, 1);
     let mut rows = Vec::new();
     for value in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
         match value {
@@ -204,17 +204,13 @@ pub fn rows<'a>(path: &Path, text: &'a str) -> Vec<Result<(usize, &'a RawValue),
 /// Finds the lines of values that were borrowed from one text, asked for in their order.
 pub struct LineCounter<'a> {
     rest: &'a [u8],
-    line: usize,
+    /// Of the value last asked for, and at first of the text.
+    pub line: usize,
 }
 
 impl<'a> LineCounter<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { rest: text.as_bytes(), line: 1 }
-    }
-
-    #[must_use]
-    pub fn starting_at(self, line: usize) -> Self {
-        Self { line, ..self }
+    pub fn new(text: &'a str, line: usize) -> Self {
+        Self { rest: text.as_bytes(), line }
     }
 
     pub fn of(&mut self, value: &RawValue) -> usize {

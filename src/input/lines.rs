@@ -1,5 +1,7 @@
 //! Reads a file of any size a line at a time. A bad line is one fault and the rest goes on.
 
+use std::borrow::Cow;
+use std::fs::File;
 use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 
@@ -22,18 +24,14 @@ pub struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn open(path: &Path) -> Result<Self, Fault> {
-        Ok(Self::of_utf8(path, super::open(path)?))
+        Self::of_stream(path, File::open(path).map_err(|error| unreadable(path, &error))?)
     }
 
     /// `name` is what faults call the stream.
     pub fn of_stream(name: &Path, stream: impl Read + 'a) -> Result<Self, Fault> {
-        let source = encoding::decode(stream).map_err(|error| unreadable(name, &error))?;
-        Ok(Self::of_utf8(name, source))
-    }
-
-    fn of_utf8(path: &Path, source: Box<dyn BufRead + 'a>) -> Self {
-        let (path, line) = (path.to_owned(), Vec::new());
-        Self { path, source, end: None, line, number: 0, within_line: false, failed: false }
+        let source = encoding::stream(name, stream).map_err(|error| unreadable(name, &error))?;
+        let (path, line) = (name.to_owned(), Vec::new());
+        Ok(Self { path, source, end: None, line, number: 0, within_line: false, failed: false })
     }
 
     /// The next line that is not blank, trimmed, with its number. It never waits for a later one.
@@ -56,6 +54,9 @@ impl<'a> Lines<'a> {
             let cause = format!("the line is longer than the limit of {} MiB", MAX_LINE / MIB);
             Err(Fault::in_file(&self.path, cause).remedy("write one record a line"))
         } else {
+            if let Some(Cow::Owned(decoded)) = encoding::decode(trim(&self.line)) {
+                self.line = decoded.into();
+            }
             str::from_utf8(trim(&self.line)).map_err(|_| encoding::not_text(&self.path))
         };
         Some(text.map(|text| (self.number, text)).map_err(|fault| fault.at_line(self.number)))

@@ -8,7 +8,7 @@ use crate::base::Fault;
 
 pub mod date;
 pub mod delimited;
-mod encoding;
+pub mod encoding;
 pub mod json;
 mod lines;
 pub mod source;
@@ -16,6 +16,7 @@ pub mod source;
 pub mod tests;
 pub mod yaml;
 
+pub use date::parse_date;
 pub use lines::Lines;
 
 pub const MIB: usize = 1 << 20;
@@ -30,27 +31,24 @@ pub fn read_text(path: &Path) -> Result<String, Fault> {
 
 /// As [`read_text`], for a kind of file that has a lower limit.
 pub fn read_text_within(path: &Path, limit: usize) -> Result<String, Fault> {
-    // UTF-32 is the widest encoding, so a longer file cannot fit whatever it holds.
-    if path.metadata().is_ok_and(|about| about.len() / 4 > limit as u64) {
-        return Err(too_large(path, limit));
-    }
     encoding::to_text(path, read_within(path, open(path)?, limit)?)
 }
 
-/// The same clean-up for bytes already read. Bytes that are not text are left as they are.
-pub fn clean_bytes(bytes: Vec<u8>) -> Vec<u8> {
-    let decoded = encoding::decode(&bytes[..])
-        .ok()
-        .and_then(|reader| read_within(Path::new(""), reader, MAX_FILE).ok());
-    match decoded {
-        Some(text) if !text.contains(&0) => encoding::unix_line_ends(text),
-        _ => bytes,
+/// The same clean-up for bytes already read, which need not be text: then they are not decoded.
+pub fn clean_bytes(path: &Path, bytes: Vec<u8>) -> Vec<u8> {
+    let stream = encoding::stream(path, &bytes[..]).ok();
+    let plain = stream.and_then(|stream| read_within(path, stream, MAX_FILE).ok());
+    let plain = plain.filter(|plain| !plain.contains(&0));
+    let text = plain.as_deref().and_then(encoding::decode).map(|text| text.into_owned().into());
+    if text.is_none() {
+        encoding::warn(&encoding::not_text(path).to_string());
     }
+    text.or(plain).map_or(bytes, encoding::unix_line_ends)
 }
 
-/// A file as a stream of UTF-8, whatever its compression and encoding.
 fn open(path: &Path) -> Result<Box<dyn BufRead>, Fault> {
-    File::open(path).and_then(encoding::decode).map_err(|error| unreadable(path, &error))
+    let stream = File::open(path).and_then(|file| encoding::stream(path, file));
+    stream.map_err(|error| unreadable(path, &error))
 }
 
 /// All that `reader` holds, unless that is more than `limit` bytes.
@@ -117,9 +115,4 @@ pub fn is_stray(path: &Path) -> bool {
         || (name.starts_with('#') && name.ends_with('#'))
         || NAMES.contains(&name.as_str())
         || ENDINGS.iter().any(|ending| name.ends_with(ending))
-}
-
-/// A date in any unambiguous spelling, as `YYYY-MM-DD`.
-pub fn parse_date(text: &str) -> Result<String, String> {
-    date::read(text).map_err(|why| why.explain(text))
 }

@@ -13,6 +13,11 @@ const PLANE: u32 = 0x10_FE00;
 pub fn read(path: &Path, limit: usize) -> Result<String, Fault> {
     let bytes = encoding::unix_line_ends(read_within(path, open(path)?, limit)?);
     let carried = carried(&bytes);
+    // Python decodes by a file's `coding` line, so it must get the very bytes.
+    let declares = |line: &str| line.starts_with('#') && line.contains("coding");
+    if encoding::STATED.get().is_some() && carried.lines().take(2).any(declares) {
+        return Ok(carried);
+    }
     // No encoding that a compiler reads puts a zero byte in a character.
     encoding::to_text(path, bytes)
         .or_else(|fault| if carried.contains('\0') { Err(fault) } else { Ok(carried) })

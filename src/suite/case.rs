@@ -23,7 +23,7 @@ impl Data {
             Self::Generated { .. } => Ok(None),
             Self::File(path) => {
                 let bytes = std::fs::read(path).map_err(|error| Fault::in_file(path, error))?;
-                let mut bytes = input::clean_bytes(bytes);
+                let mut bytes = input::clean_bytes(path, bytes);
                 // Editors drop the last line end, and programs are entitled to it.
                 if bytes.last().is_some_and(|&last| last != b'\n') {
                     bytes.push(b'\n');

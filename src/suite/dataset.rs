@@ -115,7 +115,7 @@ fn json_spans(path: &Path, text: &str, named_json: bool) -> Vec<Span> {
     if let [Ok((_, only))] = values[..]
         && let Some(items) = wrapped(only)
     {
-        let mut counter = json::LineCounter::new(text);
+        let mut counter = json::LineCounter::new(text, 1);
         values = items.into_iter().map(|item| Ok((counter.of(item), item))).collect();
     }
     let span = |(line, value): (usize, &RawValue)| (line, json::span(text, value.get()));

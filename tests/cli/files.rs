@@ -346,6 +346,50 @@ fn a_table_in_a_binary_format_is_called_that() {
     space.run(&["check", "--cases", "q.parquet"]).exits(2).says("Parquet, a binary format");
 }
 
+#[test]
+fn an_assumed_encoding_is_warned_of_once_and_a_stated_one_is_used() {
+    let space = Workspace::new();
+    space.write("q.csv", b"id,question,expected\nq,Which city?,\xA3\xF3d\x9F\n");
+    space.records("utf8.jsonl", [json!({"problem": "q", "reply": "Łódź"})]);
+    space.write("a.jsonl", b"{\"problem\": \"q\", \"reply\": \"\xA3\xF3d\x9F\"}\n");
+    space.write("a.md", b"\xA3\xF3d\x9F");
+    let grade = |more: &[&str]| space.grade(&[&["--cases", "q.csv"], more].concat());
+
+    let ran = grade(&["utf8.jsonl", "a.md", "a.md"]).exits(0);
+    for file in ["q.csv", "a.md"] {
+        let warning = format!("warning: {file}: not UTF-8, so assumed to be windows-1252");
+        assert_eq!(ran.stderr.matches(&warning).count(), 1, "{}", ran.stderr);
+    }
+    grade(&["a.jsonl"]).exits(2).says("a.jsonl:1: this is not valid UTF-8").says("--encoding");
+
+    let ran = grade(&["utf8.jsonl", "a.jsonl", "a.md", "--encoding", "cp1250"]).exits(0);
+    assert_eq!(ran.verdicts(), ["pass"; 3]);
+    assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
+    grade(&["a.md", "--encoding", "polish"]).exits(2).says("no such encoding");
+}
+
+#[test]
+fn wide_encodings_are_read_or_named() {
+    let space = Workspace::with_problems();
+    let grade = |more: &[&str]| space.grade(&[&["a.md", "--problem", "answer"], more].concat());
+    space.write("a.md", b"4\x002\0");
+    assert_eq!(grade(&[]).says("assumed to be UTF-16LE").verdicts(), ["pass"]);
+    let ran = grade(&["--encoding", "utf-16le"]);
+    assert!(ran.verdicts() == ["pass"] && !ran.stderr.contains("warning"), "{}", ran.stderr);
+    space.write("a.md", b"\xFF\xFE\0\x004\0\0\0");
+    grade(&[]).exits(2).says("it is UTF-32; save it as UTF-8");
+}
+
+#[test]
+fn a_cases_files_are_decoded_only_as_stated() {
+    let space = Workspace::new();
+    space.write("cases/city/1.in", "?\n").write("cases/city/1.out", b"\xA3\xF3d\x9F\n");
+    space.write("a.out", "Łódź\n");
+    let grade = |more: &[&str]| space.grade(&[&["a.out", "--case", "1"], more].concat());
+    grade(&[]).says("1.out: this is not valid UTF-8 text; say what it is with --encoding");
+    assert_eq!(grade(&["--encoding", "windows-1250"]).verdicts(), ["pass"]);
+}
+
 /// Four Chinese characters in GBK.
 const GBK: &[u8] = b"\xc1\xbd\xca\xfd\xd6\xae\xba\xcd";
 
@@ -375,6 +419,9 @@ fn a_source_file_need_not_be_utf8() {
         ("comment.rs", "// @\nfn main() { println!(\"3\"); }"),
     ]);
     let space = Workspace::with_problems();
+    space.write("a.py", [b"# coding: gbk\nprint(len('", GBK, b"') - 1)"].concat());
+    let ran = space.grade(&["a.py", "--problem", "sum", "--case", "small", "--encoding", "gbk"]);
+    assert_eq!(ran.verdicts(), ["pass"]);
     space.write("a.c", b"\x7fELF\0\xc1\xbd").grade(&["a.c", "--problem", "sum"]).exits(2);
 }
 

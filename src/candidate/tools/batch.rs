@@ -1,12 +1,10 @@
 //! A row of OpenAI's or Anthropic's batch results, or a response body saved by itself.
 
-use std::ops::ControlFlow;
-
-use crate::base::Answer;
-use crate::candidate::Sink;
-use crate::candidate::defaults::Defaults;
-use crate::candidate::provider::{self, Message, text};
-use crate::input::json::Object;
+use crate::base::{Answer, Fault};
+use crate::candidate::origin::Origin;
+use crate::candidate::provider::{self, Said, text};
+use crate::candidate::{Flow, Sink};
+use crate::input::json::{LineCounter, Object};
 
 pub fn is_row(object: &Object<'_>) -> bool {
     object.has("custom_id") || is_body(object)
@@ -19,22 +17,14 @@ fn is_body(object: &Object<'_>) -> bool {
     ) || (object.value("type") == "message" && object.has("stop_reason"))
 }
 
-pub fn read(
-    row: &Object<'_>,
-    line: usize,
-    defaults: &Defaults<'_>,
-    sink: Sink<'_>,
-) -> ControlFlow<()> {
+pub fn read(row: &Object<'_>, lines: LineCounter<'_>, origin: &Origin<'_>, sink: Sink<'_>) -> Flow {
     let Some(messages) = messages(row) else {
-        let fault = defaults.fault(line, "this row of a batch has no `response` or `result`");
+        let fault = origin.fault(lines.line, "this row of a batch has no `response` or `result`");
         return sink(Err(fault.remedy("grade the batch's results, not its requests")));
     };
     let id = text(&row.value("custom_id"));
-    let target = id.as_ref().and_then(|id| defaults.targets.of_id(id, defaults.around.suite));
-    let mut blank = match super::blank(id, target, Some(line), defaults) {
-        Ok(blank) => blank,
-        Err(fault) => return sink(Err(fault)),
-    };
+    let subject = id.as_ref().and_then(|id| origin.subjects.of_id(id, origin.around.suite));
+    let mut blank = super::blank(id, subject, Some(lines.line), origin)?;
     match messages {
         Ok(messages) => messages.into_iter().try_for_each(|message| {
             let mut candidate = blank.clone();
@@ -49,7 +39,7 @@ pub fn read(
 }
 
 /// The replies, or why the request failed; `None` for a row that is no result.
-fn messages(row: &Object<'_>) -> Option<Result<Vec<Message>, String>> {
+fn messages(row: &Object<'_>) -> Option<Result<Vec<Said>, Fault>> {
     if is_body(row) {
         let body = row.to_value();
         return Some(if let Some(blocked) = provider::blocked(&body) {
@@ -73,11 +63,11 @@ fn messages(row: &Object<'_>) -> Option<Result<Vec<Message>, String>> {
         (Some(kind), _) if kind == "succeeded" => {
             provider::anthropic(&result["message"]).map(|m| vec![m])
         }
-        (Some(kind), _) => Err(provider::error(result).unwrap_or(kind)),
-        _ if !row["error"].is_null() => Err(provider::error(&row).unwrap_or_default()),
+        (Some(kind), _) => Err(Fault::new(provider::error(result).unwrap_or(kind))),
+        _ if !row["error"].is_null() => Err(Fault::new(provider::error(&row).unwrap_or_default())),
         (None, Some(status)) if !(200..300).contains(&status) => {
             let words = provider::error(&response["body"]).map(|words| format!(", {words}"));
-            Err(format!("status {status}{}", words.unwrap_or_default()))
+            Err(Fault::new(format!("status {status}{}", words.unwrap_or_default())))
         }
         (None, _) => provider::openai(response.get("body").unwrap_or(response)),
     })

@@ -2,17 +2,16 @@
 
 use std::fs::File;
 use std::io::BufReader;
-use std::ops::ControlFlow;
 
 use serde_json::Value;
 use zip::ZipArchive;
 
-use super::targets::{self, Target};
+use super::subjects::{self, Subject};
 use crate::base::text::clip;
 use crate::base::{Answer, Candidate, Choices, Fault, Generation};
-use crate::candidate::Sink;
-use crate::candidate::defaults::Defaults;
-use crate::candidate::provider::{self, Message, text};
+use crate::candidate::origin::Origin;
+use crate::candidate::provider::{self, Said, text};
+use crate::candidate::{Flow, Sink};
 use crate::input::json::{self, LineCounter, Object};
 use crate::input::{self, MAX_FILE};
 use crate::suite::Question;
@@ -27,71 +26,61 @@ pub fn is_log(object: &Object<'_>) -> bool {
 pub fn read(
     log: &Object<'_>,
     mut lines: LineCounter<'_>,
-    defaults: &Defaults<'_>,
+    origin: &Origin<'_>,
     sink: Sink<'_>,
-) -> ControlFlow<()> {
+) -> Flow {
     let samples = log.get("samples").and_then(json::elements).unwrap_or_default();
     if samples.is_empty() {
-        return sink(Err(no_samples(defaults)));
+        return sink(Err(no_samples(origin)));
     }
     let run = log.value("eval");
-    samples.into_iter().try_for_each(|sample| {
-        sink(candidate(sample.get(), &run, Some(lines.of(sample)), defaults))
-    })
+    samples
+        .into_iter()
+        .try_for_each(|sample| sink(candidate(sample.get(), &run, Some(lines.of(sample)), origin)))
 }
 
-pub fn read_archive(defaults: &Defaults<'_>, sink: Sink<'_>) -> ControlFlow<()> {
-    let (mut archive, run, samples) = match open(defaults) {
-        Ok(opened) => opened,
-        Err(fault) => return sink(Err(fault)),
-    };
-    samples.into_iter().try_for_each(|name| {
-        sink(
-            member(&mut archive, &name, defaults)
-                .and_then(|sample| candidate(&sample, &run, None, defaults)),
-        )
-    })
-}
-
-type Archive = ZipArchive<BufReader<File>>;
-
-/// The archive, what its header says of the run, and the names of its samples.
-fn open(defaults: &Defaults<'_>) -> Result<(Archive, Value, Vec<String>), Fault> {
-    let file =
-        File::open(defaults.path).map_err(|error| input::unreadable(defaults.path, &error))?;
+pub fn read_archive(origin: &Origin<'_>, sink: Sink<'_>) -> Flow {
+    let file = File::open(origin.path).map_err(|error| input::unreadable(origin.path, &error))?;
     let mut archive =
-        ZipArchive::new(BufReader::new(file)).map_err(|error| damaged(defaults, error))?;
+        ZipArchive::new(BufReader::new(file)).map_err(|error| damaged(origin, error))?;
     // A run that was interrupted has only its journal.
     let finished = archive.index_for_name("header.json").is_some();
-    let header = member(
-        &mut archive,
-        if finished { "header.json" } else { "_journal/start.json" },
-        defaults,
-    )?;
-    let run = Object::parse(&header).map_err(|error| damaged(defaults, error))?.value("eval");
+    let header =
+        member(&mut archive, if finished { "header.json" } else { "_journal/start.json" }, origin)?;
+    let run = Object::parse(&header).map_err(|error| damaged(origin, error))?.value("eval");
     let is_sample = |name: &String| name.starts_with("samples/") && name.ends_with(".json");
     let samples: Vec<String> =
         archive.file_names().flatten().map(String::from).filter(is_sample).collect();
-    if samples.is_empty() { Err(no_samples(defaults)) } else { Ok((archive, run, samples)) }
+    if samples.is_empty() {
+        return sink(Err(no_samples(origin)));
+    }
+    samples.into_iter().try_for_each(|name| {
+        let sample = member(&mut archive, &name, origin);
+        sink(sample.and_then(|sample| candidate(&sample, &run, None, origin)))
+    })
 }
 
-fn member(archive: &mut Archive, name: &str, defaults: &Defaults<'_>) -> Result<String, Fault> {
+fn member(
+    archive: &mut ZipArchive<BufReader<File>>,
+    name: &str,
+    origin: &Origin<'_>,
+) -> Result<String, Fault> {
     let file =
-        archive.by_name(name).map_err(|error| damaged(defaults, format!("{name}: {error}")))?;
-    let bytes = input::read_within(&defaults.path.join(name), file, MAX_FILE)?;
+        archive.by_name(name).map_err(|error| damaged(origin, format!("{name}: {error}")))?;
+    let bytes = input::read_within(&origin.path.join(name), file, MAX_FILE)?;
     let text =
-        String::from_utf8(bytes).map_err(|error| damaged(defaults, format!("{name}: {error}")))?;
+        String::from_utf8(bytes).map_err(|error| damaged(origin, format!("{name}: {error}")))?;
     Ok(json::mend(&text).unwrap_or(text))
 }
 
-fn damaged(defaults: &Defaults<'_>, why: impl std::fmt::Display) -> Fault {
-    defaults
+fn damaged(origin: &Origin<'_>, why: impl std::fmt::Display) -> Fault {
+    origin
         .fault(None, format!("this is not a whole Inspect log ({why})"))
         .remedy("copy it again once its run has ended")
 }
 
-fn no_samples(defaults: &Defaults<'_>) -> Fault {
-    defaults
+fn no_samples(origin: &Origin<'_>) -> Fault {
+    origin
         .fault(None, "this Inspect log holds no samples")
         .remedy("run the task again without --no-log-samples")
 }
@@ -100,24 +89,23 @@ fn candidate(
     sample: &str,
     run: &Value,
     line: Option<usize>,
-    defaults: &Defaults<'_>,
+    origin: &Origin<'_>,
 ) -> Result<Candidate, Fault> {
-    let sample = Object::parse(sample).map_err(|error| damaged(defaults, error).at_line(line))?;
+    let sample = Object::parse(sample).map_err(|error| damaged(origin, error).at_line(line))?;
     let id = text(&sample.value("id"));
     let choices = choices(&sample);
-    let target = target(&sample, run, &choices, defaults).map_err(|fault| fault.at_line(line))?;
-    let mut candidate = super::blank(id, target, line, defaults)?;
+    let subject = subject(&sample, run, &choices, origin).map_err(|fault| fault.at_line(line))?;
+    let mut candidate = super::blank(id, subject, line, origin)?;
     if !choices.is_empty() {
-        let rearranged =
-            asks(&candidate.problem, candidate.case.as_deref(), defaults, |question| {
-                let expected = question.expected.as_deref().unwrap_or_default();
-                !matches!(question.rules.as_offered(&question.text, expected, &choices), Ok(None))
-            });
+        let rearranged = asks(&candidate.problem, candidate.case.as_deref(), origin, |question| {
+            let expected = question.expected.as_deref().unwrap_or_default();
+            !matches!(question.rules.as_offered(&question.text, expected, &choices), Ok(None))
+        });
         candidate.choices = Some(Choices { texts: choices, rearranged });
     }
     let output = sample.value("output");
     let choice = &output["choices"][0];
-    let mut message = Message {
+    let mut message = Said {
         model: text(&run["model"]),
         date: provider::date(&run["created"]),
         generation: Generation {
@@ -130,7 +118,7 @@ fn candidate(
             latency_ms: output["time"].as_f64().map(|seconds| (seconds * 1000.0).round() as u64),
             ..Generation::default()
         },
-        ..Message::default()
+        ..Said::default()
     };
     message.add(&choice["message"]["content"]);
     // An agent's submitted answer is the completion, and may differ from its last message.
@@ -161,29 +149,29 @@ fn candidate(
 }
 
 /// `None` leaves it to the flags and the path.
-fn target(
+fn subject(
     sample: &Object<'_>,
     run: &Value,
     choices: &[String],
-    defaults: &Defaults<'_>,
-) -> Result<Option<Target>, Fault> {
-    let (suite, targets) = (defaults.around.suite, &defaults.targets);
+    origin: &Origin<'_>,
+) -> Result<Option<Subject>, Fault> {
+    let (suite, subjects) = (origin.around.suite, &origin.subjects);
     let (id, input) = (sample.value("id"), question(&sample.value("input")));
-    let certain = Target::stated(&sample.value("metadata"), suite)
-        .or_else(|| targets.of_question(&input, suite));
+    let certain = Subject::stated(&sample.value("metadata"), suite)
+        .or_else(|| subjects.of_question(&input, suite));
     if certain.is_some() {
         return Ok(certain);
     }
-    let by_id = text(&id).and_then(|id| targets.of_id(&id, suite));
+    let by_id = text(&id).and_then(|id| subjects.of_id(&id, suite));
     if !may_be_automatic(&id, &run["dataset"]) {
         return Ok(by_id);
     }
-    if let Some(quoted) = targets.quoted_in(&input, suite) {
+    if let Some(quoted) = subjects.quoted_in(&input, suite) {
         return Ok(Some(quoted));
     }
     // Where the words do not tell the questions apart, the rest of the sample may bear the id out.
-    let is_borne_out = |target: &Target| {
-        asks(&target.problem, target.case.as_deref(), defaults, |question| {
+    let is_borne_out = |subject: &Subject| {
+        asks(&subject.problem, subject.case.as_deref(), origin, |question| {
             let own = &question.rules.choices;
             let agrees = if own.is_empty() {
                 question.expected.is_some() && question.expected == text(&sample.value("target"))
@@ -193,14 +181,15 @@ fn target(
             agrees && input.contains(question.text.trim())
         })
     };
-    let by_id = by_id.or_else(|| targets::by_default(text(&id).as_deref(), defaults).ok());
-    let is_named =
-        |target: &Target| target.case.is_none() && defaults.problem.as_ref() == Ok(&target.problem);
-    match by_id.filter(|target| is_named(target) || is_borne_out(target)) {
-        None => Err(defaults
+    let by_id = by_id.or_else(|| subjects::by_default(text(&id).as_deref(), origin).ok());
+    let is_named = |subject: &Subject| {
+        subject.case.is_none() && origin.problem.as_ref() == Ok(&subject.problem)
+    };
+    match by_id.filter(|subject| is_named(subject) || is_borne_out(subject)) {
+        None => Err(origin
             .fault(None, format!("sample {id} quotes no single question of the suite, and its id may be Inspect's own count"))
             .remedy("give each sample a `problem` in its metadata, or check --cases")),
-        target => Ok(target),
+        subject => Ok(subject),
     }
 }
 
@@ -216,10 +205,10 @@ fn may_be_automatic(id: &Value, dataset: &Value) -> bool {
 fn asks(
     problem: &str,
     case: Option<&str>,
-    defaults: &Defaults<'_>,
+    origin: &Origin<'_>,
     test: impl FnOnce(&Question) -> bool,
 ) -> bool {
-    let suite = defaults.around.suite;
+    let suite = origin.around.suite;
     suite.knows(problem)
         && suite.find(problem).is_ok_and(|problem| match (case, &problem.questions[..]) {
             (None, [only]) => test(only),
@@ -250,7 +239,7 @@ fn choices(sample: &Object<'_>) -> Vec<String> {
 
 /// A sample's input is text, or messages of which the last asks the question.
 fn question(input: &Value) -> String {
-    let mut asked = Message::default();
+    let mut asked = Said::default();
     asked.add(
         input
             .as_array()

@@ -1,15 +1,13 @@
 //! What `promptfoo eval --output` writes: one JSON document, or JSON Lines of its rows.
 
-use std::ops::ControlFlow;
-
 use serde_json::Value;
 
-use super::targets::Target;
+use super::subjects::Subject;
 use super::thinking::{self, Parted};
 use crate::base::{Answer, Candidate, Fault, Generation};
-use crate::candidate::Sink;
-use crate::candidate::defaults::Defaults;
-use crate::candidate::provider::{self, Message, text};
+use crate::candidate::origin::Origin;
+use crate::candidate::provider::{self, Said, text};
+use crate::candidate::{Flow, Sink};
 use crate::input::json::{self, LineCounter, Object};
 
 pub fn is_row(object: &Object<'_>) -> bool {
@@ -18,8 +16,21 @@ pub fn is_row(object: &Object<'_>) -> bool {
         && (object.has("vars") || object.has("testCase"))
 }
 
+pub fn is_document(object: &Object<'_>) -> bool {
+    summary(object).is_some()
+}
+
+pub fn read_row(
+    row: &Object<'_>,
+    at: LineCounter<'_>,
+    origin: &Origin<'_>,
+    sink: Sink<'_>,
+) -> Flow {
+    sink(candidate(row, None, at.line, origin))
+}
+
 /// The part of a document that has the rows and the date: `results`, or in old files all of it.
-pub fn summary<'a>(document: &Object<'a>) -> Option<Object<'a>> {
+fn summary<'a>(document: &Object<'a>) -> Option<Object<'a>> {
     let results = document.get("results")?.get();
     let summary = if results.starts_with('[') {
         Object(document.0.clone())
@@ -30,34 +41,34 @@ pub fn summary<'a>(document: &Object<'a>) -> Option<Object<'a>> {
 }
 
 pub fn read(
-    summary: &Object<'_>,
+    document: &Object<'_>,
     mut lines: LineCounter<'_>,
-    defaults: &Defaults<'_>,
+    origin: &Origin<'_>,
     sink: Sink<'_>,
-) -> ControlFlow<()> {
+) -> Flow {
+    let summary = summary(document).unwrap_or(Object(Vec::new()));
     let date = provider::date(&summary.value("timestamp"));
     let rows = summary.get("results").and_then(json::elements).unwrap_or_default();
     if rows.is_empty() {
-        let fault = defaults.fault(None, "these promptfoo results hold no rows");
+        let fault = origin.fault(None, "these promptfoo results hold no rows");
         return sink(
             Err(fault.remedy("write them again with `promptfoo eval --output FILE.json`")),
         );
     }
     rows.into_iter().try_for_each(|row| {
         let line = lines.of(row);
-        let row =
-            Object::parse(row.get()).map_err(|error| json::fault(defaults.path, line, &error));
-        sink(row.and_then(|row| candidate(&row, date.clone(), line, defaults)))
+        let row = Object::parse(row.get()).map_err(|error| json::fault(origin.path, line, &error));
+        sink(row.and_then(|row| candidate(&row, date.clone(), line, origin)))
     })
 }
 
-pub fn candidate(
+fn candidate(
     row: &Object<'_>,
     date: Option<String>,
     line: usize,
-    defaults: &Defaults<'_>,
+    origin: &Origin<'_>,
 ) -> Result<Candidate, Fault> {
-    let (suite, targets) = (defaults.around.suite, &defaults.targets);
+    let (suite, subjects) = (origin.around.suite, &origin.subjects);
     let row = row.to_value();
     let test = &row["testCase"];
     let vars = row.get("vars").unwrap_or(&test["vars"]);
@@ -65,12 +76,12 @@ pub fn candidate(
         [&vars["id"], &test["metadata"]["id"], &test["description"], &row["description"]].map(text);
     let texts =
         vars.as_object().into_iter().flat_map(|vars| vars.values()).chain([&row["prompt"]["raw"]]);
-    let target = Target::stated(vars, suite)
-        .or_else(|| Target::stated(&test["metadata"], suite))
+    let subject = Subject::stated(vars, suite)
+        .or_else(|| Subject::stated(&test["metadata"], suite))
         .or_else(|| {
-            texts.filter_map(Value::as_str).find_map(|text| targets.of_question(text, suite))
+            texts.filter_map(Value::as_str).find_map(|text| subjects.of_question(text, suite))
         })
-        .or_else(|| names.iter().flatten().find_map(|name| targets.of_id(name, suite)));
+        .or_else(|| names.iter().flatten().find_map(|name| subjects.of_id(name, suite)));
     // A problem that is stated but unknown must not be mistaken for the default one.
     let unknown = || {
         ["problem", "task_id"]
@@ -78,15 +89,16 @@ pub fn candidate(
             .find_map(|key| text(&vars[key]))
             .filter(|id| !id.contains(' '))
     };
-    let target = target.or_else(|| Some(Target { problem: unknown()?, case: text(&vars["case"]) }));
+    let subject =
+        subject.or_else(|| Some(Subject { problem: unknown()?, case: text(&vars["case"]) }));
     let mut candidate =
-        super::blank(names.into_iter().flatten().next(), target, Some(line), defaults)?;
+        super::blank(names.into_iter().flatten().next(), subject, Some(line), origin)?;
     let (response, provider) = (&row["response"], &row["provider"]);
     let output = &response["output"];
     let said = output.as_str().map_or_else(|| output.to_string(), str::to_owned);
     let Parted { thinking, reply } = thinking::part(&said, &response["raw"]);
     let is_inseparable = reply.is_none();
-    let message = Message {
+    let message = Said {
         text: reply.unwrap_or_default(),
         reasoning: thinking,
         model: text(&provider["label"])
@@ -100,7 +112,7 @@ pub fn candidate(
             latency_ms: row["latencyMs"].as_u64(),
             ..Generation::default()
         },
-        ..Message::default()
+        ..Said::default()
     };
     message.fill(&mut candidate);
     candidate.carry("prompt_index", &row["promptIdx"]);

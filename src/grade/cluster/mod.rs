@@ -83,6 +83,9 @@ pub fn run(plan: &Array<'_>, note: &dyn Fn(&str)) -> Result<Finished, Fault> {
         // Should squeue have overlooked it, it would stay queued, or write beside the next job.
         job.cancel().ok();
     }
+    // Every shard reads every candidate, so the first one has all the warnings about them.
+    let log = std::fs::read_to_string(slurm::log_file(folder.path(), "1")).unwrap_or_default();
+    log.lines().filter_map(|l| l.strip_prefix("warning: ")).for_each(crate::input::encoding::warn);
     let files = (1..=plan.shards).map(path).collect();
     Ok(Finished { folder: folder.keep(), files, unfinished })
 }

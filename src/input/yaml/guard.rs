@@ -30,7 +30,7 @@ const PROSE_KEYS: [&str; 9] = [
     "source",
 ];
 
-pub struct Checked {
+pub struct Scanned {
     /// The root of each document that is not empty.
     pub roots: Vec<Arc<Node>>,
     /// serde_yaml cannot read the text as it is: it has merge keys or empty documents.
@@ -46,7 +46,7 @@ struct Measured {
 }
 
 /// A list or map whose end has not been reached.
-struct Open {
+struct Unclosed {
     node: Node,
     anchor: usize,
     weight: usize,
@@ -60,13 +60,13 @@ struct Guard<'a> {
     cursor: Cursor<'a>,
     /// What follows the last key on its line, where an empty value would have been.
     after_key: &'a str,
-    open: Vec<Open>,
+    open: Vec<Unclosed>,
     anchors: HashMap<usize, Measured>,
     aliased: usize,
-    checked: Checked,
+    scanned: Scanned,
 }
 
-pub fn check(path: &Path, text: &str) -> Result<Checked, Fault> {
+pub fn check(path: &Path, text: &str) -> Result<Scanned, Fault> {
     let mut guard = Guard {
         path,
         cursor: Cursor { rest: text, line: 1, column: 0 },
@@ -74,7 +74,7 @@ pub fn check(path: &Path, text: &str) -> Result<Checked, Fault> {
         open: Vec::new(),
         anchors: HashMap::new(),
         aliased: 0,
-        checked: Checked { roots: Vec::new(), needs_flattening: false },
+        scanned: Scanned { roots: Vec::new(), needs_flattening: false },
     };
     // The parser takes a NUL for the end of the text, which would drop the rest unseen.
     if let Some(at) = text.find('\0') {
@@ -85,7 +85,7 @@ pub fn check(path: &Path, text: &str) -> Result<Checked, Fault> {
         let (event, span) = event.map_err(|error| guard.syntax(&error, text))?;
         guard.event(event, span)?;
     }
-    Ok(guard.checked)
+    Ok(guard.scanned)
 }
 
 impl<'a> Guard<'a> {
@@ -120,12 +120,19 @@ impl<'a> Guard<'a> {
             return Err(self.too_deep(line));
         }
         let (node, key_lines) = (Node { line, content }, HashMap::new());
-        self.open.push(Open { node, anchor, weight: NODE_WEIGHT, depth: 1, key: None, key_lines });
+        self.open.push(Unclosed {
+            node,
+            anchor,
+            weight: NODE_WEIGHT,
+            depth: 1,
+            key: None,
+            key_lines,
+        });
         Ok(())
     }
 
     fn end(&mut self) -> Result<(), Fault> {
-        let Some(Open { mut node, anchor, weight, depth, .. }) = self.open.pop() else {
+        let Some(Unclosed { mut node, anchor, weight, depth, .. }) = self.open.pop() else {
             return Ok(());
         };
         if let Content::Map(entries) = &mut node.content
@@ -139,7 +146,7 @@ impl<'a> Guard<'a> {
 
     /// Applies `<<`: the map's own keys win, then those of earlier maps.
     fn merge(&mut self, entries: &mut Vec<Entry>, merge: &Entry) -> Result<(), Fault> {
-        self.checked.needs_flattening = true;
+        self.scanned.needs_flattening = true;
         let sources = match &merge.value.content {
             Content::List(items) => items.as_slice(),
             _ => std::slice::from_ref(&merge.value),
@@ -180,9 +187,9 @@ impl<'a> Guard<'a> {
         let Measured { node, weight, depth } = child;
         let Some(parent) = self.open.last_mut() else {
             if node.is_null() {
-                self.checked.needs_flattening = true;
+                self.scanned.needs_flattening = true;
             } else {
-                self.checked.roots.push(node);
+                self.scanned.roots.push(node);
             }
             return Ok(());
         };

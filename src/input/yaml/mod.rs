@@ -27,7 +27,7 @@ pub fn roots(path: &Path, text: &str) -> Result<Vec<Arc<Node>>, Fault> {
     Ok(check(path, text)?.roots)
 }
 
-fn check(path: &Path, text: &str) -> Result<guard::Checked, Fault> {
+fn check(path: &Path, text: &str) -> Result<guard::Scanned, Fault> {
     if text.len() > MAX_SIZE {
         return Err(super::too_large(path, MAX_SIZE));
     }
@@ -37,14 +37,14 @@ fn check(path: &Path, text: &str) -> Result<guard::Checked, Fault> {
 impl Document {
     pub fn parse(path: &Path, text: String) -> Result<Self, Fault> {
         let text = super::encoding::to_text(path, text.trim_start_matches('\u{FEFF}').into())?;
-        let checked = check(path, &text)?;
-        if let Some(second) = checked.roots.get(1) {
+        let scanned = check(path, &text)?;
+        if let Some(second) = scanned.roots.get(1) {
             let fault = Fault::in_file(path, "a second YAML document starts here");
             return Err(fault.at_line(second.line).remedy("remove the `---` before it"));
         }
-        let root = checked.roots.into_iter().next();
+        let root = scanned.roots.into_iter().next();
         let text = match &root {
-            Some(root) if checked.needs_flattening => root.flattened(),
+            Some(root) if scanned.needs_flattening => root.flattened(),
             Some(_) => text,
             None => String::new(),
         };

@@ -58,26 +58,26 @@ impl Node {
 
     /// JSON text, with numbers of any size kept whole.
     pub fn json(&self) -> String {
-        let mut writer = Writer { json: String::new(), line: None };
+        let mut writer = JsonText { json: String::new(), line: None };
         writer.node(self);
         writer.json
     }
 
     /// The same as YAML that has no aliases or merge keys, with keys on their original lines.
     pub(super) fn flattened(&self) -> String {
-        let mut writer = Writer { json: String::new(), line: Some(1) };
+        let mut writer = JsonText { json: String::new(), line: Some(1) };
         writer.node(self);
         writer.json
     }
 }
 
-struct Writer {
+struct JsonText {
     json: String,
     /// The line being written, when writing YAML.
     line: Option<usize>,
 }
 
-impl Writer {
+impl JsonText {
     fn node(&mut self, node: &Node) {
         match &node.content {
             Content::Scalar { .. } if node.is_null() => self.json.push_str("null"),

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::state::{Results, State, Tally, Task};
-use crate::base::Conditions;
 use crate::base::text::count;
+use crate::base::{Conditions, Drift};
 use crate::results::stats::{
     Change, Counts, beyond_noise, drop_p, p_value, percent, stratified_drop_p,
 };
@@ -144,8 +144,12 @@ impl<'a> Pair<'a> {
             (false, false) => ("regressed", "the model's answers changed, the suite did not"),
             (true, true) => ("suite changed", "the answers are the same"),
             (true, false) => ("regressed", "both the answers and the suite changed"),
-            (false, true) if drift.machine => ("machine changed", "same answers, same suite"),
-            (false, true) if drift.rules => ("refgrade changed", "same answers, same suite"),
+            (false, true) if drift.contains(Drift::MACHINE) => {
+                ("machine changed", "same answers, same suite")
+            }
+            (false, true) if drift.contains(Drift::RULES) => {
+                ("refgrade changed", "same answers, same suite")
+            }
             (false, true) => ("unstable", "same answers, same suite"),
         };
         let cause = match now.describe_drift(then).filter(|_| !now.is_unknown()) {

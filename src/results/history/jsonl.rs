@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{History, Status, Summary};
-use crate::base::Fault;
+use crate::base::{Drift, Fault};
 use crate::results::report::Stdout;
 
 #[derive(Serialize)]
@@ -58,8 +58,8 @@ impl From<&Summary> for Figures {
             failures_before: summary.first_solved.map(|first| first.failures),
             status: summary.status.unwrap_or(Status::Unsolved),
             suite_changed: summary.suite_changed(),
-            machine_changed: summary.drift.machine,
-            refgrade_changed: summary.drift.rules,
+            machine_changed: summary.drift.contains(Drift::MACHINE),
+            refgrade_changed: summary.drift.contains(Drift::RULES),
             cited: summary.cited,
         }
     }

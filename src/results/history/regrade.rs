@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, mpsc};
 
-use crate::base::{Answer, Candidate, Conditions, Fault, Fingerprint, Standing, Trial, Verdict};
+use crate::base::{
+    Answer, Candidate, Conditions, Drift, Fault, Fingerprint, Standing, Trial, Verdict,
+};
 use crate::grade::{Engine, Event, Item, Job, Memory};
 use crate::results::ledger::{Ledger, Record, Recorder, Ruling};
 
@@ -62,7 +64,11 @@ impl Cause {
         } else if before.suite != after.suite {
             Self::Suite
         } else if let Some(words) = now.describe_drift(then) {
-            if now.drift(then).machine { Self::Machine(words) } else { Self::Release }
+            if now.drift(then).contains(Drift::MACHINE) {
+                Self::Machine(words)
+            } else {
+                Self::Release
+            }
         } else if now.settings != then.settings {
             Self::Settings
         } else {

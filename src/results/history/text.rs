@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::civil::Date;
 
 use super::{History, Milestone, Problem, Row, Status, Summary, Tally};
+use crate::base::Drift;
 use crate::base::text::count;
 use crate::results::report::Table;
 use crate::results::report::terminal::{BOLD, DIM, GREEN, RED, YELLOW, one_line, paint};
@@ -209,8 +210,8 @@ fn notes<'a>(summary: &Summary, mut regressed: impl Iterator<Item = &'a str>) ->
     } else if summary.mixed_suites {
         notes.push(paint(YELLOW, "suite changed"));
     }
-    notes.extend(summary.drift.machine.then(|| paint(YELLOW, "machine changed")));
-    notes.extend(summary.drift.rules.then(|| paint(YELLOW, "refgrade changed")));
+    notes.extend(summary.drift.contains(Drift::MACHINE).then(|| paint(YELLOW, "machine changed")));
+    notes.extend(summary.drift.contains(Drift::RULES).then(|| paint(YELLOW, "refgrade changed")));
     if tally.errors > 0 {
         notes.push(count(tally.errors, "error"));
     }

@@ -17,10 +17,15 @@ const WIDTH: usize = 32;
 /// A verdict is stored as its index here, so this list may only grow at its end.
 const VERDICTS: [Verdict; 11] = Verdict::ALL;
 
-const COUNTS: u8 = 1;
-const FLIPPED: u8 = 2;
-const PARTIAL: u8 = 4;
-const CITED: u8 = 8;
+bitflags::bitflags! {
+    struct Marks: u8 {
+        const COUNTS = 1;
+        const FLIPPED = 2;
+        const PARTIAL = 4;
+        const CITED = 8;
+    }
+}
+
 /// How far the bits of a `Drift` are shifted, above those flags.
 const DRIFT: u8 = 4;
 
@@ -58,7 +63,7 @@ impl Facts {
             flipped: row.get(9)?,
             partial: row.get(10)?,
             cited: row.get(11)?,
-            drift: Drift::from_bits(row.get(13)?),
+            drift: Drift::from_bits_truncate(row.get(13)?),
             conditions: row.get(14)?,
         })
     }
@@ -72,12 +77,12 @@ impl Facts {
         block.extend([self.date.month() as u8, self.date.day() as u8]);
         block.extend(self.round.to_le_bytes());
         block.push(VERDICTS.iter().position(|v| *v == self.verdict).map_or(u8::MAX, |at| at as u8));
-        let flag = |set: bool, bit: u8| u8::from(set) * bit;
+        let flag = |set: bool, mark: Marks| u8::from(set) * mark.bits();
         block.push(
-            flag(self.counts, COUNTS)
-                | flag(self.flipped, FLIPPED)
-                | flag(self.partial, PARTIAL)
-                | flag(self.cited, CITED)
+            flag(self.counts, Marks::COUNTS)
+                | flag(self.flipped, Marks::FLIPPED)
+                | flag(self.partial, Marks::PARTIAL)
+                | flag(self.cited, Marks::CITED)
                 | self.drift.bits() << DRIFT,
         );
     }
@@ -86,6 +91,7 @@ impl Facts {
         fn at<const N: usize>(bytes: &[u8; WIDTH], start: usize) -> [u8; N] {
             std::array::from_fn(|offset| bytes[start + offset])
         }
+        let marks = Marks::from_bits_truncate(bytes[31]);
         let year = i16::from_le_bytes(at(bytes, 24));
         Some(Self {
             trial: u32::from_le_bytes(at(bytes, 0)),
@@ -96,11 +102,11 @@ impl Facts {
             date: Date::new(year, bytes[26] as i8, bytes[27] as i8).ok()?,
             round: u16::from_le_bytes(at(bytes, 28)),
             verdict: *VERDICTS.get(usize::from(bytes[30]))?,
-            counts: bytes[31] & COUNTS != 0,
-            flipped: bytes[31] & FLIPPED != 0,
-            partial: bytes[31] & PARTIAL != 0,
-            cited: bytes[31] & CITED != 0,
-            drift: Drift::from_bits(bytes[31] >> DRIFT),
+            counts: marks.contains(Marks::COUNTS),
+            flipped: marks.contains(Marks::FLIPPED),
+            partial: marks.contains(Marks::PARTIAL),
+            cited: marks.contains(Marks::CITED),
+            drift: Drift::from_bits_truncate(bytes[31] >> DRIFT),
             conditions,
         })
     }

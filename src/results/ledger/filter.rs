@@ -69,7 +69,10 @@ impl Period {
         if let Ok(first) = format!("{text}-01").parse::<Date>() {
             return Ok(Self { first, last: first.last_of_month() });
         }
-        let day = input::parse_date(text)?.parse::<Date>().map_err(|error| error.to_string())?;
+        let day = input::parse_date(text)
+            .map_err(|fault| fault.to_string())?
+            .parse::<Date>()
+            .map_err(|error| error.to_string())?;
         Ok(Self { first: day, last: day })
     }
 }

@@ -258,7 +258,7 @@ impl Batch<'_> {
                 counts: row.get(7)?,
                 flipped: row.get(8)?,
                 details: row.get(9)?,
-                drift: Drift::from_bits(row.get(10)?),
+                drift: Drift::from_bits_truncate(row.get(10)?),
                 conditions: row.get(11)?,
                 conditions_json: String::new(),
             })

@@ -15,7 +15,7 @@ pub use archive::{is_archive, unpack};
 use serde_json::Value;
 
 use self::programs::Reader;
-use self::rules::Rules;
+use self::rules::Demands;
 pub use self::timing::Timing;
 use super::{Case, Code, Loader, Problem, Role, Tools, Validator, entries};
 use crate::base::{Candidate, CaseResult, Fault};
@@ -32,7 +32,7 @@ pub struct Package {
     /// Its example submissions, each expecting the verdict of its folder.
     pub submissions: Vec<Candidate>,
     /// What is demanded of each of them, case by case.
-    rules: Vec<Rules>,
+    rules: Vec<Demands>,
     /// Programs that cannot be run here, each with the reason.
     pub skipped: Vec<(PathBuf, String)>,
     /// Files put beside every submission in a language, or in any if the language is `default`.

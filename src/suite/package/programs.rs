@@ -106,7 +106,8 @@ impl Reader<'_> {
         let Some(main) = (0..files.len()).rev().max_by_key(|&index| claim(&files[index])) else {
             return Ok(Err("it has no file".to_owned()));
         };
-        let text = String::from_utf8_lossy(&input::clean_bytes(files.remove(main).1)).into_owned();
+        let (name, bytes) = files.remove(main);
+        let text = String::from_utf8_lossy(&input::clean_bytes(name.as_ref(), bytes)).into_owned();
         if language == "python"
             && text
                 .lines()

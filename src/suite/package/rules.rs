@@ -8,32 +8,40 @@ use super::{word, words};
 use crate::base::{CaseResult, Expect, Fault, Verdict, did_you_mean};
 use crate::suite::Case;
 
-/// The format's verdicts from the mildest to the gravest, with ours for each. A trial gets the
-/// gravest of its cases' verdicts.
-const VERDICTS: [(&str, &[Verdict]); 4] = [
-    ("AC", &[Verdict::Pass]),
-    ("WA", &[Verdict::Wrong, Verdict::Format, Verdict::OutputLimit]),
-    ("TLE", &[Verdict::Timeout]),
-    ("RTE", &[Verdict::Crash, Verdict::Memory]),
+bitflags::bitflags! {
+    /// The format's verdicts from the mildest to the gravest. A trial gets its cases' gravest.
+    #[derive(Clone, Copy)]
+    struct Verdicts: u8 {
+        const AC = 1;
+        const WA = 2;
+        const TLE = 4;
+        const RTE = 8;
+    }
+}
+
+/// Our verdicts for each of them.
+const OURS: [(Verdicts, &[Verdict]); 4] = [
+    (Verdicts::AC, &[Verdict::Pass]),
+    (Verdicts::WA, &[Verdict::Wrong, Verdict::Format, Verdict::OutputLimit]),
+    (TLE, &[Verdict::Timeout]),
+    (Verdicts::RTE, &[Verdict::Crash, Verdict::Memory]),
 ];
 
-/// A bit for each of `VERDICTS`.
-type Set = u8;
-const TLE: Set = 0b0100;
-const ANY: Set = 0b1111;
+const TLE: Verdicts = Verdicts::TLE;
+const ANY: Verdicts = Verdicts::all();
 
 const TIMING: &str = "use_for_time_limit";
 
 /// Every one of `cases` must have a `permitted` verdict, and one of them a `required` one.
-struct Rule {
+struct Demand {
     cases: Vec<usize>,
-    permitted: Set,
-    required: Set,
+    permitted: Verdicts,
+    required: Verdicts,
 }
 
 #[derive(Default)]
-pub struct Rules {
-    rules: Vec<Rule>,
+pub struct Demands {
+    rules: Vec<Demand>,
     /// The cases on which the submission's time bounds the limit from below, in order.
     pub(super) timed: Vec<usize>,
 }
@@ -64,7 +72,7 @@ pub(super) fn entries<'a>(
     yaml.as_object().into_iter().flatten().filter(|(glob, _)| matcher(glob)(id))
 }
 
-impl Rules {
+impl Demands {
     pub(super) fn new(yaml: &Value, id: &str, legacy: bool, cases: &[Case]) -> Result<Self, Fault> {
         let folder = id.split('/').next().unwrap_or_default();
         // The folder's own name replaces its defaults; any other glob adds to them.
@@ -97,9 +105,9 @@ impl Rules {
             let used = part.get(TIMING).map(word);
             match used.as_deref() {
                 None | Some("true" | "false") => {}
-                Some("lower") => permitted = Some(permitted.unwrap_or(ANY) & !TLE),
+                Some("lower") => permitted = Some(permitted.unwrap_or(ANY) - TLE),
                 Some("upper") => {
-                    self.rules.push(Rule { cases: cases.clone(), permitted: ANY, required: TLE });
+                    self.rules.push(Demand { cases: cases.clone(), permitted: ANY, required: TLE });
                 }
                 Some(other) => {
                     return Err(Fault::new(format!("`{TIMING}` cannot be `{other}`"))
@@ -107,12 +115,12 @@ impl Rules {
                 }
             }
             for &at in &cases {
-                timing[at].0 |= permitted.is_some_and(|set| set & TLE == 0);
+                timing[at].0 |= permitted.is_some_and(|set| !set.contains(TLE));
                 timing[at].1 = used.as_ref().map_or(timing[at].1, |used| used != "false");
             }
             if permitted.or(required).is_some() {
                 let (permitted, required) = (permitted.unwrap_or(ANY), required.unwrap_or(ANY));
-                self.rules.push(Rule { cases, permitted, required });
+                self.rules.push(Demand { cases, permitted, required });
             }
         }
         self.timed.extend((0..cases.len()).filter(|&at| timing[at] == (true, true)));
@@ -125,17 +133,19 @@ impl Rules {
         for rule in &self.rules {
             rule.cases.iter().for_each(|&at| permitted[at] &= rule.permitted);
         }
-        let can_be_gravest = |index: &usize| {
-            let (gravest, up_to): (Set, Set) = (1 << index, (2 << index) - 1);
-            let can_be_met = |rule: &Rule| {
-                rule.cases.iter().any(|&at| permitted[at] & rule.required & up_to != 0)
+        let (mut verdicts, mut up_to) = (Vec::new(), Verdicts::empty());
+        for (gravest, ours) in OURS {
+            up_to |= gravest;
+            let can_be_met = |rule: &Demand| {
+                rule.cases.iter().any(|&at| permitted[at].intersects(rule.required & up_to))
             };
-            permitted.iter().any(|set| set & gravest != 0)
-                && permitted.iter().all(|set| set & up_to != 0)
+            if permitted.iter().any(|set| set.contains(gravest))
+                && permitted.iter().all(|set| set.intersects(up_to))
                 && self.rules.iter().all(can_be_met)
-        };
-        let allowed = (0..VERDICTS.len()).filter(can_be_gravest);
-        let verdicts: Vec<Verdict> = allowed.flat_map(|index| VERDICTS[index].1.to_vec()).collect();
+            {
+                verdicts.extend(ours);
+            }
+        }
         if verdicts.is_empty() {
             return Err(Fault::new("no verdict meets its rules"));
         }
@@ -151,15 +161,16 @@ impl Rules {
     ) -> Vec<Fault> {
         let by_id: HashMap<_, _> =
             results.iter().map(|result| (&result.case, result.verdict)).collect();
-        let is_in =
-            |set: Set, verdict: &Verdict| members(set).any(|(_, ours)| ours.contains(verdict));
-        let names = |set: Set| members(set).map(|(name, _)| name).collect::<Vec<_>>().join(" or ");
-        let breach = |rule: &Rule| {
+        let is_in = |set: Verdicts, verdict: &Verdict| {
+            OURS.iter().any(|(it, ours)| set.contains(*it) && ours.contains(verdict))
+        };
+        let listed = |set: Verdicts| names(set).collect::<Vec<_>>().join(" or ");
+        let breach = |rule: &Demand| {
             let verdict = |&at: &usize| Some((&cases[at].id, *by_id.get(&cases[at].id)?));
             let known: Vec<_> =
                 rule.cases.iter().filter_map(verdict).filter(|(_, v)| is_in(ANY, v)).collect();
             if let Some((id, verdict)) = known.iter().find(|(_, v)| !is_in(rule.permitted, v)) {
-                let permitted = names(rule.permitted);
+                let permitted = listed(rule.permitted);
                 return Some(format!(
                     "it gets `{verdict}` on case `{id}`, where only {permitted} is permitted"
                 ));
@@ -169,7 +180,7 @@ impl Rules {
                 .then(|| {
                     format!(
                         "{} is required on some case from `{first}` to `{last}`, and none gets it",
-                        names(rule.required)
+                        listed(rule.required)
                     )
                 })
         };
@@ -177,19 +188,16 @@ impl Rules {
     }
 }
 
-fn members(set: Set) -> impl Iterator<Item = (&'static str, &'static [Verdict])> {
-    (0..VERDICTS.len()).filter(move |index| set >> index & 1 == 1).map(|index| VERDICTS[index])
+fn names(set: Verdicts) -> impl Iterator<Item = &'static str> {
+    set.iter_names().map(|(name, _)| name)
 }
 
-fn set(names: &Value) -> Result<Option<Set>, Fault> {
-    let known = VERDICTS.map(|(name, _)| name);
-    let add = |set: Set, name: &String| match known.iter().position(|known| known == name) {
-        Some(index) => Ok(set | 1 << index),
-        None => {
-            Err(Fault::new(format!("unknown verdict `{name}`")).remedy(did_you_mean(name, known)))
-        }
+fn set(written: &Value) -> Result<Option<Verdicts>, Fault> {
+    let named = |name: &String| {
+        let unknown = Fault::new(format!("unknown verdict `{name}`"));
+        Verdicts::from_name(name).ok_or_else(|| unknown.remedy(did_you_mean(name, names(ANY))))
     };
-    (!names.is_null()).then(|| words(names).iter().try_fold(0, add)).transpose()
+    (!written.is_null()).then(|| words(written).iter().map(named).collect()).transpose()
 }
 
 /// The format's globs, with `*` within a name and `{a,b}`, match a path or any folder above it.

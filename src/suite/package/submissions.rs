@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::programs::Reader;
-use super::rules::{self, Rules};
+use super::rules::{self, Demands};
 use super::{listed, read_yaml};
 use crate::base::{Answer, Candidate, Fault};
 use crate::suite::Case;
@@ -15,7 +15,7 @@ pub(super) fn read(
     legacy: bool,
     cases: &[Case],
     skipped: &mut Vec<(PathBuf, String)>,
-) -> Result<Vec<(Candidate, Rules)>, Fault> {
+) -> Result<Vec<(Candidate, Demands)>, Fault> {
     let file = folder.join("submissions.yaml");
     let yaml = read_yaml(&file, &[])?;
     let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -38,7 +38,7 @@ pub(super) fn read(
                 cause: format!("for {id}, {}", fault.cause),
                 ..fault
             };
-            let rules = Rules::new(&yaml, &id, legacy, cases).map_err(placed)?;
+            let rules = Demands::new(&yaml, &id, legacy, cases).map_err(placed)?;
             let expect = rules.expect(cases.len()).map_err(placed)?;
             let text = |(name, bytes): (String, Vec<u8>)| {
                 (name, String::from_utf8_lossy(&bytes).into_owned())

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Metadata;
-use super::rules::Rules;
+use super::rules::Demands;
 use crate::base::{Candidate, Fault};
 use crate::run::program::Source;
 
@@ -20,7 +20,7 @@ pub struct Timing {
 impl Timing {
     pub(super) fn new(
         metadata: &Metadata,
-        submissions: &[(Candidate, Rules)],
+        submissions: &[(Candidate, Demands)],
         cases: usize,
     ) -> Result<Self, Fault> {
         let legacy = metadata.legacy;

@@ -9,17 +9,17 @@ use serde_json::Value;
 
 use crate::base::text::clip;
 use crate::base::{Fault, Fingerprinter};
-use crate::candidate::defaults::Defaults;
+use crate::candidate::origin::Origin;
 use crate::candidate::provider::text;
 use crate::suite::{Problem, Suite};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Target {
+pub struct Subject {
     pub problem: String,
     pub case: Option<String>,
 }
 
-impl Target {
+impl Subject {
     /// A table's row is one question under its own id, which needs no case.
     fn new(problem: &str, case: Option<&str>) -> Self {
         let case = case.filter(|case| !case.is_empty() && *case != problem);
@@ -72,38 +72,38 @@ fn without_counter(spelling: &str) -> Option<&str> {
     Some(named.map_or(rest, |(rest, _)| rest))
 }
 
-/// `None` where a key would fit several targets.
-type Index = BTreeMap<String, Option<Target>>;
+/// `None` where a key would fit several subjects.
+type ByKey = BTreeMap<String, Option<Subject>>;
 
 /// Indexes of the suite, each built when it is first needed.
 #[derive(Default)]
-pub struct Targets {
-    by_spelling: OnceCell<Index>,
-    by_batch_id: OnceCell<Index>,
-    by_question: OnceCell<Index>,
-    by_wording: OnceCell<Index>,
+pub struct Subjects {
+    by_spelling: OnceCell<ByKey>,
+    by_batch_id: OnceCell<ByKey>,
+    by_question: OnceCell<ByKey>,
+    by_wording: OnceCell<ByKey>,
 }
 
-fn index(suite: &Suite, key: impl Fn(&Problem, Option<&str>) -> Option<String>) -> Index {
-    let mut index = Index::new();
+fn index(suite: &Suite, key: impl Fn(&Problem, Option<&str>) -> Option<String>) -> ByKey {
+    let mut index = ByKey::new();
     for problem in suite.problems() {
         let questions = problem.questions.iter().map(|question| question.id.as_str());
         let cases = questions.chain(problem.cases.iter().map(|case| case.id.as_str()));
         for case in cases.map(Some).chain([None]) {
             let Some(key) = key(&problem, case) else { continue };
-            let target = Target::new(&problem.id, case);
-            let known = index.entry(key).or_insert_with(|| Some(target.clone()));
-            known.take_if(|known| *known != target);
+            let subject = Subject::new(&problem.id, case);
+            let known = index.entry(key).or_insert_with(|| Some(subject.clone()));
+            known.take_if(|known| *known != subject);
         }
     }
     index
 }
 
-impl Targets {
-    /// `PROBLEM`, `PROBLEM::CASE::SAMPLE`, a [`batch_id`], or a looser spelling that fits one target.
-    pub(super) fn of_id(&self, id: &str, suite: &Suite) -> Option<Target> {
+impl Subjects {
+    /// `PROBLEM`, `PROBLEM::CASE::SAMPLE`, a [`batch_id`], or a looser spelling that fits one subject.
+    pub(super) fn of_id(&self, id: &str, suite: &Suite) -> Option<Subject> {
         if suite.knows(id) {
-            return Some(Target::new(id, None));
+            return Some(Subject::new(id, None));
         }
         if let Some((problem, rest)) = id.split_once("::") {
             let case = rest.rsplit_once("::").map_or(rest, |(case, _sample)| case);
@@ -111,14 +111,14 @@ impl Targets {
             let is_sample = case == rest
                 && case.parse::<u64>().is_ok()
                 && !suite.find(&problem).is_ok_and(|problem| problem.has_case(case));
-            return Some(Target::new(&problem, Some(case).filter(|_| !is_sample)));
+            return Some(Subject::new(&problem, Some(case).filter(|_| !is_sample)));
         }
         let ours =
             self.by_batch_id.get_or_init(|| index(suite, |p, case| Some(batch_id(&p.id, case, 0))));
-        if let Some(target) =
+        if let Some(subject) =
             id.rsplit_once('-').and_then(|(stem, _)| ours.get(&format!("{stem}-0")))
         {
-            return target.clone().map(|target| target.or_program(suite));
+            return subject.clone().map(|subject| subject.or_program(suite));
         }
         let spelt = |problem: &Problem, case: Option<&str>| {
             Some(spelling(&format!("{} {}", problem.id, case.unwrap_or_default())))
@@ -129,7 +129,7 @@ impl Targets {
     }
 
     /// The one question that has exactly these words.
-    pub(super) fn of_question(&self, question: &str, suite: &Suite) -> Option<Target> {
+    pub(super) fn of_question(&self, question: &str, suite: &Suite) -> Option<Subject> {
         let asked = |problem: &Problem, case: Option<&str>| {
             Some(words(&problem.question(case?)?.text)).filter(|text| !text.is_empty())
         };
@@ -137,7 +137,7 @@ impl Targets {
     }
 
     /// The one question or statement that `prompt` holds whole, among other words.
-    pub(super) fn quoted_in(&self, prompt: &str, suite: &Suite) -> Option<Target> {
+    pub(super) fn quoted_in(&self, prompt: &str, suite: &Suite) -> Option<Subject> {
         let wording = |problem: &Problem, case: Option<&str>| {
             let text = match (case, problem.statement.as_deref()) {
                 (Some(case), _) => &problem.question(case)?.text,
@@ -174,8 +174,8 @@ impl Targets {
                 let mut onwards =
                     index.range::<str, _>((Bound::Included(&*text), Bound::Unbounded));
                 match onwards.next().filter(|(key, _)| key.starts_with(&text)) {
-                    Some((key, target)) if *key == text && *may_end => {
-                        longest = Some((end, target))
+                    Some((key, subject)) if *key == text && *may_end => {
+                        longest = Some((end, subject))
                     }
                     Some(_) => {}
                     None => break,
@@ -183,9 +183,9 @@ impl Targets {
                 text.push(' ');
             }
             // A question that lies within a longer one is not asked.
-            if let Some((end, target)) = longest.filter(|(end, _)| *end > reached) {
+            if let Some((end, subject)) = longest.filter(|(end, _)| *end > reached) {
                 reached = end;
-                found.push(target);
+                found.push(subject);
             }
         }
         found.dedup();
@@ -198,24 +198,24 @@ fn words(text: &str) -> String {
 }
 
 /// For an id that names no problem: the one that the flags or the path give, of which it may name a case.
-pub fn by_default(id: Option<&str>, defaults: &Defaults<'_>) -> Result<Target, Fault> {
-    let suite = defaults.around.suite;
-    match (&defaults.problem, id) {
+pub fn by_default(id: Option<&str>, origin: &Origin<'_>) -> Result<Subject, Fault> {
+    let suite = origin.around.suite;
+    match (&origin.problem, id) {
         (Ok(problem), Some(id)) => {
-            let within = defaults.targets.of_id(&format!("{problem}-{id}"), suite);
+            let within = origin.subjects.of_id(&format!("{problem}-{id}"), suite);
             let is_same =
-                |target: &Target| suite.find(problem).is_ok_and(|p| p.id == target.problem);
-            Ok(within.filter(is_same).unwrap_or_else(|| Target::new(problem, None)))
+                |subject: &Subject| suite.find(problem).is_ok_and(|p| p.id == subject.problem);
+            Ok(within.filter(is_same).unwrap_or_else(|| Subject::new(problem, None)))
         }
-        (Ok(problem), None) => Ok(Target::new(problem, None)),
+        (Ok(problem), None) => Ok(Subject::new(problem, None)),
         (Err(_), Some(id)) => {
             let nearest = suite.find(id).err().and_then(|fault| fault.remedy).unwrap_or_default();
             let cause = format!("the id `{}` does not name exactly one problem", clip(id, 80));
-            Err(defaults
+            Err(origin
                 .fault(None, cause)
                 .remedy(format!("check --cases, or pass --problem; {nearest}")))
         }
-        (Err(_), None) => Err(defaults
+        (Err(_), None) => Err(origin
             .fault(None, "nothing says which problem this answers")
             .remedy("pass --problem, or give each test a `problem` variable")),
     }
@@ -241,7 +241,7 @@ mod tests {
     fn plain_spellings_resolve_unless_ambiguous() {
         let suite =
             suite(&[("HumanEval/0", "q"), ("uva-227", "swap-14"), ("a/1", "q"), ("a_1", "q")]);
-        let targets = Targets::default();
+        let subjects = Subjects::default();
         for (id, problem, case) in [
             ("HumanEval_0", "HumanEval/0", None),
             ("humaneval-0-sample-2", "HumanEval/0", None),
@@ -252,10 +252,10 @@ mod tests {
             ("uva-227_swap-14", "uva-227", Some("swap-14")),
             ("uva-227-swap-14-2", "uva-227", Some("swap-14")),
         ] {
-            assert_eq!(targets.of_id(id, &suite), Some(Target::new(problem, case)), "{id}");
+            assert_eq!(subjects.of_id(id, &suite), Some(Subject::new(problem, case)), "{id}");
         }
         for id in ["a-1", "HumanEval_1", "request-1"] {
-            assert_eq!(targets.of_id(id, &suite), None, "{id}");
+            assert_eq!(subjects.of_id(id, &suite), None, "{id}");
         }
     }
 
@@ -268,7 +268,7 @@ mod tests {
             let id = batch_id(&problem, case_named, sample);
             prop_assert!(id.len() <= 64 && id.bytes().all(|b| b.is_ascii_alphanumeric() || b"_-".contains(&b)));
             let suite = suite(&[(&problem, &case), (&format!("{problem}/"), &case)]);
-            prop_assert_eq!(Targets::default().of_id(&id, &suite), Some(Target::new(&problem, case_named)));
+            prop_assert_eq!(Subjects::default().of_id(&id, &suite), Some(Subject::new(&problem, case_named)));
         }
     }
 }

@@ -3,17 +3,15 @@
 use std::path::Path;
 
 use super::Surroundings;
-use super::tools::Targets;
+use super::tools::Subjects;
 use crate::base::{Answer, Fault};
+use crate::input;
 use crate::input::date::{self, NoDate};
-use crate::input::{self};
 
 /// Fills in whatever a record or front matter leaves unsaid.
-pub struct Defaults<'a> {
+pub struct Origin<'a> {
     pub around: Surroundings<'a>,
     pub path: &'a Path,
-    /// The path as people see it.
-    shown: String,
     /// The fault is raised only for an answer that does not name its own problem.
     pub problem: Result<String, Fault>,
     pub model: Option<String>,
@@ -22,10 +20,10 @@ pub struct Defaults<'a> {
     name: String,
     /// Found in a folder, where `--case` picks files, and not named on the command line.
     pub walked: bool,
-    pub targets: Targets,
+    pub subjects: Subjects,
 }
 
-impl<'a> Defaults<'a> {
+impl<'a> Origin<'a> {
     /// For a stream, whose name says nothing.
     pub fn from_flags(path: &'a Path, around: Surroundings<'a>) -> Self {
         let problem = match (&around.flags.problem, around.suite.only()) {
@@ -34,19 +32,9 @@ impl<'a> Defaults<'a> {
             (None, _) => Err(Fault::in_file(path, "nothing says which problem this answers")
                 .remedy("pass --problem, or state `problem` in the record or the front matter")),
         };
-        let (shown, model) = (path.display().to_string(), around.flags.model.clone());
-        let name = String::new();
-        Self {
-            around,
-            path,
-            shown,
-            problem,
-            model,
-            date: Ok(None),
-            name,
-            walked: false,
-            targets: Targets::default(),
-        }
+        let (model, name, subjects) =
+            (around.flags.model.clone(), String::new(), Subjects::default());
+        Self { around, path, problem, model, date: Ok(None), name, walked: false, subjects }
     }
 
     pub fn for_file(path: &'a Path, around: Surroundings<'a>) -> Self {
@@ -55,15 +43,17 @@ impl<'a> Defaults<'a> {
             Ok((date, rest)) => (Ok(Some(date)), without_time(rest)),
             Err(NoDate::Unrecognised | NoDate::ShortYear) => (Ok(None), stem.as_str()),
             Err(why) => {
-                let cause = format!("in the file's name, {}", why.explain(&stem));
-                (Err(Fault::in_file(path, cause)), stem.as_str())
+                let Fault { cause, remedy, .. } = why.fault(&stem);
+                let fault = Fault::in_file(path, format!("in the file's name, {cause}"));
+                (Err(Fault { remedy, ..fault }), stem.as_str())
             }
         };
         Self { date, name: name.to_owned(), ..Self::from_flags(path, around) }
     }
 
-    pub fn origin(&self, line: Option<usize>) -> String {
-        line.map_or_else(|| self.shown.clone(), |line| format!("{}:{line}", self.shown))
+    pub fn at(&self, line: Option<usize>) -> String {
+        let path = self.path.to_string_lossy();
+        line.map_or_else(|| path.to_string(), |line| format!("{path}:{line}"))
     }
 
     pub fn fault(&self, line: impl Into<Option<usize>>, cause: impl std::fmt::Display) -> Fault {
