@@ -1,7 +1,7 @@
 //! JSON read a level at a time, so that numbers stay as written and every value knows its line.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 use std::path::Path;
@@ -58,7 +58,8 @@ impl<'de> Deserialize<'de> for Object<'de> {
                 while let Some((Key(key), value)) = map.next_entry()? {
                     members.push((key, value));
                 }
-                match repeated(&members) {
+                let mut seen = BTreeSet::new();
+                match members.iter().map(|(key, _)| key).find(|key| !seen.insert(*key)) {
                     Some(key) => {
                         Err(A::Error::custom(format!("duplicate key `{}`", clip(key, 60))))
                     }
@@ -68,15 +69,6 @@ impl<'de> Deserialize<'de> for Object<'de> {
         }
         deserializer.deserialize_map(Members)
     }
-}
-
-fn repeated<'m>(members: &'m [(Cow<'_, str>, &RawValue)]) -> Option<&'m str> {
-    let mut keys = members.iter().map(|(key, _)| key.as_ref());
-    if members.len() > 16 {
-        let mut seen = HashSet::new();
-        return keys.find(|key| !seen.insert(*key));
-    }
-    keys.find(|key| members.iter().filter(|(other, _)| other == key).count() > 1)
 }
 
 /// A string's text, or a number or boolean as written. `None` for null, arrays and objects.

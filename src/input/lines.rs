@@ -19,7 +19,6 @@ pub struct Lines<'a> {
     number: usize,
     /// The last line was refused for its length before its end was reached.
     within_line: bool,
-    failed: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -31,21 +30,18 @@ impl<'a> Lines<'a> {
     pub fn of_stream(name: &Path, stream: impl Read + 'a) -> Result<Self, Fault> {
         let source = encoding::stream(name, stream).map_err(|error| unreadable(name, &error))?;
         let (path, line) = (name.to_owned(), Vec::new());
-        Ok(Self { path, source, end: None, line, number: 0, within_line: false, failed: false })
+        Ok(Self { path, source, end: None, line, number: 0, within_line: false })
     }
 
     /// The next line that is not blank, trimmed, with its number. It never waits for a later one.
     pub fn next_line(&mut self) -> Option<Result<(usize, &str), Fault>> {
         loop {
-            if self.failed {
-                return None;
-            }
             match self.fill() {
                 Ok(0) => return None,
                 Ok(_) if self.within_line || !trim(&self.line).is_empty() => break,
                 Ok(_) => {}
                 Err(error) => {
-                    self.failed = true;
+                    (self.source, self.within_line) = (Box::new(io::empty()), false);
                     return Some(Err(unreadable(&self.path, &error).at_line(self.number)));
                 }
             }

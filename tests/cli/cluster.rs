@@ -56,7 +56,7 @@ fn on_stand_in(space: &Workspace, after: &str, squeue: &str) -> Command {
         r#"echo "$@" >> submitted
 for word; do case $word in --array=*) array=${{word#*=}};; esac; script=$word; done
 for range in $(echo "$array" | tr , ' '); do for i in $(seq "${{range%-*}}" "${{range#*-}}"); do
-  SLURM_ARRAY_TASK_ID=$i sh "$script" >&2
+  SLURM_ARRAY_TASK_ID=$i sh "$script" >> "$(dirname "$script")/shard-$i.log" 2>&1
   file=$(dirname "$script")/shard-$i.jsonl
   {after}
 done; done
@@ -83,6 +83,19 @@ fn with_commands(space: &Workspace, sbatch: &str, squeue: &str) -> Command {
     command
         .env("PATH", format!("{}:{}", space.path("bin").display(), std::env::var("PATH").unwrap()));
     command
+}
+
+#[test]
+fn shards_are_told_the_encoding_and_hand_their_warnings_back() {
+    let space = with_claims();
+    space.write("a.md", b"---\nproblem: answer\nmodel: \xA3\xF3d\x9F\n---\n42");
+    let grade = |more: &[&str]| {
+        let mut command = on_stand_in(&space, "", "true");
+        command.args(more);
+        Ran::from(command, "").exits(0)
+    };
+    grade(&["a.md"]).says("warning: a.md: not UTF-8, so assumed to be windows-1252");
+    grade(&["a.md", "--encoding=windows-1250"]).says("Łódź");
 }
 
 const CUT_SHORT: &str = "head -c 5000 \"$file\" > cut; mv cut \"$file\"";

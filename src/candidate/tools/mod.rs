@@ -1,4 +1,4 @@
-//! Other tools' files, recognised by their shape.
+//! Other tools' files, a file for each. `formats.rs` lists their shapes.
 
 pub mod batch;
 pub mod inspect;
