@@ -60,9 +60,8 @@ pub fn stream<'a>(path: &Path, source: impl Read + 'a) -> io::Result<Box<dyn Buf
     }
     let stated = STATED.get().copied().filter(|stated| !stated.is_ascii_compatible());
     let wide = match source.fill_buf()? {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
-            return Err(io::Error::other("it is UTF-32; save it as UTF-8"));
-        }
+        [0xFF, 0xFE, 0, 0, ..] => return utf32(path, source, u32::from_le_bytes),
+        [0, 0, 0xFE, 0xFF, ..] => return utf32(path, source, u32::from_be_bytes),
         start if stated.is_some() && start.contains(&0) => stated,
         [9..=126, 0, 9..=126, 0, ..] => Some(assume(path, UTF_16LE)),
         [0, 9..=126, 0, 9..=126, ..] => Some(assume(path, UTF_16BE)),
@@ -71,6 +70,14 @@ pub fn stream<'a>(path: &Path, source: impl Read + 'a) -> io::Result<Box<dyn Buf
     let mut decoder = DecodeReaderBytesBuilder::new();
     decoder.encoding(wide).bom_override(true).strip_bom(true).utf8_passthru(true);
     Ok(Box::new(BufReader::with_capacity(BUFFER, decoder.build(source))))
+}
+
+/// encoding_rs has no UTF-32, and files that were stored in it must stay readable.
+fn utf32(path: &Path, source: impl Read, code: fn([u8; 4]) -> u32) -> io::Result<Box<dyn BufRead>> {
+    let bytes = super::read_within(path, source, super::MAX_FILE).map_err(io::Error::other)?;
+    let text = bytes.chunks(4).skip(1).map(|unit| char::from_u32(code(unit.try_into().ok()?)));
+    let text: String = text.collect::<Option<_>>().ok_or(io::ErrorKind::InvalidData)?;
+    Ok(Box::new(io::Cursor::new(text)))
 }
 
 /// Bytes from a [`stream`] as text, if they are UTF-8 or in the stated encoding.

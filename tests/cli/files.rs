@@ -376,8 +376,10 @@ fn wide_encodings_are_read_or_named() {
     assert_eq!(grade(&[]).says("assumed to be UTF-16LE").verdicts(), ["pass"]);
     let ran = grade(&["--encoding", "utf-16le"]);
     assert!(ran.verdicts() == ["pass"] && !ran.stderr.contains("warning"), "{}", ran.stderr);
-    space.write("a.md", b"\xFF\xFE\0\x004\0\0\0");
-    grade(&[]).exits(2).says("it is UTF-32; save it as UTF-8");
+    space.write("a.md", b"\xFF\xFE\0\x004\0\0\x002\0\0\0");
+    assert_eq!(grade(&[]).verdicts(), ["pass"]);
+    space.write("a.md", b"\0\0\xFE\xFF\0\0\x004\0\0");
+    grade(&[]).exits(2).says("damaged or cut short");
 }
 
 #[test]
