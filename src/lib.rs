@@ -20,6 +20,7 @@
 //! History, gates and reports belong to the `refgrade` command.
 
 // The layers, in the order of the flow. Each uses only those above it: see docs/architecture.md.
+#[macro_use]
 mod base;
 
 mod input;

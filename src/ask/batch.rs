@@ -126,12 +126,12 @@ fn part_name(path: &Path, part: usize, all: usize) -> PathBuf {
 
 fn write_file(path: &Path, rows: impl Iterator<Item = String>, frame: Frame) -> io::Result<()> {
     let [start, between, end] = frame;
-    let mut file = Draft::replacing(path)?;
+    let mut draft = Draft::replacing(path)?;
     for (index, row) in rows.enumerate() {
-        write!(file, "{}{row}", if index == 0 { start } else { between })?;
+        write!(draft.file, "{}{row}", if index == 0 { start } else { between })?;
     }
-    write!(file, "{end}")?;
-    file.finish()
+    write!(draft.file, "{end}")?;
+    draft.finish()
 }
 
 /// The results of an earlier batch, say, which were paid for.

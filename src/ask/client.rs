@@ -2,18 +2,18 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::trouble::{Next, Trouble};
 use super::{Endpoint, Http, Secrets, Settings, command};
-use crate::base::Fault;
 use crate::base::text::count;
+use crate::base::{Fault, lock};
 use crate::candidate::provider::Said;
 use crate::results::report;
+use crate::suite::parse_duration;
 
 /// In bytes. It leaves room within the limit on a candidate's file.
 pub const MAX_REPLY: u64 = 16 << 20;
@@ -53,11 +53,19 @@ impl Route<Endpoint> {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Rules {
-    pub retries: u32,
-    /// Retries and repairs count.
-    pub max_requests: Option<u64>,
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub struct RequestArgs {
+    /// How many requests to have under way at once
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub concurrency: u16,
+    /// How often to send a failed request again
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    retries: u32,
+    /// Stop after this many requests, retries and repairs included
+    #[arg(long, value_name = "N")]
+    max_requests: Option<u64>,
+    /// How long one request may take
+    #[arg(long, value_name = "TIME", default_value = "10m", value_parser = parse_duration)]
     pub timeout: Duration,
 }
 
@@ -66,7 +74,7 @@ pub struct Client<'a> {
     route: Route,
     settings: &'a Settings,
     secrets: &'a Secrets,
-    rules: Rules,
+    pub(super) rules: RequestArgs,
     requests: AtomicU64,
     /// A rate limit is the account's, so one request's `Retry-After` holds back all.
     not_before: Mutex<Instant>,
@@ -80,14 +88,9 @@ impl<'a> Client<'a> {
         route: Route,
         settings: &'a Settings,
         secrets: &'a Secrets,
-        rules: Rules,
+        rules: RequestArgs,
     ) -> Result<Self, Fault> {
-        let interrupted = Arc::<AtomicBool>::default();
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register_conditional_default(signal, Arc::clone(&interrupted))
-                .and_then(|_| signal_hook::flag::register(signal, Arc::clone(&interrupted)))
-                .map_err(Fault::new)?;
-        }
+        let interrupted = crate::run::catch_interrupt()?;
         let (requests, not_before) = (AtomicU64::new(0), Mutex::new(Instant::now()));
         let stopped = OnceLock::new();
         Ok(Self { route, settings, secrets, rules, requests, not_before, stopped, interrupted })
@@ -107,13 +110,13 @@ impl<'a> Client<'a> {
     }
 
     /// Requests that are under way still end, and their replies are saved.
-    pub fn stop(&self, why: String) -> String {
-        self.stopped.set(why.clone()).ok();
-        why
+    pub fn stop(&self, why: impl std::fmt::Display) -> Fault {
+        self.stopped.set(why.to_string()).ok();
+        Fault::new(why)
     }
 
     /// The reply, or why there is none.
-    pub fn ask(&self, turns: &[String]) -> Result<Said, String> {
+    pub fn ask(&self, turns: &[String]) -> Result<Said, Fault> {
         let (mut failures, mut not_before) = (0, Instant::now());
         loop {
             self.admit(not_before)?;
@@ -125,7 +128,7 @@ impl<'a> Client<'a> {
             let is_last = failures == self.rules.retries;
             let wait = match next {
                 Next::Resend => continue,
-                Next::GiveUp => return Err(why),
+                Next::GiveUp => return Err(Fault::new(why)),
                 Next::Stop => return Err(self.stop(why)),
                 Next::Reconnect if is_last => return Err(self.stop(why)),
                 Next::Retry(Some(wait)) if wait > LONGEST_WAIT => {
@@ -133,14 +136,14 @@ impl<'a> Client<'a> {
                     return Err(self.stop(format!("{why}; it says to wait {minutes} minutes")));
                 }
                 Next::Retry(Some(wait)) => {
-                    let mut shared = self.not_before.lock().unwrap_or_else(PoisonError::into_inner);
+                    let mut shared = lock(&self.not_before);
                     *shared = (Instant::now() + wait).max(*shared);
                     wait
                 }
                 Next::Retry(None) | Next::Reconnect => back_off(failures),
             };
             if is_last {
-                return Err(format!("{why} (after {})", count(u64::from(failures) + 1, "attempt")));
+                return Err(fault!("{why} (after {})", count(u64::from(failures) + 1, "attempt")));
             }
             report::note(&format!("{why}; trying again in {:.1} s", wait.as_secs_f64()));
             (failures, not_before) = (failures + 1, Instant::now() + wait);
@@ -148,8 +151,8 @@ impl<'a> Client<'a> {
     }
 
     /// Waits until a request may be sent, and counts it.
-    fn admit(&self, not_before: Instant) -> Result<(), String> {
-        let shared = || *self.not_before.lock().unwrap_or_else(PoisonError::into_inner);
+    fn admit(&self, not_before: Instant) -> Result<(), Fault> {
+        let shared = || *lock(&self.not_before);
         while self.stopped().is_none() && Instant::now() < not_before.max(shared()) {
             std::thread::sleep(POLL);
         }
@@ -160,7 +163,7 @@ impl<'a> Client<'a> {
         {
             return Ok(());
         }
-        let why = self.stopped().map(String::from);
+        let why = self.stopped().map(Fault::new);
         Err(why.unwrap_or_else(|| self.stop(format!("--max-requests {most} is used up"))))
     }
 

@@ -34,8 +34,9 @@ impl Credentials {
         let (mut headers, mut used) = (Vec::new(), Vec::new());
         for (name, key) in names.iter().filter_map(|&name| Some((name, variable(name)?))) {
             if !key.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
-                return Err(Fault::new(format!("{name} holds a character that no key has"))
-                    .remedy("copy the key again"));
+                return Err(
+                    fault!("{name} holds a character that no key has").remedy("copy the key again")
+                );
             }
             used.push(name);
             // Anthropic's own clients send both a key and a token if both are set.
@@ -52,7 +53,7 @@ impl Credentials {
             return Err(Fault::new("the variable that --key-env names is not set")
                 .remedy("give the name of an environment variable that holds the key"));
         } else if used.is_empty() && endpoint.needs_key() {
-            return Err(Fault::new(format!("{source} is not set"))
+            return Err(fault!("{source} is not set")
                 .remedy("set it, or name another server with --base-url"));
         } else if !used.is_empty() && !endpoint.is_encrypted() && !endpoint.is_loopback() {
             report::warn(&format!("{source} goes to {} unencrypted", endpoint.shown));

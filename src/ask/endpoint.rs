@@ -58,7 +58,7 @@ impl Endpoint {
         };
         // The text is not repeated, since a password may be the part that is malformed.
         let endpoint = Self::new(protocol, base).ok_or_else(|| {
-            Fault::new(format!("{source} is not an http or https address"))
+            fault!("{source} is not an http or https address")
                 .remedy("write it like http://localhost:8080/v1")
         })?;
         Ok(Self { is_default: given.is_none(), ..endpoint })

@@ -116,21 +116,19 @@ impl Http {
     }
 }
 
-fn read_reply(protocol: Protocol, body: &Value) -> Result<Said, String> {
+fn read_reply(protocol: Protocol, body: &Value) -> Result<Said, Fault> {
     let message = match protocol {
         _ if !body.is_object() => {
-            return Err(provider::error(body).unwrap_or("the response is not valid JSON".into()));
+            return Err(Fault::new(
+                provider::error(body).as_deref().unwrap_or("the response is not valid JSON"),
+            ));
         }
-        Protocol::Anthropic => provider::anthropic(body).map_err(|fault| fault.cause)?,
-        _ => provider::openai(body)
-            .map_err(|fault| fault.cause)?
-            .into_iter()
-            .next()
-            .unwrap_or_default(),
+        Protocol::Anthropic => provider::anthropic(body)?,
+        _ => provider::openai(body)?.into_iter().next().unwrap_or_default(),
     };
     // A model that ends with nothing to say has answered; to ask again would be a second chance.
     if message.text.is_empty() && message.generation.finish_reason.is_none() {
-        return Err("the response has neither text nor a finish reason".to_owned());
+        return Err(Fault::new("the response has neither text nor a finish reason"));
     }
     Ok(message)
 }

@@ -16,7 +16,7 @@ mod session;
 mod store;
 mod trouble;
 
-pub use client::{Client, Route, Rules};
+pub use client::{Client, RequestArgs, Route};
 pub use endpoint::Endpoint;
 pub use http::Http;
 pub use prompt::{Prompt, Wording};

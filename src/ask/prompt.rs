@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use regex::{Captures, Regex};
 
-use crate::base::text::{clip, count};
+use crate::base::text::{clip, count, pattern};
 use crate::base::{Fault, did_you_mean};
 use crate::grade::Engine;
 use crate::results::report;
@@ -18,9 +18,8 @@ const TEMPLATE: &str = "{task}\n\n{instruction}";
 const PLACEHOLDERS: [&str; 8] =
     ["task", "statement", "question", "instruction", "title", "problem", "case", "language"];
 
-#[expect(clippy::unwrap_used, reason = "the pattern is a constant")]
 static PLACEHOLDER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\{\{ *([a-z_]+) *\}\}|\{([a-z_]+)\}").unwrap());
+    LazyLock::new(|| pattern(r"\{\{ *([a-z_]+) *\}\}|\{([a-z_]+)\}"));
 
 fn name_in<'a>(found: &Captures<'a>) -> &'a str {
     found.get(1).or(found.get(2)).map_or("", |name| name.as_str())
@@ -71,7 +70,7 @@ impl Wording {
             all.extend(Plan::all(problem).map(|plan| self.prompt(engine, problem, plan)));
         }
         if let Some(case) = cases.iter().find(|case| all.iter().all(|task| task.name() != *case)) {
-            return Err(Fault::new(format!("there is no question `{case}` to ask"))
+            return Err(fault!("there is no question `{case}` to ask")
                 .remedy(did_you_mean(case, all.iter().take(2000).map(Prompt::name))));
         }
         all.retain(|task| cases.is_empty() || cases.iter().any(|case| case == task.name()));
@@ -82,11 +81,11 @@ impl Wording {
                 Fault::new("there is nothing to ask").remedy("check --cases")
             }
             None => return Ok(tasks),
-            Some(first) => Fault::new(format!(
+            Some(first) => fault!(
                 "{} cannot be asked for want of words, starting with `{}`",
                 count(wordless.len(), "task"),
                 first.problem.id
-            ))
+            )
             .remedy("a program needs a `statement`, and a question its text"),
         };
         if tasks.is_empty() {

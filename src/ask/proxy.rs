@@ -35,7 +35,7 @@ impl NamedProxy {
         };
         // The text is not repeated, since it may hold a password.
         let proxy = Proxy::new(&address).map_err(|_| {
-            Fault::new(format!("{variable} is not the address of a proxy"))
+            fault!("{variable} is not the address of a proxy")
                 .remedy("write it like http://host:3128 or socks5h://host:1080")
         })?;
         Ok(Some(Self { proxy, variable }))

@@ -5,26 +5,20 @@ use serde_json::{Map, Value, json};
 /// Anthropic has no default of its own.
 const ANTHROPIC_MAX_TOKENS: u64 = 8192;
 
-#[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Protocol {
-    /// Chat completions, which Gemini, vLLM, llama.cpp, Ollama and OpenRouter also speak
-    Openai,
-    /// OpenAI's Responses API
-    #[value(alias = "responses")]
-    OpenaiResponses,
-    /// The Messages API
-    Anthropic,
+named! {
+    #[derive(clap::ValueEnum)]
+    pub enum Protocol {
+        /// Chat completions, which Gemini, vLLM, llama.cpp, Ollama and OpenRouter also speak
+        Openai = "openai",
+        /// OpenAI's Responses API
+        #[value(alias = "responses")]
+        OpenaiResponses = "openai-responses",
+        /// The Messages API
+        Anthropic = "anthropic",
+    }
 }
 
 impl Protocol {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Openai => "openai",
-            Self::OpenaiResponses => "openai-responses",
-            Self::Anthropic => "anthropic",
-        }
-    }
-
     /// The end of the path that takes a request.
     pub fn call(self) -> &'static str {
         match self {

@@ -8,11 +8,11 @@ use serde_json::Value;
 
 use super::credentials::KEY_VARIABLES;
 use super::endpoint::variable;
+use crate::base::text::pattern;
 
 const MASK: &str = "[redacted]";
 
 /// The ways in which a command line or an address spells out a secret. The group is the secret.
-#[expect(clippy::unwrap_used, reason = "the patterns are constants")]
 static SPELT_OUT: LazyLock<[Regex; 6]> = LazyLock::new(|| {
     [
         r#"(?i)(?:\b|_|api)(?:key|token|secret|password|sig)["']?[=:] *["']?([^\s"'&;|]+)"#,
@@ -22,7 +22,7 @@ static SPELT_OUT: LazyLock<[Regex; 6]> = LazyLock::new(|| {
         r#"(?:\s-u|--user)[= ]+["']?[^\s:]*:([^\s"']+)"#,
         r"\b(sk-[\w-]{16,})",
     ]
-    .map(|pattern| Regex::new(pattern).unwrap())
+    .map(pattern)
 });
 
 /// Longest first, so that a secret within another leaves none of that one behind.

@@ -14,12 +14,10 @@ use super::{Client, Prompt, Store, repair};
 use crate::base::text::count;
 use crate::base::{Answer, Candidate, Fault, Trial, Verdict};
 use crate::candidate::{self, Flags};
-use crate::grade::{Engine, Event, Memory};
+use crate::grade::{Counted, Engine, Event, Memory};
 use crate::results::ledger::Recorder;
 use crate::results::report;
-
-/// As much as a main thread has: these threads also judge.
-const STACK: usize = 8 << 20;
+use crate::run::STACK;
 
 /// Threads beyond those that ask, so that grading does not hold up requests.
 const JUDGES: usize = 4;
@@ -32,7 +30,6 @@ pub struct Session<'a> {
     pub tasks: &'a [Prompt],
     pub samples: usize,
     pub repairs: u32,
-    pub concurrency: usize,
 }
 
 struct Run<'a> {
@@ -65,28 +62,28 @@ impl Session<'_> {
 
     /// A reply that does not come is an `error` among the trials, not a fault.
     pub fn run(&self, sink: &mut dyn FnMut(Event<'_>) -> Result<(), Fault>) -> Result<(), Fault> {
+        let concurrency = usize::from(self.client.rules.concurrency);
         let run = &Run {
             session: self,
             next: AtomicUsize::new(0),
-            busy: bounded(self.concurrency),
+            busy: bounded(concurrency),
             saved: AtomicU64::new(0),
             found: AtomicU64::new(0),
             abandoned: AtomicBool::new(false),
         };
         let delivered = std::thread::scope(|scope| {
             let (done_in, done_out) = crossbeam_channel::unbounded();
-            let started = (0..(self.concurrency + JUDGES).min(self.total())).try_for_each(|_| {
+            let started = (0..(concurrency + JUDGES).min(self.total())).try_for_each(|_| {
                 let done = done_in.clone();
                 let thread = std::thread::Builder::new().stack_size(STACK);
                 thread.spawn_scoped(scope, move || run.work(&done)).map(drop).map_err(|error| {
-                    Fault::new(format!("cannot start a thread: {error}"))
-                        .remedy("lower --concurrency")
+                    fault!("cannot start a thread: {error}").remedy("lower --concurrency")
                 })
             });
             drop(done_in);
             started.and_then(|()| run.deliver(&done_out, sink)).inspect_err(|fault| {
                 run.abandoned.store(true, Relaxed);
-                self.client.stop(fault.to_string());
+                self.client.stop(fault);
             })
         });
         report::note(&format!(
@@ -98,7 +95,7 @@ impl Session<'_> {
         ));
         delivered?;
         let Some(why) = self.client.stopped() else { return Ok(()) };
-        let fault = Fault::new(format!("stopped: {why}")).remedy(format!(
+        let fault = fault!("stopped: {why}").remedy(format!(
             "the same command asks only for what is missing (after today, add --date {})",
             self.store.date
         ));
@@ -116,7 +113,7 @@ impl Run<'_> {
         done: &Receiver<Done>,
         sink: &mut dyn FnMut(Event<'_>) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        let counted = |trials| Event::Counted { trials, in_other_shards: 0, not_picked: 0 };
+        let counted = |trials| Event::Counted(Counted { trials, ..Counted::default() });
         let mut expected = self.session.total() as u64;
         sink(counted(expected))?;
         let (mut early, mut next, mut has_said) = (BTreeMap::new(), 0, false);
@@ -163,7 +160,7 @@ impl Run<'_> {
     }
 
     fn sample(&self, number: usize, permit: Permit<'_>) -> Result<Vec<Arc<Trial>>, Fault> {
-        let Session { store, recorder, samples, repairs, .. } = *self.session;
+        let Session { engine, store, recorder, samples, repairs, .. } = *self.session;
         let task = &self.session.tasks[number / samples];
         let (mut permit, mut trials) = (Some(permit), Vec::new());
         let mut turns = vec![task.text.clone()];
@@ -177,10 +174,10 @@ impl Run<'_> {
             }
             let read = match path {
                 Ok(path) => self.read(path),
-                Err(why) => Ok(store.missing(task, &slot, why)),
+                Err(why) => Ok(store.missing(task, &slot, why.to_string())),
             };
             let position = number as u64 * (u64::from(repairs) + 1) + u64::from(round);
-            let trial = Arc::new(self.judge(read, position));
+            let trial = Arc::new(engine.grade(read, position, recorder.map(|it| it as _)));
             // Ctrl-C may have reached the program too, and that is no crash of the model's.
             if self.is_over() {
                 break;
@@ -206,14 +203,14 @@ impl Run<'_> {
     }
 
     /// The file that holds the slot's reply, which is asked for if there is none.
-    fn obtain(&self, task: &Prompt, slot: &Slot, turns: &[String]) -> Result<PathBuf, String> {
+    fn obtain(&self, task: &Prompt, slot: &Slot, turns: &[String]) -> Result<PathBuf, Fault> {
         let Session { client, store, .. } = *self.session;
-        let stop = |fault: Fault| client.stop(fault.to_string());
+        let stop = |fault: Fault| client.stop(fault);
         let mut claim = None;
         // Looks again once it has the claim, since another run may have just saved the reply.
         while !slot.path.exists() {
             if let Some(why) = client.stopped() {
-                return Err(format!("not asked, since the run stopped: {why}"));
+                return Err(fault!("not asked, since the run stopped: {why}"));
             }
             if claim.is_some() {
                 let message = client.ask(turns)?;
@@ -243,10 +240,5 @@ impl Run<'_> {
             },
         );
         read
-    }
-
-    fn judge(&self, read: Result<Candidate, Fault>, position: u64) -> Trial {
-        let Session { engine, recorder, .. } = *self.session;
-        engine.grade(read, position, recorder.map(|recorder| recorder as _))
     }
 }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::{Prompt, Secrets};
+use crate::base::text::as_yaml;
 use crate::base::{Answer, Candidate, Fault, Fingerprinter, draft};
 use crate::candidate::provider::Said;
 
@@ -111,25 +112,12 @@ impl Store<'_> {
             self.secrets.scrub_within(&mut matter[key]);
         }
         let entries = matter.as_object().into_iter().flatten().filter(|(_, v)| !v.is_null());
-        let lines: String = entries.map(|(key, v)| format!("{key}: {}\n", yaml(v))).collect();
+        let lines: String =
+            entries.map(|(key, v)| format!("{key}: {}\n", as_yaml(v.clone()))).collect();
         // A file with a NUL in it is not taken for text.
         let body = self.secrets.scrub_reply(&said.text).replace('\0', "\u{fffd}");
         format!("---\n{lines}---\n{body}")
     }
-}
-
-/// JSON is YAML, once the characters that YAML refuses or takes for line ends are escaped.
-fn yaml(value: &Value) -> String {
-    let mut text = String::new();
-    for c in value.to_string().chars() {
-        match u32::from(c) {
-            code @ (0x7f..=0x9f | 0x2028 | 0x2029 | 0xfeff | 0xfffe | 0xffff) => {
-                text += &format!("\\u{code:04x}");
-            }
-            _ => text.push(c),
-        }
-    }
-    text
 }
 
 /// One part of a name, as a folder that every system allows and that `grade` does not pass over.

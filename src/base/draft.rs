@@ -11,7 +11,7 @@ const OPEN_ALREADY: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc
 
 /// A file that is being written. Dropped before `finish`, it leaves everything as it was.
 pub struct Draft {
-    file: BufWriter<File>,
+    pub file: BufWriter<File>,
     /// Where it is and where it belongs. `None` for a pipe or a device, which is written directly.
     places: Option<(TempPath, PathBuf)>,
 }
@@ -43,19 +43,9 @@ impl Draft {
     }
 }
 
-impl Write for Draft {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
-    }
-}
-
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut draft = Draft::replacing(path)?;
-    draft.write_all(bytes)?;
+    draft.file.write_all(bytes)?;
     draft.finish()
 }
 

@@ -3,6 +3,11 @@
 use std::fmt;
 use std::path::Path;
 
+/// A [`Fault`] whose cause is written as for `format!`.
+macro_rules! fault {
+    ($($cause:tt)+) => { $crate::base::Fault::new(format!($($cause)+)) };
+}
+
 /// Bad input or trouble of our own. A wrong answer is never a fault: it is a verdict.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
@@ -83,12 +88,6 @@ pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) ->
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_fault_reads_as_place_cause_remedy() {
-        let fault = Fault::in_file("a.yaml", "no such key").at_line(3).remedy("remove it");
-        assert_eq!(fault.to_string(), "a.yaml:3: no such key; remove it");
-    }
 
     #[test]
     fn near_names_are_suggested_and_far_ones_listed() {

@@ -5,10 +5,14 @@ mod candidate;
 mod compare;
 mod conditions;
 pub mod draft;
+#[macro_use]
 mod fault;
 mod fingerprint;
+#[macro_use]
+mod named;
 mod rng;
 mod shelf;
+mod sieve;
 pub mod text;
 mod tolerance;
 mod trial;
@@ -23,6 +27,7 @@ pub use fault::{Fault, did_you_mean};
 pub use fingerprint::{Fingerprint, Fingerprinter};
 pub use rng::Rng;
 pub use shelf::Shelf;
+pub use sieve::Sieve;
 pub use tolerance::Tolerance;
 pub use trial::{Standing, Trial};
 pub use verdict::{

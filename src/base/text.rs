@@ -36,3 +36,14 @@ pub fn loosely(name: &str) -> String {
     use unicode_normalization::UnicodeNormalization;
     name.trim().nfc().flat_map(char::to_lowercase).collect()
 }
+
+/// JSON is YAML, once the characters that YAML refuses or takes for line ends are escaped.
+pub fn as_yaml(value: impl Into<serde_json::Value>) -> String {
+    let escaped = |c| match u32::from(c) {
+        code @ (0x7f..=0x9f | 0x2028 | 0x2029 | 0xfeff | 0xfffe | 0xffff) => {
+            format!("\\u{code:04x}")
+        }
+        _ => String::from(c),
+    };
+    value.into().to_string().chars().map(escaped).collect()
+}

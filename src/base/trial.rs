@@ -69,6 +69,11 @@ impl Trial {
         self.standing != Standing::Unplaced && expect.is_some_and(|e| !e.is_met_by(verdict))
     }
 
+    /// The verdict on a part of the suite, such as `base`.
+    pub fn part(&self, name: &str) -> Option<Verdict> {
+        self.judgement.parts.iter().find(|part| part.name == name).map(|part| part.verdict)
+    }
+
     pub fn is_error(&self) -> bool {
         self.judgement.verdict == Verdict::Error
     }

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use serde_json::Value;
 
@@ -10,8 +9,8 @@ use super::Exit;
 use super::options::{EngineArgs, RecordArgs, report_suite_faults};
 use super::results::Results;
 use crate::ask::{
-    Client, Endpoint, Http, Prompt, Protocol, Route, Rules, Secrets, Session, Settings, Store,
-    Wording, batch,
+    Client, Endpoint, Http, Prompt, Protocol, RequestArgs, Route, Secrets, Session, Settings,
+    Store, Wording, batch,
 };
 use crate::base::text::count;
 use crate::base::{Fault, UNKNOWN_MODEL, did_you_mean};
@@ -21,7 +20,6 @@ use crate::results::gate::GateArgs;
 use crate::results::ledger::Recorder;
 use crate::results::report::terminal::harmless;
 use crate::results::report::{self, OutputArgs, Stdout};
-use crate::suite::parse_duration;
 
 /// Ask a model the problems, save its replies, and grade them
 #[derive(clap::Args, Debug)]
@@ -108,36 +106,22 @@ struct ModelArgs {
     param: Vec<(String, Value)>,
 }
 
-#[derive(clap::Args, Debug)]
-struct RequestArgs {
-    /// How many requests to have under way at once
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=1024))]
-    concurrency: u16,
-    /// How often to send a failed request again
-    #[arg(long, value_name = "N", default_value_t = 4)]
-    retries: u32,
-    /// Stop after this many requests, retries and repairs included
-    #[arg(long, value_name = "N")]
-    max_requests: Option<u64>,
-    /// How long one request may take
-    #[arg(long, value_name = "TIME", default_value = "10m", value_parser = parse_duration)]
-    timeout: Duration,
+fn name(text: &str) -> Result<String, Fault> {
+    Some(text.trim().to_owned())
+        .filter(|name| !name.is_empty())
+        .ok_or_else(|| Fault::new("it is empty"))
 }
 
-fn name(text: &str) -> Result<String, &'static str> {
-    Some(text.trim().to_owned()).filter(|name| !name.is_empty()).ok_or("it is empty")
-}
-
-fn temperature(text: &str) -> Result<f64, &'static str> {
+fn temperature(text: &str) -> Result<f64, Fault> {
     let number = text.parse().ok().filter(|t: &f64| t.is_finite() && *t >= 0.0);
-    number.ok_or("write a number from 0 up, such as 0.7")
+    number.ok_or_else(|| Fault::new("write a number from 0 up, such as 0.7"))
 }
 
 /// The value is JSON if it can be, and otherwise text.
-fn param(text: &str) -> Result<(String, Value), String> {
-    let (key, value) = text.split_once('=').ok_or("write it like top_p=0.9")?;
+fn param(text: &str) -> Result<(String, Value), Fault> {
+    let (key, value) = text.split_once('=').ok_or_else(|| Fault::new("write it like top_p=0.9"))?;
     if ["model", "messages", "input", "n", "stream", "background"].contains(&key) {
-        return Err(format!("refgrade decides `{key}` itself"));
+        return Err(fault!("refgrade decides `{key}` itself"));
     }
     Ok((name(key)?, serde_json::from_str(value).unwrap_or_else(|_| value.into())))
 }
@@ -171,8 +155,7 @@ impl Args {
     fn tasks(&self, engine: &Engine) -> Result<Vec<Prompt>, Fault> {
         let (languages, wanted) = (engine.runner.languages(), &self.model.language);
         let language = languages.named(wanted).ok_or_else(|| {
-            Fault::new(format!("unknown language `{wanted}`"))
-                .remedy(did_you_mean(wanted, languages.names()))
+            fault!("unknown language `{wanted}`").remedy(did_you_mean(wanted, languages.names()))
         })?;
         let mut problems = engine.suite.select(&self.problems)?;
         let mut seen = HashSet::new();
@@ -208,7 +191,7 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
         return Ok(report_suite_faults(&engine));
     }
 
-    let RequestArgs { concurrency, retries, max_requests, timeout } = args.requests;
+    let timeout = args.requests.timeout;
     let route = match route {
         Route::Http(at) => Route::Http(Http::open(at, args.model.key_env.as_deref(), timeout)?),
         Route::Command(line) => Route::Command(line),
@@ -220,12 +203,11 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     let session = Session {
         engine: &engine,
         recorder: recorder.as_ref(),
-        client: &Client::new(route, &settings, &secrets, Rules { retries, max_requests, timeout })?,
+        client: &Client::new(route, &settings, &secrets, args.requests)?,
         store: &store,
         tasks: &tasks,
         samples,
         repairs: args.repair,
-        concurrency: concurrency.into(),
     };
     let asked = session.run(&mut |event| results.take(event));
     asked.and(recorder.map_or(Ok(()), Recorder::finish))?;
@@ -237,7 +219,7 @@ fn today() -> String {
 }
 
 fn dry_run(args: &Args, tasks: &[Prompt], store: &Store<'_>) -> Result<(), Fault> {
-    let mut stdout = Stdout::open();
+    let mut stdout = Stdout::default();
     let mut show = |heading: &str, text: &str| {
         stdout.line(&harmless(&store.secrets.scrub_reply(&format!("=== {heading} ===\n{text}\n"))))
     };

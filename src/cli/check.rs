@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::Exit;
 use super::options::{EngineArgs, report_suite_faults};
+use super::{Exit, Listing};
 use crate::base::text::count;
 use crate::base::{Fault, Standing, Trial};
 use crate::candidate::Flags;
@@ -34,16 +34,9 @@ pub struct Args {
     problem: Option<String>,
     /// How to print the results
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: Listing,
     #[command(flatten)]
     engine: EngineArgs,
-}
-
-#[derive(clap::ValueEnum, Clone, Copy, Debug, Default, PartialEq)]
-enum Format {
-    #[default]
-    Text,
-    Jsonl,
 }
 
 struct Examined<'a> {
@@ -85,10 +78,10 @@ pub fn run(mut args: Args) -> Result<Exit, Fault> {
         exit = exit.max(expectations(&engine, &paths, &flags, narrowed, &mut checked)?);
     }
 
-    let mut stdout = Stdout::open();
+    let mut stdout = Stdout::default();
     match args.format {
-        Format::Text => stdout.text(&render(&checked, exit == Exit::Trouble))?,
-        Format::Jsonl => checked.iter().try_for_each(|one| stdout.line(&row(one)))?,
+        Listing::Text => stdout.text(&render(&checked, exit == Exit::Trouble))?,
+        Listing::Jsonl => checked.iter().try_for_each(|one| stdout.line(&row(one)))?,
     }
     stdout.flush()?;
     let sound = checked.iter().all(|one| one.faults.is_empty());
@@ -165,8 +158,7 @@ impl Examined<'_> {
             return self.faults.extend(breaches);
         };
         let (name, judgement) = (trial.candidate.name(), &trial.judgement);
-        let fault =
-            Fault::new(format!("{name} should get `{expect}` but gets `{}`", judgement.verdict));
+        let fault = fault!("{name} should get `{expect}` but gets `{}`", judgement.verdict);
         self.faults.push(match judgement.findings.first() {
             Some(finding) => fault.remedy(finding),
             None if trial.task.is_none() => {

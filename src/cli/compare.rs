@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use jiff::civil::Date;
 
-use super::Exit;
 use super::options::LedgerArgs;
+use super::{Exit, Listing};
 use crate::base::{Fault, did_you_mean};
-use crate::results::ledger::{Filter, FilterArgs, Ledger};
+use crate::results::ledger::{Entry, Filter, Ledger};
 use crate::results::report::Stdout;
 use crate::results::report::comparison::Named;
 use crate::results::stats::{Comparison, Outcome, Side, Unit};
@@ -32,59 +32,41 @@ pub struct Args {
     problem: Option<String>,
     /// How to print the comparison
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: Listing,
     /// List every task, changed or not
     #[arg(long)]
     show_all: bool,
     #[command(flatten)]
     ledger: LedgerArgs,
     #[command(flatten)]
-    filter: FilterArgs,
+    filter: Filter,
 }
 
-#[derive(clap::ValueEnum, Clone, Copy, Debug, Default)]
-enum Format {
-    #[default]
-    Text,
-    Jsonl,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    Label,
-    Model,
-    Date,
-}
-
-impl Kind {
-    const ALL: [Self; 3] = [Self::Label, Self::Model, Self::Date];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Label => "label",
-            Self::Model => "model",
-            Self::Date => "date",
-        }
+named! {
+    pub enum Kind {
+        Label = "label",
+        Model = "model",
+        Date = "date",
     }
 }
 
 pub fn run(args: Args) -> Result<Exit, Fault> {
     let ledger = Ledger::open(&args.ledger.ledger)?;
-    let filter = args.filter.filter(args.problem.as_deref())?;
+    let filter = args.filter.on(args.problem.as_deref())?;
     let known = Known::read(&ledger)?;
     let sides = known.resolve(&args.a, &args.b)?;
     let mut left_out = 0;
     let mut read = |(kind, name): (Kind, &str)| {
         let (mut side, mut is_empty) = (Side::default(), true);
-        ledger.entries(&known.narrow(&filter, kind, name)?, |entry| {
+        ledger.entries(&known.narrow(&filter, kind, name)?, |&Entry { facts, suite, model }| {
             is_empty = false;
-            if entry.partial || entry.repair_round > 0 {
+            if facts.partial || facts.round > 0 {
                 left_out += 1;
                 return;
             }
-            let (problem, case) = (entry.problem.to_owned(), entry.task.map(str::to_owned));
-            let unit = Unit { problem, case, model: Some(entry.model.to_owned()) };
-            side.add(unit, entry.benchmark, entry.suite, entry.verdict);
+            let (problem, case) = (suite.problem.clone(), suite.task.clone());
+            let unit = Unit { problem, case, model: Some(model.to_owned()) };
+            side.add(unit, &suite.benchmark, suite.fingerprint, facts.verdict);
         })?;
         let cause = format!("no trial of the {} `{name}` passes the filters", kind.name());
         if is_empty { Err(Fault::new(cause).remedy("widen them")) } else { Ok(side) }
@@ -92,10 +74,10 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     let comparison = Comparison::new(read(sides[0])?, read(sides[1])?);
     let sides = sides.map(|(kind, name)| (kind.name(), name));
     let named = Named { comparison: &comparison, sides, left_out };
-    let mut stdout = Stdout::open();
+    let mut stdout = Stdout::default();
     match args.format {
-        Format::Text => stdout.text(&named.text(args.show_all))?,
-        Format::Jsonl => named.json_lines().iter().try_for_each(|line| stdout.line(line))?,
+        Listing::Text => stdout.text(&named.text(args.show_all))?,
+        Listing::Jsonl => named.json_lines().iter().try_for_each(|line| stdout.line(line))?,
     }
     stdout.flush()?;
     if comparison.test.is_none() && comparison.count(Outcome::SuiteChanged) == 0 {
@@ -109,14 +91,14 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
 struct Known {
     labels: Vec<String>,
     models: Vec<String>,
-    dates: Vec<(String, Date)>,
+    dates: Vec<String>,
 }
 
 impl Known {
     fn read(ledger: &Ledger) -> Result<Self, Fault> {
         let mut dates = BTreeSet::new();
-        ledger.entries(&Filter::default(), |entry| _ = dates.insert(entry.date))?;
-        let dates = dates.into_iter().map(|date| (date.to_string(), date)).collect();
+        ledger.entries(&Filter::default(), |entry| _ = dates.insert(entry.facts.date))?;
+        let dates = dates.iter().map(Date::to_string).collect();
         Ok(Self { labels: ledger.labels()?, models: ledger.models()?, dates })
     }
 
@@ -124,7 +106,7 @@ impl Known {
         match kind {
             Kind::Label => self.labels.iter().map(String::as_str).collect(),
             Kind::Model => self.models.iter().map(String::as_str).collect(),
-            Kind::Date => self.dates.iter().map(|(name, _)| name.as_str()).collect(),
+            Kind::Date => self.dates.iter().map(String::as_str).collect(),
         }
     }
 
@@ -133,7 +115,7 @@ impl Known {
         let is_within = |day: &str| {
             day.strip_prefix(period).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
         };
-        self.dates.iter().filter(|(day, _)| is_within(day)).map(|&(_, date)| date).collect()
+        self.dates.iter().filter(|day| is_within(day)).filter_map(|day| day.parse().ok()).collect()
     }
 
     /// Everything that an argument could mean: at least one thing.
@@ -142,9 +124,8 @@ impl Known {
             Kind::Date => !self.days(name).is_empty(),
             _ => self.names(kind).contains(&name),
         };
-        let prefixed = argument.split_once(':').and_then(|(prefix, name)| {
-            Kind::ALL.into_iter().find(|kind| kind.name() == prefix).map(|kind| (kind, name))
-        });
+        let prefixed =
+            argument.split_once(':').and_then(|(kind, name)| Some((Kind::named(kind)?, name)));
         let found: Vec<_> = match prefixed.filter(exists) {
             Some(meaning) => vec![meaning],
             None => Kind::ALL.map(|kind| (kind, argument)).into_iter().filter(exists).collect(),
@@ -154,8 +135,7 @@ impl Known {
             Some((kind, name)) => (kind.name(), name, self.names(kind)),
             None => ("label, model or date", argument, Kind::ALL.map(|k| self.names(k)).concat()),
         };
-        Err(Fault::new(format!("the ledger has no {what} `{name}`"))
-            .remedy(did_you_mean(name, known)))
+        Err(fault!("the ledger has no {what} `{name}`").remedy(did_you_mean(name, known)))
     }
 
     /// A name with two meanings takes the one that makes both sides the same kind of thing.

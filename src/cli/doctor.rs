@@ -32,7 +32,7 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
 
     say(format!("Isolation: {}", runner.isolation()));
     for kind in Isolation::KINDS {
-        row(&kind.to_string(), kind.probe().map(|()| String::new()));
+        row(kind.name(), kind.probe().map(|()| String::new()));
     }
     say("Languages".into());
     // The samples are our own, so the toolchains can be examined even where nothing isolates them.

@@ -3,7 +3,7 @@
 use super::Exit;
 use super::options::LedgerArgs;
 use crate::base::Fault;
-use crate::results::ledger::{FilterArgs, Ledger, export_line};
+use crate::results::ledger::{Filter, Ledger, export_line};
 use crate::results::report::{Stdout, complain};
 
 /// Print every trial as JSON Lines, with its answer, judgements and labels
@@ -17,14 +17,14 @@ pub struct Args {
     #[command(flatten)]
     ledger: LedgerArgs,
     #[command(flatten)]
-    filter: FilterArgs,
+    filter: Filter,
 }
 
 pub fn run(args: Args) -> Result<Exit, Fault> {
-    let filter = args.filter.filter(args.problem.as_deref())?;
+    let filter = args.filter.on(args.problem.as_deref())?;
     let ledger = Ledger::open(&args.ledger.ledger)?;
     let trials = ledger.trials(&filter)?;
-    let (mut out, mut exit) = (Stdout::open(), Exit::Done);
+    let (mut out, mut exit) = (Stdout::default(), Exit::Done);
     for record in ledger.records(&trials) {
         match record.and_then(|record| export_line(&record, filter.label.as_deref())) {
             Ok(line) => out.line(&line)?,

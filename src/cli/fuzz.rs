@@ -140,7 +140,7 @@ fn searchable(engine: &Engine, candidate: &Candidate) -> Result<Option<Arc<Probl
         Ok(Some(Plan::Question(_) | Plan::Output(_))) => Ok(None),
         Err(fault) if problem.takes_programs() => Err(fault),
         _ if problem.tools.can_generate() => Ok(Some(problem)),
-        _ => Err(Fault::new(format!("the problem `{}` cannot be fuzzed", problem.id))
+        _ => Err(fault!("the problem `{}` cannot be fuzzed", problem.id)
             .remedy("give it an `oracle` and a `generator` in its problem.yaml")),
     }
 }

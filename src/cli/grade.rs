@@ -9,7 +9,7 @@ use super::options::{CandidateArgs, EngineArgs, RecordArgs};
 use super::results::Results;
 use crate::base::{Fault, Standing};
 use crate::grade::cluster::{self, shard_file};
-use crate::grade::{Engine, Event, Job, Memory, Shard};
+use crate::grade::{Counted, Engine, Event, Job, Memory, Shard};
 use crate::results::gate::GateArgs;
 use crate::results::ledger::Recorder;
 use crate::results::report::{self, OutputArgs};
@@ -99,10 +99,10 @@ fn as_slurm_job(args: &Args, engine: &Engine, path: &Path) -> Result<Exit, Fault
         return Ok(Exit::Done);
     }
     let mut total = 0;
-    here(args, engine, None, file.earlier.trials(), &mut |event| match event {
+    here(args, engine, None, file.earlier.trials, &mut |event| match event {
         Event::Trial(trial) => file.trial(trial),
         Event::Waiting | Event::Note(_) => file.flush(),
-        Event::Counted { trials, in_other_shards, .. } => {
+        Event::Counted(Counted { trials, in_other_shards, .. }) => {
             total = trials + in_other_shards;
             Ok(())
         }
@@ -142,7 +142,7 @@ fn on_slurm(
         let recorder = recorder.filter(|_| trial.standing != Standing::Unplaced);
         recorder.map_or(Ok(()), |recorder| recorder.record(Arc::new(trial)))
     })?;
-    results.take(Event::Counted { trials, in_other_shards: 0, not_picked: 0 })?;
+    results.take(Event::Counted(Counted { trials, ..Counted::default() }))?;
     results.take(Event::Waiting)?;
     if let Some(fault) = outcome.unfinished {
         return Err(fault);

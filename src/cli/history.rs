@@ -1,11 +1,11 @@
 //! `refgrade history`.
 
-use super::Exit;
 use super::options::LedgerArgs;
+use super::{Exit, Listing};
 use crate::base::Fault;
-use crate::results::history::listing::{self, Source};
+use crate::results::history::listing;
 use crate::results::history::{self, History};
-use crate::results::ledger::{FilterArgs, Ledger};
+use crate::results::ledger::{Filter, Ledger};
 use crate::results::report::terminal::{BOLD, DIM, paint};
 use crate::results::report::{Stdout, note};
 
@@ -25,31 +25,23 @@ pub struct Args {
     #[arg(long)]
     trials: bool,
     /// jsonl has a row for each problem and model, or with --trials for each trial
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = Listing::Text)]
+    format: Listing,
     #[command(flatten)]
     ledger: LedgerArgs,
     #[command(flatten)]
-    filter: FilterArgs,
-}
-
-#[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Text,
-    Jsonl,
+    filter: Filter,
 }
 
 pub fn run(args: Args) -> Result<Exit, Fault> {
-    let filter = args.filter.filter(args.problem.as_deref())?;
-    let ledger = Ledger::open(&args.ledger.ledger)?;
-    let history = History::read(&ledger, &filter)?;
-    let source = Source { ledger: &ledger, label: filter.label.as_deref() };
-    let mut out = Stdout::open();
+    let filter = args.filter.on(args.problem.as_deref())?;
+    let history = History::read(Ledger::open(&args.ledger.ledger)?, &filter)?;
+    let mut out = Stdout::default();
     if history.problems.is_empty() {
         note("no trial matches");
     } else if args.trials {
-        source.print_all(&history, args.format == Format::Jsonl, &mut out)?;
-    } else if args.format == Format::Jsonl {
+        history.print_all(args.format == Listing::Jsonl, &mut out)?;
+    } else if args.format == Listing::Jsonl {
         history::jsonl::print(&history, &mut out)?;
     } else {
         let total = history.trials();
@@ -58,7 +50,7 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
         } else {
             paint(BOLD, "Trials")
         };
-        let latest = source.table(&listing::latest(&history, LATEST))?;
+        let latest = history.table(&listing::latest(&history, LATEST))?;
         out.text(&format!("{}\n{heading}\n{latest}", history::text::render(&history)))?;
     }
     out.flush()?;

@@ -29,8 +29,6 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     if merged.judgements > 0 {
         said += &format!(", which gained {}", count(merged.judgements, "judgement"));
     }
-    let mut out = Stdout::open();
-    out.line(&said)?;
-    out.flush()?;
+    Stdout::print((said + "\n").as_bytes())?;
     Ok(if merged.faults > 0 { Exit::Trouble } else { Exit::Done })
 }

@@ -37,6 +37,14 @@ pub enum Exit {
     Trouble = 2,
 }
 
+/// The `--format` of the commands that print something other than a run's trials.
+#[derive(clap::ValueEnum, Clone, Copy, Debug, Default, PartialEq)]
+enum Listing {
+    #[default]
+    Text,
+    Jsonl,
+}
+
 /// Grades what language models answer against reference implementations
 #[derive(Parser)]
 #[command(name = "refgrade", version, max_term_width = 100)]

@@ -27,10 +27,9 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     let engine = args.engine.open();
     let known = engine.as_ref().is_ok_and(|engine| engine.suite.knows(&args.problem));
     let output = match workspace::shipped_oracle(&args.problem).filter(|_| !known) {
-        Some(builtin) => builtin
-            .answer(&String::from_utf8_lossy(&read_input()?))
-            .map(String::into_bytes)
-            .map_err(Fault::new),
+        Some(builtin) => {
+            builtin.answer(&String::from_utf8_lossy(&read_input()?)).map(String::into_bytes)
+        }
         None => {
             let engine = engine?;
             let problem = engine.suite.find(&args.problem)?;

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::Exit;
-use super::history::Format;
 use super::options::{EngineArgs, LedgerArgs, report_suite_faults};
+use super::{Exit, Listing};
 use crate::base::text::{clip, count};
-use crate::base::{Fault, Verdict};
-use crate::results::history::regrade::{Flip, Outcome, Reason, Regrade};
-use crate::results::ledger::{FilterArgs, Ledger, Recorder, short_key};
-use crate::results::report::progress::{Progress, aside};
+use crate::base::{Fault, Trial, Verdict};
+use crate::results::history::regrade::{Cause, Outcome, Regrade};
+use crate::results::ledger::{Filter, Ledger, Recorder, short_key};
+use crate::results::report::progress::{self, aside};
 use crate::results::report::terminal::{DIM, one_line, paint, painted};
 use crate::results::report::{Stdout, Table, complain, json_line, note};
 
@@ -37,20 +36,20 @@ pub struct Args {
     #[arg(long, conflicts_with = "as_label")]
     no_record: bool,
     /// How to print the flips
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = Listing::Text)]
+    format: Listing,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
     ledger: LedgerArgs,
     #[command(flatten)]
-    filter: FilterArgs,
+    filter: Filter,
 }
 
 pub fn run(args: Args) -> Result<Exit, Fault> {
     let path = &args.ledger.ledger;
     let ledger = Ledger::open(path)?;
-    let trials = ledger.trials(&args.filter.filter(args.problem.as_deref())?)?;
+    let trials = ledger.trials(&args.filter.on(args.problem.as_deref())?)?;
     let engine = args.engine.open_afresh(args.force)?;
     args.ledger.hide_from(&engine);
     let exit = report_suite_faults(&engine);
@@ -59,12 +58,12 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     } else {
         Recorder::open(path, &args.as_label)?
     };
-    let mut printer = Printer::new(args.format);
-    let progress = Progress::start(true);
-    progress.expect_total(trials.len() as u64);
+    let mut printer = Printer { format: args.format, ..Printer::default() };
+    let progress = progress::start(true);
+    progress::expect_total(&progress, trials.len() as u64);
     let regrade = Regrade { engine: &engine, recorder: &recorder, force: args.force };
     regrade.run(ledger, &trials, |outcome| {
-        progress.advance();
+        progress.inc(1);
         printer.add(outcome)
     })?;
     drop(progress);
@@ -72,82 +71,66 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     Ok(exit.max(printer.finish()?))
 }
 
+#[derive(Default)]
 struct Printer {
-    format: Format,
+    format: Listing,
     out: Stdout,
-    table: Table,
+    /// The flips that are not printed yet.
+    rows: Vec<[String; 7]>,
     same: u64,
     flipped: u64,
     now_pass: u64,
     now_fail: u64,
     errors: u64,
-    left_alone: BTreeMap<Reason, u64>,
-}
-
-fn flips() -> Table {
-    Table::new(["trial", "problem", "case", "model", "id", "verdict", "why"])
+    left_alone: BTreeMap<&'static str, u64>,
 }
 
 impl Printer {
-    fn new(format: Format) -> Self {
-        let (out, table, left_alone) = (Stdout::open(), flips(), BTreeMap::new());
-        Self {
-            format,
-            out,
-            table,
-            same: 0,
-            flipped: 0,
-            now_pass: 0,
-            now_fail: 0,
-            errors: 0,
-            left_alone,
-        }
-    }
-
     fn add(&mut self, outcome: Outcome<'_>) -> Result<(), Fault> {
         match outcome {
             Outcome::LeftAlone(why, trials) => *self.left_alone.entry(why).or_default() += trials,
             Outcome::Same => self.same += 1,
-            Outcome::Flipped(flip) => return self.flip(&flip),
+            Outcome::Flipped(before, cause, trial) => return self.flip(before, &cause, trial),
             Outcome::Failed(key, trial) => {
                 self.errors += 1;
                 if self.errors <= ERRORS_SHOWN {
                     let why = trial.judgement.findings.join("; ");
-                    complain(&Fault::new(format!("trial {}: {why}", short_key(key))));
+                    complain(&fault!("trial {}: {why}", short_key(key)));
                 }
             }
         }
         Ok(())
     }
 
-    fn flip(&mut self, Flip { before, cause, trial }: &Flip<'_>) -> Result<(), Fault> {
-        let (after, (cause, why)) = (trial.judgement.verdict, cause.names());
+    fn flip(&mut self, before: Verdict, (cause, why): &Cause, trial: &Trial) -> Result<(), Fault> {
+        let after = trial.judgement.verdict;
         self.flipped += 1;
         self.now_pass += u64::from(after == Verdict::Pass);
-        self.now_fail += u64::from(*before == Verdict::Pass);
-        if self.format == Format::Jsonl {
-            let mut trial = crate::base::Trial::clone(trial);
+        self.now_fail += u64::from(before == Verdict::Pass);
+        if self.format == Listing::Jsonl {
+            let mut trial = trial.clone();
             trial.candidate.extra.retain(|name, _| name != "before" && name != "cause");
             let mut line = json_line(&trial);
             line.pop();
             return self.out.line(&format!(r#"{line},"before":"{before}","cause":"{cause}"}}"#));
         }
-        self.table.row([
+        self.rows.push([
             short_key(trial.key),
             one_line(&trial.problem).into_owned(),
             one_line(trial.task.as_deref().unwrap_or_default()).into_owned(),
             one_line(&trial.candidate.model).into_owned(),
             one_line(&clip(trial.candidate.name(), 80)).into_owned(),
-            format!("{} → {}", painted(*before), painted(after)),
+            format!("{} → {}", painted(before), painted(after)),
             paint(DIM, one_line(why)),
         ]);
         if self.flipped.is_multiple_of(PAGE) { self.print_table() } else { Ok(()) }
     }
 
     fn print_table(&mut self) -> Result<(), Fault> {
-        let (text, mut printed) = (std::mem::replace(&mut self.table, flips()).render(), Ok(()));
-        aside(|| printed = self.out.text(&text).and_then(|()| self.out.flush()));
-        printed
+        let mut table = Table::new(["trial", "problem", "case", "model", "id", "verdict", "why"]);
+        self.rows.drain(..).for_each(|row| table.row(row));
+        let text = table.render();
+        aside(|| self.out.text(&text).and_then(|()| self.out.flush()))
     }
 
     fn finish(mut self) -> Result<Exit, Fault> {
@@ -161,11 +144,11 @@ impl Printer {
             said += &format!("; {}, where earlier verdicts stand", count(self.errors, "error"));
         }
         for (reason, trials) in &self.left_alone {
-            said += &format!("; {trials} {} left alone", reason.describe());
+            said += &format!("; {trials} {reason} left alone");
         }
         match self.format {
-            Format::Text => self.out.line(&said)?,
-            Format::Jsonl => note(&said),
+            Listing::Text => self.out.line(&said)?,
+            Listing::Jsonl => note(&said),
         }
         self.out.flush()?;
         if judged + self.errors == 0 {

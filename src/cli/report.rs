@@ -8,9 +8,9 @@ use crate::base::Fault;
 use crate::base::draft::Draft;
 use crate::base::text::count;
 use crate::results::history::History;
-use crate::results::history::listing::Source;
-use crate::results::ledger::{FilterArgs, Ledger};
-use crate::results::page::{self, Page};
+
+use crate::results::ledger::{Filter, Ledger};
+use crate::results::page;
 use crate::results::report::note;
 
 /// Write the history as one self-contained web page
@@ -30,13 +30,12 @@ pub struct Args {
     #[command(flatten)]
     ledger: LedgerArgs,
     #[command(flatten)]
-    filter: FilterArgs,
+    filter: Filter,
 }
 
 pub fn run(args: Args) -> Result<Exit, Fault> {
-    let filter = args.filter.filter(args.problem.as_deref())?;
-    let ledger = Ledger::open(&args.ledger.ledger)?;
-    let history = History::read(&ledger, &filter)?;
+    let filter = args.filter.on(args.problem.as_deref())?;
+    let history = History::read(Ledger::open(&args.ledger.ledger)?, &filter)?;
     if history.problems.is_empty() {
         return Err(Fault::new("no trial matches, so there is nothing to report")
             .remedy("grade some answers, or widen the filters"));
@@ -46,11 +45,9 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
         return Err(Fault::in_file(&args.out, "this is the ledger").remedy(page::ELSEWHERE));
     }
     let unwritable = |error| page::unwritable(&args.out, &error);
-    let mut file = Draft::replacing(&args.out).map_err(unwritable)?;
-    let source = Source { ledger: &ledger, label: filter.label.as_deref() };
-    let page = Page { title: &args.title, history: &history, source };
-    page.write(&args.out, &mut file)?;
-    file.finish().map_err(unwritable)?;
+    let mut draft = Draft::replacing(&args.out).map_err(unwritable)?;
+    page::write(&args.title, &history, &args.out, &mut draft.file)?;
+    draft.finish().map_err(unwritable)?;
     note(&format!("wrote {}, with {}", args.out.display(), count(history.trials(), "trial")));
     Ok(Exit::Done)
 }

@@ -4,7 +4,7 @@ use super::Exit;
 use super::options::report_suite_faults;
 use crate::base::text::count;
 use crate::base::{Fault, Standing};
-use crate::grade::{Engine, Event};
+use crate::grade::{Counted, Engine, Event};
 use crate::results::gate::{GateArgs, Gates};
 use crate::results::report::{self, Output, OutputArgs};
 
@@ -49,7 +49,7 @@ impl Results {
                 Ok(())
             }
             Event::Waiting => self.output.flush(),
-            Event::Counted { trials, in_other_shards, not_picked } => {
+            Event::Counted(Counted { trials, in_other_shards, not_picked }) => {
                 if not_picked > 0 {
                     let left_out = count(not_picked, "candidate");
                     report::note(&format!("--case leaves out {left_out} that cannot answer it"));

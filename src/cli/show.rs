@@ -28,10 +28,10 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     let found = ledger.find(&args.trial)?;
     let records = ledger.records(&found[..found.len().min(MOST)]);
     match &records.collect::<Result<Vec<Record>, Fault>>()?[..] {
-        [] => Err(Fault::new(format!("the ledger has no trial `{}`", args.trial))
+        [] => Err(fault!("the ledger has no trial `{}`", args.trial)
             .remedy("`refgrade history --trials` lists them")),
         [record] => {
-            let mut out = Stdout::open();
+            let mut out = Stdout::default();
             out.text(&dossier::render(record))?;
             out.flush()?;
             Ok(Exit::Done)
@@ -42,7 +42,7 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
                 format!("\n  {key}  {}  {}  {}", record.date(), candidate.problem, candidate.model)
             };
             let listed: String = several.iter().map(describe).collect();
-            Err(Fault::new(format!("`{}` fits {}", args.trial, count(found.len(), "trial")))
+            Err(fault!("`{}` fits {}", args.trial, count(found.len(), "trial"))
                 .remedy(format!("name one by its id, such as:{listed}")))
         }
     }

@@ -19,11 +19,8 @@ pub fn first_key(problem: &str, task: Option<&str>, candidate: &Candidate) -> Fi
     files.fold(answer, |all, (name, text)| all.field(name).field(text)).finish()
 }
 
-/// Gives each answer of one run its key, which for twins follows from their order.
-#[derive(Default)]
-pub struct Identities(Twins);
-
-impl Identities {
+impl Twins {
+    /// Gives each answer of one run its key, which for twins follows from their order.
     pub fn key(
         &mut self,
         problem: &str,
@@ -31,8 +28,8 @@ impl Identities {
         candidate: &Candidate,
     ) -> Result<Fingerprint, Fault> {
         let answer = first_key(problem, task, candidate);
-        let seen_before = self.0.count(answer).map_err(|error| {
-            Fault::new(format!("cannot keep count of the answers: {error}"))
+        let seen_before = self.count(answer).map_err(|error| {
+            fault!("cannot keep count of the answers: {error}")
                 .remedy("make room in the temporary folder, or set TMPDIR")
         })?;
         Ok(match seen_before {
@@ -58,7 +55,7 @@ mod tests {
     /// The values were worked out apart from this code, with Python's hashlib.
     #[test]
     fn keys_never_change() {
-        let mut identities = Identities::default();
+        let mut identities = Twins::default();
         let keys =
             [0, 1, 2].map(|_| identities.key("p", Some("q"), &reply("a")).unwrap().to_string());
         assert_eq!(

@@ -11,9 +11,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use identity::Identities;
 pub use identity::first_key;
-pub use pipeline::{Event, Item, Job, Shard};
+pub use pipeline::{Counted, Event, Item, Job, Shard};
 
 use crate::base::{
     Answer, Candidate, Conditions, Fault, Fingerprint, Fingerprinter, Generation, Judgement, Shelf,
@@ -82,7 +81,7 @@ pub struct Engine {
     pub runner: Arc<Runner>,
     means: Means,
     /// Of the problems that were answered lately.
-    tasks: Shelf<Tasks>,
+    tasks: Shelf<Tasks, { 64 * MIB }>,
     /// The text of the user's language file: another compiler flag can change a verdict.
     own_languages: Option<String>,
 }
@@ -112,7 +111,7 @@ impl Engine {
             suite,
             means: Means { runner: Arc::clone(&runner), workers, shrink: settings.shrink },
             runner,
-            tasks: Shelf::new(64 * MIB),
+            tasks: Shelf::default(),
             own_languages: settings.languages.as_deref().map(input::read_text).transpose()?,
         })
     }

@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
-use super::{Engine, Identities, Memory, Placed};
+use super::twins::Twins;
+use super::{Engine, Memory, Placed};
 use crate::base::{Candidate, Fault, Fingerprint, Trial};
 use crate::run::STACK;
 
@@ -41,11 +42,14 @@ pub enum Event<'a> {
     /// The next trial is not ready yet.
     Waiting,
     /// All input has been read.
-    Counted {
-        trials: u64,
-        in_other_shards: u64,
-        not_picked: u64,
-    },
+    Counted(Counted),
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Counted {
+    pub trials: u64,
+    pub in_other_shards: u64,
+    pub not_picked: u64,
 }
 
 /// One of `count` parts of the work. An answer's part follows from its identity alone.
@@ -56,23 +60,17 @@ pub struct Shard {
     pub count: u64,
 }
 
-impl Shard {
-    fn holds(self, number: u128) -> bool {
-        number % u128::from(self.count) + 1 == u128::from(self.index)
-    }
-}
-
 impl FromStr for Shard {
-    type Err = String;
+    type Err = Fault;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Fault> {
         let numbers = text
             .split_once('/')
             .and_then(|(i, n)| Some((i.trim().parse().ok()?, n.trim().parse().ok()?)));
         numbers
             .filter(|(index, count)| (1..=*count).contains(index))
             .map(|(index, count)| Self { index, count })
-            .ok_or_else(|| "write it as I/N, with I from 1 to N, such as 2/4".to_owned())
+            .ok_or_else(|| Fault::new("write it as I/N, with I from 1 to N, such as 2/4"))
     }
 }
 
@@ -106,9 +104,7 @@ impl Engine {
         let abandoned = &AtomicBool::new(false);
         std::thread::scope(|scope| {
             let thread = || std::thread::Builder::new().stack_size(STACK);
-            let no_thread = |error| {
-                Fault::new(format!("cannot start a thread: {error}")).remedy("lower --jobs")
-            };
+            let no_thread = |error| fault!("cannot start a thread: {error}").remedy("lower --jobs");
             for _ in 0..self.means.workers.jobs() {
                 let (work, messages) = (work_out.clone(), messages_in.clone());
                 let judge = move || {
@@ -124,21 +120,15 @@ impl Engine {
                 narrows_to_a_case: job
                     .narrow
                     .is_some_and(|id| self.suite.problems().any(|p| p.has_case(id))),
-                identities: Identities::default(),
+                twins: Twins::default(),
                 work: work_in,
                 messages: messages_in,
                 window: window_in,
-                trials: 0,
-                in_other_shards: 0,
-                not_picked: 0,
+                counted: Counted::default(),
             };
             let reader = move || {
                 read(&mut |item| intake.take(item));
-                let Intake { trials, in_other_shards, not_picked, .. } = intake;
-                intake
-                    .messages
-                    .send(Message::Aside(Event::Counted { trials, in_other_shards, not_picked }))
-                    .ok();
+                intake.messages.send(Message::Aside(Event::Counted(intake.counted))).ok();
             };
             let reader = thread().spawn_scoped(scope, reader).map_err(no_thread)?;
             let delivered = deliver(messages_out, window_out, sink);
@@ -164,13 +154,11 @@ struct Intake<'a> {
     job: Job<'a>,
     /// Some problem has the case that `--case` names.
     narrows_to_a_case: bool,
-    identities: Identities,
+    twins: Twins,
     work: Sender<Work<'a>>,
     messages: Sender<Message>,
     window: Sender<()>,
-    trials: u64,
-    in_other_shards: u64,
-    not_picked: u64,
+    counted: Counted,
 }
 
 impl<'a> Intake<'a> {
@@ -189,7 +177,7 @@ impl<'a> Intake<'a> {
     }
 
     fn take(&mut self, item: Item) -> bool {
-        let position = self.trials + self.in_other_shards;
+        let position = self.counted.trials + self.counted.in_other_shards;
         let (key, candidate) = match item {
             Item::Read(Ok(candidate)) => (None, candidate),
             Item::Stored(key, candidate) => (Some(key), candidate),
@@ -201,13 +189,13 @@ impl<'a> Intake<'a> {
         let placed = match self.place(&candidate) {
             Ok(Some(placed)) => placed,
             Ok(None) => {
-                self.not_picked += 1;
+                self.counted.not_picked += 1;
                 return true;
             }
             Err(fault) => return self.refuse(Trial::unplaced(position, Some(candidate), fault)),
         };
         let (problem, case) = (&placed.problem.id, placed.plan.case(&placed.problem));
-        let key = match key.map_or_else(|| self.identities.key(problem, case, &candidate), Ok) {
+        let key = match key.map_or_else(|| self.twins.key(problem, case, &candidate), Ok) {
             Ok(key) => key,
             Err(fault) => {
                 self.messages.send(Message::Failed(fault)).ok();
@@ -227,12 +215,12 @@ impl<'a> Intake<'a> {
 
     /// Sends an item on if it is in this shard, once there is room in the window.
     fn admit(&mut self, lot: u128, send: impl FnOnce(&Self, u64) -> bool) -> bool {
-        if self.job.shard.is_some_and(|shard| !shard.holds(lot)) {
-            self.in_other_shards += 1;
+        if self.job.shard.is_some_and(|it| lot % u128::from(it.count) + 1 != u128::from(it.index)) {
+            self.counted.in_other_shards += 1;
             return true;
         }
-        self.trials += 1;
-        let number = (self.trials - 1).checked_sub(self.job.skip);
+        self.counted.trials += 1;
+        let number = (self.counted.trials - 1).checked_sub(self.job.skip);
         number.is_none_or(|number| self.window.send(()).is_ok() && send(self, number))
     }
 }

@@ -4,12 +4,10 @@ use std::collections::HashMap;
 
 use rusqlite::{Connection, OptionalExtension};
 
-use crate::base::Fingerprint;
+use crate::base::{Fingerprint, Sieve};
 
 /// Just under what a hash table of 2^16 slots holds.
 const IN_MEMORY: usize = 57_000;
-/// 4 MiB of filter, which errs on one answer in 6,000 after a million, and then costs one look-up.
-const FILTER_BITS: usize = 1 << 25;
 
 #[derive(Default)]
 pub struct Twins {
@@ -20,15 +18,8 @@ pub struct Twins {
 /// Older counts, in a temporary database that SQLite keeps in an unlinked file.
 struct Spilled {
     database: Connection,
-    /// A Bloom filter, which spares nearly every new answer a read from that file.
-    filter: Vec<u64>,
-}
-
-fn filter_bits(answer: Fingerprint) -> [(usize, u64); 4] {
-    let hash = u128::from_le_bytes(answer.0);
-    [0, 32, 64, 96]
-        .map(|shift| (hash >> shift) as usize % FILTER_BITS)
-        .map(|bit| (bit / 64, 1 << (bit % 64)))
+    /// Spares nearly every new answer a read from that file.
+    sieve: Sieve,
 }
 
 impl Twins {
@@ -56,11 +47,11 @@ impl Spilled {
             "PRAGMA journal_mode = OFF;
              CREATE TABLE seen (answer BLOB PRIMARY KEY, times INTEGER) WITHOUT ROWID; BEGIN;",
         )?;
-        Ok(Self { database, filter: vec![0; FILTER_BITS / 64] })
+        Ok(Self { database, sieve: Sieve::of_mebibytes(4) })
     }
 
     fn seen(&self, answer: Fingerprint) -> rusqlite::Result<u32> {
-        if filter_bits(answer).iter().any(|&(word, bit)| self.filter[word] & bit == 0) {
+        if !self.sieve.may_hold(answer) {
             return Ok(0);
         }
         let mut times = self.database.prepare_cached("SELECT times FROM seen WHERE answer = ?1")?;
@@ -73,7 +64,7 @@ impl Spilled {
         let mut insert =
             self.database.prepare_cached("INSERT OR REPLACE INTO seen VALUES (?1, ?2)")?;
         for (answer, times) in counts {
-            filter_bits(answer).iter().for_each(|&(word, bit)| self.filter[word] |= bit);
+            self.sieve.add(answer);
             insert.execute((answer.0, times))?;
         }
         Ok(())

@@ -68,7 +68,7 @@ impl Oracle {
             (_, Some(builtin)) => (builtin.answer(&String::from_utf8_lossy(input)))
                 .map(String::into_bytes)
                 .map_err(|why| refusal(builtin, why)),
-            _ => Err(Fault::new(format!("the problem `{}` has no oracle", self.problem.id))),
+            _ => Err(fault!("the problem `{}` has no oracle", self.problem.id)),
         }
     }
 
@@ -77,13 +77,11 @@ impl Oracle {
             (Some(tool), _) => {
                 let args = [seed.to_string(), size.to_string()];
                 tool.output(Invocation { args: &args, ..Invocation::default() }, keep)
-                    .map_err(|why| Fault::new(format!("with seed {seed} and size {size}, {why}")))
+                    .map_err(|why| fault!("with seed {seed} and size {size}, {why}"))
             }
             (None, Some(builtin)) => Ok(builtin.generate(seed, size).into_bytes()),
-            (None, None) => {
-                Err(Fault::new(format!("the problem `{}` has no generator", self.problem.id))
-                    .remedy("name one in its problem.yaml"))
-            }
+            (None, None) => Err(fault!("the problem `{}` has no generator", self.problem.id)
+                .remedy("name one in its problem.yaml")),
         }
     }
 
@@ -132,10 +130,10 @@ impl Oracle {
                 Ending::Exited(ACCEPT) => {}
                 Ending::Exited(REJECT) => return Ok(Some(Checked::Wrong(words_of(&run)))),
                 _ => {
-                    return Err(Fault::new(format!(
+                    return Err(fault!(
                         "a checker must exit with {ACCEPT} (right) or {REJECT} (wrong), but {}",
                         checker.failure(&run)
-                    )));
+                    ));
                 }
             }
         }
@@ -171,7 +169,7 @@ impl Oracle {
 }
 
 fn refusal(builtin: &dyn Builtin, why: impl std::fmt::Display) -> Fault {
-    Fault::new(format!("the oracle builtin:{} refuses the input: {why}", builtin.name()))
+    fault!("the oracle builtin:{} refuses the input: {why}", builtin.offer().name)
 }
 
 /// What a validator or checker had to say, wherever it wrote it.

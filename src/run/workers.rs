@@ -12,9 +12,8 @@ pub struct Workers(rayon::ThreadPool);
 impl Workers {
     pub fn new(jobs: usize) -> Result<Self, Fault> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK).build();
-        pool.map(Self).map_err(|error| {
-            Fault::new(format!("cannot start {jobs} threads: {error}")).remedy("lower --jobs")
-        })
+        pool.map(Self)
+            .map_err(|error| fault!("cannot start {jobs} threads: {error}").remedy("lower --jobs"))
     }
 
     pub fn jobs(&self) -> usize {

@@ -79,7 +79,7 @@ impl Search<'_> {
         let input = self.oracle.generate(seed, size, Keep::IfSlow)?;
         let legal = self.oracle.validate(&input, &Setting::default(), Keep::IfSlow);
         legal.and_then(|()| Ok(self.probe.try_input(input)?.0)).map_err(|why| {
-            Fault::new(format!("on what the generator makes of seed {seed} and size {size}, {why}"))
+            fault!("on what the generator makes of seed {seed} and size {size}, {why}")
         })
     }
 }

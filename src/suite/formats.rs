@@ -67,7 +67,7 @@ impl Loader<'_> {
         if metadata.is_file() && package::is_archive(path) {
             return self.load(&package::unpack(path)?);
         }
-        let mut suite = Suite::new();
+        let mut suite = Suite::default();
         if metadata.is_dir() {
             let folders = if is_problem(path) { vec![path.to_owned()] } else { subfolders(path)? };
             folders.iter().for_each(|folder| self.add_folder(&mut suite, folder));

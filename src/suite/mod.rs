@@ -32,12 +32,13 @@ use crate::base::{Fault, Shelf, did_you_mean};
 use crate::input::{self, MIB};
 
 /// An index of problems. A folder's problem is held whole, and a dataset's is decoded on need.
+#[derive(Default)]
 pub struct Suite {
     entries: Vec<(String, Stored)>,
     by_id: HashMap<String, usize>,
     /// Looser spellings; `None` where one would fit several problems.
     by_alias: HashMap<String, Option<usize>>,
-    decoded: Shelf<Problem>,
+    decoded: Shelf<Problem, { 32 * MIB }>,
     /// Problems whose files are at fault, by id.
     broken: HashMap<String, Fault>,
     faults: Vec<Fault>,
@@ -49,20 +50,9 @@ enum Stored {
 }
 
 impl Suite {
-    fn new() -> Self {
-        Self {
-            entries: Vec::new(),
-            by_id: HashMap::new(),
-            by_alias: HashMap::new(),
-            decoded: Shelf::new(32 * MIB),
-            broken: HashMap::new(),
-            faults: Vec::new(),
-        }
-    }
-
     #[cfg(test)]
     pub fn from_problems(problems: Vec<Problem>) -> Self {
-        let mut suite = Self::new();
+        let mut suite = Self::default();
         for problem in problems.into_iter().map(Arc::new) {
             suite.add(&problem, Stored::Whole(problem.clone()), Path::new("")).unwrap();
         }
@@ -112,13 +102,13 @@ impl Suite {
         let found = self.entry(name);
         let id = found.map_or(name, |(id, _)| id);
         if let Some(fault) = self.broken.get(id) {
-            return Err(Fault::new(format!("the problem `{id}` cannot be read: {fault}")));
+            return Err(fault!("the problem `{id}` cannot be read: {fault}"));
         }
         self.decode(found.ok_or_else(|| {
             let ids = self.ids().chain(self.broken.keys().map(String::as_str));
             // Comparing with every id of a large table, for each of many answers, would take hours.
             let nearest = did_you_mean(name, ids.take(2000));
-            Fault::new(format!("unknown problem `{name}`")).remedy(nearest)
+            fault!("unknown problem `{name}`").remedy(nearest)
         })?)
     }
 

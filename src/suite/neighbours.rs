@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use walkdir::WalkDir;
 
+use crate::base::text::pattern;
 use crate::input;
 
 /// What the source at `path` imports, includes or names, and so on for each of those. A suite's
@@ -62,8 +63,8 @@ fn mentions(text: &str, file: &Path) -> bool {
 /// What the groups of a pattern capture in a text. Comments are matched by no group.
 macro_rules! captured {
     ($pattern:expr, $text:expr) => {{
-        static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new($pattern).ok());
-        let found = PATTERN.iter().flat_map(|pattern| pattern.captures_iter($text));
+        static PATTERN: LazyLock<Regex> = LazyLock::new(|| pattern($pattern));
+        let found = PATTERN.captures_iter($text);
         found.filter_map(|groups| groups.iter().skip(1).flatten().next()).map(|it| it.as_str())
     }};
 }

@@ -99,7 +99,7 @@ impl Problem {
     pub fn unknown_case(&self, id: &str) -> Fault {
         let inputs = self.input_ids();
         let ids = self.questions.iter().map(|question| &question.id).chain(&inputs);
-        Fault::new(format!("the problem `{}` has no case `{id}`", self.id))
+        fault!("the problem `{}` has no case `{id}`", self.id)
             .remedy(did_you_mean(id, ids.map(String::as_str).take(2000)))
     }
 
@@ -118,7 +118,7 @@ impl Problem {
     pub fn fault(&self, cause: impl std::fmt::Display) -> Fault {
         match &self.folder {
             Some(folder) => Fault::in_file(folder, cause),
-            None => Fault::new(format!("{}: {cause}", self.id)),
+            None => fault!("{}: {cause}", self.id),
         }
     }
 }

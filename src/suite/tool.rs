@@ -42,7 +42,9 @@ pub enum Reference {
 /// What a case file may ask of a built-in oracle.
 #[derive(Clone, Copy)]
 pub struct Offer {
+    /// As after `builtin:` in a case file.
     pub name: &'static str,
+    /// Raised whenever an answer or a generated input changes, so that trials are judged again.
     pub revision: u32,
     /// The values of `answer:` that it judges itself.
     pub witnesses: &'static [&'static str],
@@ -56,23 +58,13 @@ pub struct Validator {
     pub legal: i32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Oracle,
-    Generator,
-    Validator,
-    Checker,
-}
-
-impl Role {
-    /// As the key in problem.yaml.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Oracle => "oracle",
-            Self::Generator => "generator",
-            Self::Validator => "validator",
-            Self::Checker => "checker",
-        }
+named! {
+    /// Named as the keys of problem.yaml.
+    pub enum Role {
+        Oracle = "oracle",
+        Generator = "generator",
+        Validator = "validator",
+        Checker = "checker",
     }
 }
 
@@ -105,6 +97,6 @@ impl Tool {
 
     /// "the oracle cases/sum/reference.py `what`".
     pub fn fault(&self, what: impl std::fmt::Display) -> Fault {
-        Fault::new(format!("the {} {} {what}", self.role.name(), self.path.display()))
+        fault!("the {} {} {what}", self.role.name(), self.path.display())
     }
 }

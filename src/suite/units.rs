@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::base::Fault;
+
 fn split(text: &str) -> Option<(f64, String)> {
     let text = text.trim();
     let (number, unit) =
@@ -11,7 +13,7 @@ fn split(text: &str) -> Option<(f64, String)> {
 }
 
 /// `500ms`, `2s`, `1.5m`, `1h`; a bare number is seconds.
-pub fn parse_duration(text: &str) -> Result<Duration, String> {
+pub fn parse_duration(text: &str) -> Result<Duration, Fault> {
     const MOST: f64 = 30.0 * 86_400.0;
     let seconds = split(text).and_then(|(number, unit)| match unit.as_str() {
         "ms" => Some(number / 1000.0),
@@ -24,13 +26,13 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
         .filter(|seconds| (0.001..=MOST).contains(seconds))
         .map(Duration::from_secs_f64)
         .ok_or_else(|| {
-            format!("`{text}` is not a time from 1 ms to 30 days; write it like `2s` or `500ms`")
+            fault!("`{text}` is not a time from 1 ms to 30 days; write it like `2s` or `500ms`")
         })
 }
 
 /// `512MiB`, `1GB`, `64k`. The unit is required, since judges disagree on what a bare number means,
 /// and is always a power of 1024, as in contests.
-pub fn parse_size(text: &str) -> Result<u64, String> {
+pub fn parse_size(text: &str) -> Result<u64, Fault> {
     const MOST: f64 = (1u64 << 44) as f64;
     let bytes = split(text).and_then(|(number, unit)| match unit.as_str() {
         "b" | "bytes" => Some(number),
@@ -42,7 +44,7 @@ pub fn parse_size(text: &str) -> Result<u64, String> {
     bytes
         .filter(|bytes| (1.0..=MOST).contains(bytes))
         .map(|bytes| bytes as u64)
-        .ok_or_else(|| format!("`{text}` is not a size; write it with a unit, like `512MiB`"))
+        .ok_or_else(|| fault!("`{text}` is not a size; write it with a unit, like `512MiB`"))
 }
 
 #[cfg(test)]

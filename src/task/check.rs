@@ -40,9 +40,9 @@ impl Bench {
 
     fn legal(&self, input: &[u8], setting: &Setting) -> Result<(), Fault> {
         if let Some(builtin) = self.oracle.builtin {
-            builtin.validate(&String::from_utf8_lossy(input)).map_err(|why| {
-                Fault::new(format!("the input is outside what the problem settles: {why}"))
-            })?;
+            builtin
+                .validate(&String::from_utf8_lossy(input))
+                .map_err(|why| fault!("the input is outside what the problem settles: {why}"))?;
         }
         self.oracle.validate(input, setting, Keep::Always)
     }
@@ -54,11 +54,11 @@ impl Bench {
             let again = self.answer(input, Keep::Never)?;
             if again.trim_ascii() != first.trim_ascii() {
                 let show = |bytes: &[u8]| clip(String::from_utf8_lossy(bytes).trim(), 60);
-                return Err(Fault::new(format!(
+                return Err(fault!(
                     "the oracle is not deterministic: it answered {:?} and then {:?}",
                     show(first),
                     show(&again)
-                )));
+                ));
             }
         }
         Ok(())

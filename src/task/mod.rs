@@ -12,7 +12,7 @@ mod tally;
 mod witness;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub use plan::Plan;
 
@@ -91,9 +91,14 @@ pub struct Bench {
     runner: Arc<Runner>,
     workers: Arc<Workers>,
     shrink: Budget,
+    fingerprint: OnceLock<Fingerprint>,
 }
 
 impl Bench {
+    fn code_fingerprint(&self) -> Fingerprint {
+        *self.fingerprint.get_or_init(|| self.problem.code_fingerprint())
+    }
+
     /// The conditions of asking the problem's own programs, and of running code in `language` on
     /// its cases.
     fn conditions(&self, language: Option<&str>) -> Conditions {
@@ -126,34 +131,35 @@ pub struct Tasks {
 impl Tasks {
     pub fn new(problem: Arc<Problem>, Means { runner, workers, shrink }: Means) -> Self {
         let oracle = Oracle::new(Arc::clone(&problem), &runner);
-        let bench = Arc::new(Bench { problem, oracle, runner, workers, shrink });
+        let fingerprint = OnceLock::new();
+        let bench = Arc::new(Bench { problem, oracle, runner, workers, shrink, fingerprint });
         Self { bench, made: Mutex::default() }
     }
 
     pub fn get(&self, plan: Plan) -> Arc<dyn Task> {
         /// Roughly what a task takes, with its answer key.
         const WEIGHT: usize = 4096;
-        let code = matches!(plan, Plan::Output(_)).then(|| self.get(Plan::Code));
+
         let mut made = lock(&self.made);
         Arc::clone(made.entry(plan).or_insert_with(|| {
             self.bench.oracle.hold(WEIGHT);
-            self.make(plan, code)
+            self.make(plan)
         }))
     }
 
     /// The one place that knows every kind of task.
-    fn make(&self, plan: Plan, code: Option<Arc<dyn Task>>) -> Arc<dyn Task> {
+    fn make(&self, plan: Plan) -> Arc<dyn Task> {
         let (bench, problem) = (Arc::clone(&self.bench), &self.bench.problem);
-        match (plan, code) {
-            (Plan::Output(case), Some(code)) => Arc::new(program::Recorded { bench, case, code }),
-            (Plan::Question(index), _) => match problem.questions[index].wanted {
+        match plan {
+            Plan::Output(case) => Arc::new(program::Recorded { bench, case }),
+            Plan::Question(index) => match problem.questions[index].wanted {
                 Wanted::Value => Arc::new(claim::ClaimTask::new(Asked::new(bench, index))),
                 Wanted::Witness(kind) => {
                     Arc::new(witness::WitnessTask(Asked::new(bench, index), kind))
                 }
                 Wanted::Model => Arc::new(model::ModelTask(Asked::new(bench, index))),
             },
-            _ => match &problem.code {
+            Plan::Code => match &problem.code {
                 Code::Program | Code::Contest(_) => Arc::new(program::ProgramTask::new(bench)),
                 Code::Function(function) => {
                     Arc::new(function::FunctionTask::new(bench, Arc::clone(function)))

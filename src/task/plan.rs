@@ -65,11 +65,8 @@ impl Plan {
         match problem.questions.as_slice() {
             _ if problem.takes_programs() => Ok(Self::Code),
             [only] if only.wanted == Wanted::Model => Ok(Self::Question(0)),
-            [] | [_] => Err(Fault::new(format!(
-                "the problem `{}` has no case to run a program on",
-                problem.id
-            ))
-            .remedy("add one with an `input` and no `question`")),
+            [] | [_] => Err(fault!("the problem `{}` has no case to run a program on", problem.id)
+                .remedy("add one with an `input` and no `question`")),
             _ => Err(which_case(problem, "an answer")),
         }
     }
@@ -93,12 +90,10 @@ impl Plan {
 fn which_case(problem: &Problem, what: &str) -> Fault {
     let ids = problem.questions.iter().map(|question| &question.id);
     let example = problem.cases.iter().map(|case| &case.id).chain(ids).next();
-    Fault::new(format!("{what} to `{}` must say which case it answers", problem.id)).remedy(
-        format!(
-            "name the file after it, give it a `case`, or pass --case {}",
-            example.map_or("ID", String::as_str)
-        ),
-    )
+    fault!("{what} to `{}` must say which case it answers", problem.id).remedy(format!(
+        "name the file after it, give it a `case`, or pass --case {}",
+        example.map_or("ID", String::as_str)
+    ))
 }
 
 /// Whether a reply to a problem with both input cases and one question is plainly code for the

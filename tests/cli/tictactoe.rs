@@ -18,7 +18,8 @@ fn graded(case: &str, replies: impl IntoIterator<Item = String>) -> Ran {
 
 #[test]
 fn the_oracle_answers_or_refuses() {
-    assert_eq!(oracle("lines 3 3\nmin 3 3 14\nmax 3 3 14\n").exits(0).stdout, "49\n4\n22\n");
+    let input = "lines 3 3\nmin 3 3 14\r\n\nmax 3 3 14\nscore 3 3 XOXXOOOXOOXOOXXXOXXOOOXXXXO";
+    assert_eq!(oracle(input).exits(0).stdout, "49\n4\n22\n4\n");
     oracle("max 4 3 32\n").exits(2).says("beyond reach");
 }
 

@@ -2,19 +2,26 @@
 
 use std::collections::HashSet;
 
-use super::quoted;
 use crate::base::Fault;
+use crate::base::text::as_yaml;
 use crate::oracle::{FreshQuestion, Keep, Oracle};
 use crate::search::Campaign;
 use crate::suite::Setting;
 
-#[derive(Clone, Copy)]
+#[derive(clap::Args, Clone, Copy, Debug)]
 pub struct Fresh {
-    pub seed: u64,
+    /// Make questions, not inputs for programs
+    #[arg(long)]
+    questions: bool,
+    /// How many to make
+    #[arg(long, short = 'n', value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     pub count: u32,
-    /// Otherwise sizes rise from 1 to 100.
-    pub size: Option<u32>,
-    pub questions: bool,
+    /// The same seed gives the same cases
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// The size of them all, from 1 to 100 [default: rising]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=100))]
+    size: Option<u32>,
 }
 
 impl Fresh {
@@ -40,25 +47,25 @@ pub fn fresh_cases(oracle: &Oracle, fresh: Fresh) -> Result<String, Fault> {
         let (input, fields) = if fresh.questions {
             let FreshQuestion { question, input, answer } = question(oracle, seed, size)?;
             let answer = answer.map(|kind| format!("    answer: {kind}\n")).unwrap_or_default();
-            (input, format!("    question: {}\n{answer}", quoted(&question)))
+            (input, format!("    question: {}\n{answer}", as_yaml(&*question)))
         } else {
             (legal_input(oracle, seed, size)?, String::new())
         };
         if seen.insert(input.clone()) {
             made += 1;
-            yaml += &format!("  - id: {own}{made}\n{fields}    input: {}\n", quoted(&input));
+            yaml += &format!("  - id: {own}{made}\n{fields}    input: {}\n", as_yaml(&*input));
         }
         if made == fresh.count {
             return Ok(yaml);
         }
     }
-    Err(Fault::new(format!("the generator gave only {made} different cases"))
+    Err(fault!("the generator gave only {made} different cases")
         .remedy("lower --count, or raise --size"))
 }
 
 fn legal_input(oracle: &Oracle, seed: u64, size: u32) -> Result<String, Fault> {
     let input = oracle.generate(seed, size, Keep::IfSlow)?;
-    let fault = |why: Fault| Fault::new(format!("with seed {seed} and size {size}, {why}"));
+    let fault = |why: Fault| fault!("with seed {seed} and size {size}, {why}");
     oracle.validate(&input, &Setting::default(), Keep::IfSlow).map_err(fault)?;
     String::from_utf8(input).map_err(|_| fault(Fault::new("the generator's output is not UTF-8")))
 }
@@ -70,7 +77,7 @@ fn question(oracle: &Oracle, seed: u64, size: u32) -> Result<FreshQuestion, Faul
         return Ok(FreshQuestion { question, input, answer: None });
     }
     oracle.builtin.and_then(|builtin| builtin.question(seed, size)).ok_or_else(|| {
-        Fault::new(format!("the problem `{}` has no way to word a question", oracle.problem.id))
+        fault!("the problem `{}` has no way to word a question", oracle.problem.id)
             .remedy("add a `question_template` with {input} in it to its problem.yaml")
     })
 }

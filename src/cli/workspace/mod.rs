@@ -67,9 +67,7 @@ pub fn start(root: &Path) -> Result<(usize, usize), Fault> {
 
 pub fn folder_of(problem: &Problem) -> Result<&Path, Fault> {
     let folder = problem.folder.as_deref().filter(|_| problem.package().is_none());
-    folder.ok_or_else(|| {
-        Fault::new(format!("the problem `{}` has no folder to save cases in", problem.id))
-    })
+    folder.ok_or_else(|| fault!("the problem `{}` has no folder to save cases in", problem.id))
 }
 
 /// The file is named after its content, so saving the same input twice adds one case.
@@ -78,16 +76,6 @@ pub fn save_counterexample(problem: &Problem, input: &[u8]) -> Result<PathBuf, F
     let path = folder_of(problem)?.join(format!("found-{}.in", &name[..8]));
     create(&path, input)?;
     Ok(path)
-}
-
-/// A YAML scalar that reads back as exactly this text.
-fn quoted(text: &str) -> String {
-    let json = serde_json::Value::from(text).to_string();
-    // JSON leaves these raw, and YAML refuses them or takes them for line ends.
-    let unprintable = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}');
-    json.chars()
-        .map(|c| if unprintable(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() })
-        .collect()
 }
 
 /// The oracle of a problem that ships with refgrade, by the problem's id or the oracle's own name.

@@ -2,31 +2,46 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{create, quoted};
+use super::create;
 use crate::base::Fault;
+use crate::base::text::as_yaml;
 use crate::oracle;
 use crate::run::program::Languages;
 use crate::run::sandbox::Limits;
 use crate::suite::{Loader, Role, Tool};
 
-pub struct NewProblem<'a> {
-    pub name: &'a str,
-    /// Each a file, or for the oracle `builtin:NAME`.
-    pub tools: [(Role, Option<&'a Path>); 4],
-    pub function: Option<&'a str>,
+#[derive(clap::Args, Debug)]
+pub struct NewProblem {
+    /// The problem's id, and the name of its folder
+    pub name: String,
+    /// The reference solution, in any language of the table, or builtin:NAME
+    #[arg(long, value_name = "FILE")]
+    oracle: PathBuf,
+    /// A program that gets SEED SIZE (1 to 100) as arguments and prints one input
+    #[arg(long, value_name = "FILE")]
+    generator: Option<PathBuf>,
+    /// A program that reads an input and exits 0 if it is legal
+    #[arg(long, value_name = "FILE")]
+    validator: Option<PathBuf>,
+    /// A program that rules on an output, where many are right
+    #[arg(long, value_name = "FILE")]
+    checker: Option<PathBuf>,
+    /// Ask for this Python function, which the oracle defines, instead of a whole program
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
 }
 
 /// Gives the new folder. If anything is wrong, nothing is left behind.
 pub fn start_problem(
     cases: &Path,
-    new: &NewProblem<'_>,
+    new: &NewProblem,
     languages: &Languages,
 ) -> Result<PathBuf, Fault> {
     if new.name.is_empty() || new.name.starts_with('.') || new.name.contains(['/', '\\']) {
-        return Err(Fault::new(format!("`{}` cannot name a problem's folder", new.name))
+        return Err(fault!("`{}` cannot name a problem's folder", new.name)
             .remedy("use a name like two-sum"));
     }
-    let folder = cases.join(new.name);
+    let folder = cases.join(&*new.name);
     if folder.symlink_metadata().is_ok() {
         return Err(Fault::in_file(&folder, "it exists already").remedy("choose another name"));
     }
@@ -49,7 +64,7 @@ pub fn start_problem(
 
 fn files(
     cases: &Path,
-    new: &NewProblem<'_>,
+    new: &NewProblem,
     languages: &Languages,
 ) -> Result<Vec<(String, Vec<u8>)>, Fault> {
     let mut files = Vec::new();
@@ -57,12 +72,14 @@ fn files(
     if cases.join("../schemas/problem.schema.json").is_file() {
         yaml += "# yaml-language-server: $schema=../../schemas/problem.schema.json\n";
     }
-    yaml += &format!("title: {}\nstatement: statement.md\n", quoted(new.name));
-    if let Some(function) = new.function {
-        yaml += &format!("function: {}\n", quoted(function));
+    yaml += &format!("title: {}\nstatement: statement.md\n", as_yaml(&*new.name));
+    if let Some(function) = new.function.as_deref() {
+        yaml += &format!("function: {}\n", as_yaml(function));
     }
     let mut generates = false;
-    for (role, path) in new.tools {
+    let paths =
+        [Some(&new.oracle), new.generator.as_ref(), new.validator.as_ref(), new.checker.as_ref()];
+    for (role, path) in Role::ALL.into_iter().zip(paths) {
         let key = role.name();
         let Some(path) = path else {
             yaml += &format!("# {key}: {}\n", hint(role));
@@ -73,7 +90,7 @@ fn files(
         generates |= role == Role::Generator || builtin.is_some();
         let name = builtin
             .map_or_else(|| path.file_name().unwrap_or_default().to_string_lossy(), Into::into);
-        yaml += &format!("{key}: {}\n", quoted(&name));
+        yaml += &format!("{key}: {}\n", as_yaml(&*name));
         if builtin.is_none() {
             let source = Tool::load(role, path, languages, Limits::default())?.source;
             files.push((name.into_owned(), source.text.into_bytes()));
@@ -92,8 +109,9 @@ fn files(
     files.sort();
     files.dedup();
     match files.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-        Some(pair) => Err(Fault::new(format!("two different files are called {}", pair[0].0))
-            .remedy("rename one")),
+        Some(pair) => {
+            Err(fault!("two different files are called {}", pair[0].0).remedy("rename one"))
+        }
         None => Ok(files),
     }
 }

@@ -5,12 +5,10 @@ mod slurm;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use self::shard_file::Watched;
 use self::slurm::Job;
@@ -46,13 +44,7 @@ pub fn run(plan: &Array<'_>, note: &dyn Fn(&str)) -> Result<Finished, Fault> {
     let mut shards: Vec<Watched> =
         (1..=plan.shards).map(|index| Watched::new(path(index))).collect();
 
-    let interrupted = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        // The second one ends the process at once.
-        signal_hook::flag::register_conditional_default(signal, Arc::clone(&interrupted))
-            .map_err(Fault::new)?;
-        signal_hook::flag::register(signal, Arc::clone(&interrupted)).map_err(Fault::new)?;
-    }
+    let interrupted = crate::run::catch_interrupt()?;
     let mut left: Vec<u64> = (1..=plan.shards).collect();
     let mut unfinished = None;
     for attempt in 0..=plan.retries {
@@ -94,12 +86,8 @@ fn gave_up(folder: &Path, left: &[u64], first: u64, attempts: u32) -> Fault {
     let log = slurm::log_file(folder, &first.to_string());
     let said = std::fs::read_to_string(&log).unwrap_or_default();
     let last = said.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("it is empty");
-    Fault::new(format!(
-        "{} did not finish in {}",
-        count(left.len(), "shard"),
-        count(attempts, "attempt")
-    ))
-    .remedy(format!("see {}: {last}", log.display()))
+    fault!("{} did not finish in {}", count(left.len(), "shard"), count(attempts, "attempt"))
+        .remedy(format!("see {}: {last}", log.display()))
 }
 
 /// Waits until the job has left the queue.
@@ -125,7 +113,7 @@ fn watch(job: &Job, shards: &mut [Watched], interrupted: &AtomicBool) -> Result<
         shards.iter_mut().for_each(Watched::catch_up);
         let finished = shards.iter().filter(|shard| shard.is_finished()).count();
         bar.set_position(finished as u64);
-        bar.set_message(count(shards.iter().map(Watched::trials).sum::<u64>(), "trial"));
+        bar.set_message(count(shards.iter().map(|shard| shard.trials).sum::<u64>(), "trial"));
         match queued {
             _ if finished == shards.len() => break Ok(()),
             Ok(false) => break Ok(()),

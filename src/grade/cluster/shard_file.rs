@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use crate::base::{Fault, Trial};
@@ -18,7 +18,7 @@ pub struct Watched {
     path: PathBuf,
     /// Where its last whole line ends.
     length: u64,
-    trials: u64,
+    pub trials: u64,
     total: Option<u64>,
 }
 
@@ -29,27 +29,39 @@ impl Watched {
 
     /// Reads what has been added. A file that is not there yet has nothing to add.
     pub fn catch_up(&mut self) {
-        let Ok(mut file) = File::open(&self.path).map(BufReader::new) else { return };
-        let mut line = Vec::new();
-        if file.seek(SeekFrom::Start(self.length)).is_err() {
-            return;
-        }
-        // A node that loses power can leave zeros where its last writes should be.
-        while file.read_until(b'\n', &mut line).is_ok()
-            && line.ends_with(b"\n")
-            && !line.contains(&0)
-        {
+        self.read(u64::MAX, |_| Ok(())).ok();
+    }
+
+    /// Hands the next trials' lines to `each`, until at least `most` bytes are read.
+    fn read(&mut self, most: u64, mut each: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
+        let mut file = BufReader::new(File::open(&self.path)?);
+        let (start, mut line) = (file.seek(SeekFrom::Start(self.length))?, Vec::new());
+        while self.length - start < most && file.read_until(b'\n', &mut line)? > 0 {
+            // A node that loses power can leave zeros where its last writes should be.
+            if !line.ends_with(b"\n") || line.contains(&0) {
+                break;
+            }
             self.length += line.len() as u64;
             match line.strip_prefix(END.as_bytes()) {
                 Some(total) => self.total = String::from_utf8_lossy(total).trim().parse().ok(),
-                None => self.trials += 1,
+                None => each(&line).map(|()| self.trials += 1)?,
             }
             line.clear();
         }
+        Ok(())
     }
 
-    pub fn trials(&self) -> u64 {
-        self.trials
+    /// Refills `batch`, last first, if it is empty. Thousands of shards so need no open file each.
+    fn next_position(&mut self, batch: &mut Vec<Trial>) -> Result<Option<u64>, Fault> {
+        if batch.is_empty() && !self.is_finished() && self.path.exists() {
+            let read = self.read(64 << 10, |line| {
+                batch.push(serde_json::from_slice(line)?);
+                Ok(())
+            });
+            read.map_err(|error| Fault::in_file(&self.path, error))?;
+            batch.reverse();
+        }
+        Ok(batch.last().map(|trial| trial.position))
     }
 
     pub fn is_finished(&self) -> bool {
@@ -75,7 +87,7 @@ impl Writer {
         })
     }
 
-    fn checked(&self, written: std::io::Result<()>) -> Result<(), Fault> {
+    fn checked(&self, written: io::Result<()>) -> Result<(), Fault> {
         written.map_err(|error| Fault::in_file(&self.earlier.path, error))
     }
 
@@ -99,64 +111,25 @@ impl Writer {
     }
 }
 
-/// Reads a shard's trials a batch at a time, so that thousands of shards need no open file each.
-struct Reader<'a> {
-    path: &'a Path,
-    offset: u64,
-    /// Last first.
-    batch: Vec<Trial>,
-    total: Option<u64>,
-}
-
-impl Reader<'_> {
-    fn next_position(&mut self) -> Result<Option<u64>, Fault> {
-        if self.batch.is_empty() && self.total.is_none() && self.path.exists() {
-            self.refill().map_err(|error| Fault::in_file(self.path, error))?;
-        }
-        Ok(self.batch.last().map(|trial| trial.position))
-    }
-
-    fn refill(&mut self) -> std::io::Result<()> {
-        const BYTES: u64 = 64 << 10;
-        let mut file = BufReader::new(File::open(self.path)?);
-        let start = file.seek(SeekFrom::Start(self.offset))?;
-        let mut line = Vec::new();
-        while self.offset - start < BYTES
-            && file.read_until(b'\n', &mut line)? > 0
-            && line.ends_with(b"\n")
-        {
-            self.offset += line.len() as u64;
-            match line.strip_prefix(END.as_bytes()) {
-                Some(total) => self.total = String::from_utf8_lossy(total).trim().parse().ok(),
-                None => self.batch.push(serde_json::from_slice(&line)?),
-            }
-            line.clear();
-        }
-        self.batch.reverse();
-        Ok(())
-    }
-}
-
 /// Hands over the trials of all shards in input order. Gives whether they make up one whole run:
 /// they do not if a shard is unfinished, or if the input changed while shards were reading it.
 pub fn merge(
     files: &[PathBuf],
     each: &mut dyn FnMut(Trial) -> Result<(), Fault>,
 ) -> Result<bool, Fault> {
-    let mut readers: Vec<_> = files
-        .iter()
-        .map(|path| Reader { path, offset: 0, batch: Vec::new(), total: None })
-        .collect();
+    let mut shards: Vec<_> =
+        files.iter().map(|path| (Watched::new(path.clone()), Vec::new())).collect();
     let mut heads = BinaryHeap::new();
-    for (index, reader) in readers.iter_mut().enumerate() {
-        heads.extend(reader.next_position()?.map(|position| Reverse((position, index))));
+    for (index, (shard, batch)) in shards.iter_mut().enumerate() {
+        heads.extend(shard.next_position(batch)?.map(|position| Reverse((position, index))));
     }
     let (mut merged, mut in_step) = (0, true);
     while let Some(Reverse((position, index))) = heads.pop() {
-        readers[index].batch.pop().map_or(Ok(()), &mut *each)?;
+        let (shard, batch) = &mut shards[index];
+        batch.pop().map_or(Ok(()), &mut *each)?;
         in_step &= position == merged;
         merged += 1;
-        heads.extend(readers[index].next_position()?.map(|position| Reverse((position, index))));
+        heads.extend(shard.next_position(batch)?.map(|position| Reverse((position, index))));
     }
-    Ok(in_step && readers.iter().all(|reader| reader.total == Some(merged)))
+    Ok(in_step && shards.iter().all(|(shard, _)| shard.total == Some(merged)))
 }

@@ -23,7 +23,7 @@ pub fn log_file(folder: &Path, shard: &str) -> PathBuf {
 /// The script runs this very binary, in this folder, on the shard that Slurm gives it.
 pub fn write_script(folder: &Path, plan: &Array<'_>) -> Result<PathBuf, Fault> {
     let binary = std::env::current_exe()
-        .map_err(|error| Fault::new(format!("cannot find refgrade's own file: {error}")))?;
+        .map_err(|error| fault!("cannot find refgrade's own file: {error}"))?;
     let here = std::env::current_dir().map_err(|error| Fault::in_file(".", error))?;
     let args: Vec<String> = plan.grade_args.iter().map(quoted).collect::<Result<_, _>>()?;
     let script = format!(
@@ -58,7 +58,7 @@ pub fn submit(script: &Path, shards: &[u64], options: &[String]) -> Result<Job, 
     sbatch.arg("--output").arg(log_file(Path::new(&folder), "%a")).arg(script);
     let said = call(&mut sbatch)?;
     let job = said.lines().rev().find_map(Job::parse);
-    job.ok_or_else(|| Fault::new(format!("sbatch gave no job id: {}", said.trim())))
+    job.ok_or_else(|| fault!("sbatch gave no job id: {}", said.trim()))
 }
 
 pub struct Job {
@@ -117,14 +117,11 @@ fn call(command: &mut Command) -> Result<String, Fault> {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
     let output = command.stdin(Stdio::null()).output().map_err(|error| {
-        Fault::new(format!("cannot run {name}: {error}"))
+        fault!("cannot run {name}: {error}")
             .remedy("run this where Slurm's commands are on PATH, or use --shard")
     })?;
     if !output.status.success() {
-        return Err(Fault::new(format!(
-            "{name} failed: {}",
-            String::from_utf8_lossy(&output.stderr).trim()
-        )));
+        return Err(fault!("{name} failed: {}", String::from_utf8_lossy(&output.stderr).trim()));
     }
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

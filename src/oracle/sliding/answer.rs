@@ -9,6 +9,7 @@ use super::census::{self, Census};
 use super::construct;
 use super::query::{Query, Verb};
 use super::solver::{self, Outcome};
+use crate::base::Fault;
 use crate::base::text::count;
 
 pub const UNSOLVABLE: &str = "unsolvable";
@@ -16,7 +17,7 @@ pub const UNPROVEN: &str = "(not proven shortest)";
 /// At this many cells the count of positions has half a million digits.
 const MOST_COUNTED: usize = 100_000;
 
-pub fn line(query: &Query) -> Result<String, String> {
+pub fn line(query: &Query) -> Result<String, Fault> {
     let Query { board, metric, .. } = query;
     Ok(match query.verb {
         Verb::Solvable => if board.is_solvable() { "yes" } else { "no" }.to_owned(),
@@ -24,7 +25,7 @@ pub fn line(query: &Query) -> Result<String, String> {
         Verb::Distance | Verb::Solve | Verb::Hint | Verb::Effort => searched(query)?,
         Verb::Reachable if board.shape.cells() > MOST_COUNTED && !board.shape.is_line() => {
             let cells = board.shape.cells();
-            return Err(format!(
+            return Err(fault!(
                 "the count is {cells}!/2, which is written out only up to {MOST_COUNTED} cells"
             ));
         }
@@ -34,7 +35,7 @@ pub fn line(query: &Query) -> Result<String, String> {
     })
 }
 
-fn searched(query: &Query) -> Result<String, String> {
+fn searched(query: &Query) -> Result<String, Fault> {
     let shown = if query.verb == Verb::Hint { 1 } else { usize::MAX };
     let tiles = |path: &[usize]| joined(query.board.clone().play(path).iter().take(shown));
     match (solver::shortest(query), query.verb) {
@@ -51,12 +52,13 @@ fn searched(query: &Query) -> Result<String, String> {
     }
 }
 
-fn any_solution(Query { board, metric, .. }: &Query) -> Result<Vec<usize>, String> {
+fn any_solution(Query { board, metric, .. }: &Query) -> Result<Vec<usize>, Fault> {
     let (shape, most) = (board.shape, construct::MOST_CELLS);
     if shape.cells() > most {
-        return Err(format!("a {shape} board is too large to solve; the limit is {most} cells"));
+        return Err(fault!("a {shape} board is too large to solve; the limit is {most} cells"));
     }
-    construct::path(board, *metric).ok_or(format!("no solution of this {shape} board was found"))
+    construct::path(board, *metric)
+        .ok_or_else(|| fault!("no solution of this {shape} board was found"))
 }
 
 /// By search where that is possible, and by the parity theorem elsewhere.
@@ -81,7 +83,7 @@ pub fn factorial(number: usize) -> BigUint {
 }
 
 /// How many positions there are at each distance from the goal.
-pub fn depth_counts(shape: Shape, metric: Metric) -> Result<Vec<usize>, String> {
+pub fn depth_counts(shape: Shape, metric: Metric) -> Result<Vec<usize>, Fault> {
     let cells = shape.cells();
     if shape.is_line() {
         return Ok(if metric == Metric::Multi && cells > 1 {
@@ -90,7 +92,7 @@ pub fn depth_counts(shape: Shape, metric: Metric) -> Result<Vec<usize>, String> 
             vec![1; cells]
         });
     }
-    Census::of(shape, metric).map(|census| census.counts.clone()).ok_or(format!(
+    Census::of(shape, metric).map(|census| census.counts.clone()).ok_or_else(|| fault!(
         "this needs a search of every position, which stops at {} cells, and {shape} has {cells}; \
          give a published figure as `expected`, with its `source`",
         census::MOST_CELLS

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::base::Fault;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
     pub rows: usize,
@@ -16,27 +18,22 @@ pub enum Metric {
     Multi,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    Up,
-    Left,
-    Right,
-    Down,
+named! {
+    pub enum Direction {
+        Up = "up",
+        Left = "left",
+        Right = "right",
+        Down = "down",
+    }
 }
 
 impl Direction {
-    pub const ALL: [Self; 4] = [Self::Up, Self::Left, Self::Right, Self::Down];
-
     pub fn opposite(self) -> Self {
         Self::ALL[3 - self as usize]
     }
 
     pub fn is_vertical(self) -> bool {
         matches!(self, Self::Up | Self::Down)
-    }
-
-    pub fn name(self) -> &'static str {
-        ["up", "left", "right", "down"][self as usize]
     }
 
     pub fn letter(self) -> char {
@@ -116,17 +113,17 @@ pub struct Board {
 }
 
 impl Board {
-    pub fn new(shape: Shape, tiles: Vec<usize>) -> Result<Self, String> {
+    pub fn new(shape: Shape, tiles: Vec<usize>) -> Result<Self, Fault> {
         let cells = shape.cells();
         let rule = format!("give each of 0 to {} once, with 0 for the gap", cells - 1);
         if tiles.len() != cells {
-            return Err(format!("a {shape} board has {cells} cells, not {}; {rule}", tiles.len()));
+            return Err(fault!("a {shape} board has {cells} cells, not {}; {rule}", tiles.len()));
         }
         let mut places = vec![None; cells];
         for (cell, &tile) in tiles.iter().enumerate() {
             match places.get_mut(tile).map(|place| place.replace(cell)) {
-                None => return Err(format!("a {shape} board has no tile {tile}; {rule}")),
-                Some(Some(_)) => return Err(format!("{tile} appears twice; {rule}")),
+                None => return Err(fault!("a {shape} board has no tile {tile}; {rule}")),
+                Some(Some(_)) => return Err(fault!("{tile} appears twice; {rule}")),
                 Some(None) => {}
             }
         }

@@ -18,34 +18,35 @@ mod tests;
 mod witness;
 
 use super::{Checked, FreshQuestion};
-use crate::base::Judgement;
+use crate::base::{Fault, Judgement};
+use crate::suite::Offer;
 use query::Verb;
 
 pub struct Sliding;
 
 impl super::Builtin for Sliding {
-    fn name(&self) -> &'static str {
-        "sliding"
+    fn offer(&self) -> Offer {
+        Offer { name: "sliding", revision: 1, witnesses: &moves::Notation::NAMES }
     }
 
-    fn answer(&self, input: &str) -> Result<String, String> {
+    fn answer(&self, input: &str) -> Result<String, Fault> {
         // A slip in the last line should not wait for the searches before it.
         query::map(input, |_| Ok(()))?;
         Ok(query::map(input, |query| Ok(answer::line(&query)? + "\n"))?.concat())
     }
 
     /// Legal inputs are written the one plain way, and have answers that the oracle can prove.
-    fn validate(&self, input: &str) -> Result<(), String> {
+    fn validate(&self, input: &str) -> Result<(), Fault> {
         let queries = query::map(input, Ok)?;
         if queries.is_empty() {
-            return Err("the input holds no query".into());
+            return Err(Fault::new("the input holds no query"));
         }
         let plain = query::write(&queries);
         let given = input.lines().chain([""]).zip(plain.lines().chain([""]));
         if let Some(((_, expected), line)) =
             given.zip(1..).find(|((given, plain), _)| given != plain)
         {
-            return Err(format!("line {line}: it must be exactly {expected:?}"));
+            return Err(fault!("line {line}: it must be exactly {expected:?}"));
         }
         let provable = |mut query: query::Query| {
             if matches!(query.verb, Verb::Solve | Verb::Hint) {
@@ -64,16 +65,12 @@ impl super::Builtin for Sliding {
         generate::simpler(input)
     }
 
-    fn check(&self, input: &str, output: &str) -> Option<Result<Checked, String>> {
+    fn check(&self, input: &str, output: &str) -> Option<Result<Checked, Fault>> {
         witness::check(input, output).transpose()
     }
 
     fn question(&self, seed: u64, size: u32) -> Option<FreshQuestion> {
         Some(questions::fresh(seed, size))
-    }
-
-    fn witness_kinds(&self) -> &'static [&'static str] {
-        &moves::Notation::NAMES
     }
 
     fn witness(&self, kind: &str, input: &str, reply: &str) -> Judgement {

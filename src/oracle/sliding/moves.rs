@@ -1,13 +1,15 @@
 //! The ways of writing a move, and the replay of a written sequence.
 
 use super::board::{Board, Direction, Metric, joined};
+use crate::base::Fault;
 
-/// How a question asks for moves to be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Notation {
-    Tiles,
-    GapMoves,
-    TileMoves,
+named! {
+    /// How a question asks for moves to be written.
+    pub enum Notation {
+        Tiles = "tiles",
+        GapMoves = "gap-moves",
+        TileMoves = "tile-moves",
+    }
 }
 
 /// A move as it was meant, whatever the notation.
@@ -19,13 +21,6 @@ pub enum Move {
 }
 
 impl Notation {
-    pub const ALL: [Self; 3] = [Self::Tiles, Self::GapMoves, Self::TileMoves];
-    pub const NAMES: [&str; 3] = ["tiles", "gap-moves", "tile-moves"];
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|&notation| Self::NAMES[notation as usize] == name)
-    }
-
     pub fn description(self) -> &'static str {
         match self {
             Self::Tiles => "the numbers of the tiles that are moved",
@@ -74,12 +69,12 @@ pub fn replay(
     moves: &[Move],
     metric: Metric,
     notation: Notation,
-) -> Result<Played, String> {
+) -> Result<Played, Fault> {
     let (mut board, mut length, mut last) = (board.clone(), 0, None);
     for (&step, number) in moves.iter().zip(1..) {
         let cell = target(&board, step, metric, notation).map_err(|why| {
             let (step, drawing) = (notation.write(&[step]), board.drawing());
-            format!("move {number} ({step}) is illegal: {why}\n{drawing}")
+            fault!("move {number} ({step}) is illegal: {why}\n{drawing}")
         })?;
         // Steps the same way make up one slide, however they are written.
         let way = board.shape.direction(board.gap, cell);
@@ -91,21 +86,21 @@ pub fn replay(
 }
 
 /// The cell that a move takes the gap to.
-fn target(board: &Board, step: Move, metric: Metric, notation: Notation) -> Result<usize, String> {
+fn target(board: &Board, step: Move, metric: Metric, notation: Notation) -> Result<usize, Fault> {
     match step {
         Move::Tile(tile) => {
             let cell = board.shape.moves(board.gap, metric).find(|&cell| board.tiles[cell] == tile);
             cell.ok_or_else(|| match metric {
-                _ if tile == 0 || tile >= board.tiles.len() => format!("there is no tile {tile}"),
-                Metric::Single => format!("tile {tile} is not next to the gap"),
-                Metric::Multi => format!("tile {tile} is not in the gap's row or column"),
+                _ if tile == 0 || tile >= board.tiles.len() => fault!("there is no tile {tile}"),
+                Metric::Single => fault!("tile {tile} is not next to the gap"),
+                Metric::Multi => fault!("tile {tile} is not in the gap's row or column"),
             })
         }
         Move::Gap(way) => board.shape.step(board.gap, way).ok_or_else(|| match notation {
             Notation::TileMoves => {
-                format!("no tile can move {} into the gap", way.opposite().name())
+                fault!("no tile can move {} into the gap", way.opposite().name())
             }
-            _ => format!("the gap cannot move {}", way.name()),
+            _ => fault!("the gap cannot move {}", way.name()),
         }),
     }
 }

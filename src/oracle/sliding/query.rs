@@ -3,43 +3,29 @@
 use std::fmt;
 
 use super::board::{Board, Metric, Shape, joined};
-use crate::base::did_you_mean;
 use crate::base::text::clip;
+use crate::base::{Fault, did_you_mean};
+use crate::oracle::builtin::each_line;
 
 /// About ten seconds of search. Counting nodes keeps answers the same on any machine under any load.
 pub const DEFAULT_BUDGET: u64 = 300_000_000;
 const MOST_CELLS: usize = 1_000_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verb {
-    Solvable,
-    Inversions,
-    Distance,
-    Solve,
-    Hint,
-    Effort,
-    Reachable,
-    Diameter,
-    Antipodes,
+named! {
+    pub enum Verb {
+        Solvable = "solvable",
+        Inversions = "inversions",
+        Distance = "distance",
+        Solve = "solve",
+        Hint = "hint",
+        Effort = "effort",
+        Reachable = "reachable",
+        Diameter = "diameter",
+        Antipodes = "antipodes",
+    }
 }
 
 impl Verb {
-    const NAMES: [(&str, Self); 9] = [
-        ("solvable", Self::Solvable),
-        ("inversions", Self::Inversions),
-        ("distance", Self::Distance),
-        ("solve", Self::Solve),
-        ("hint", Self::Hint),
-        ("effort", Self::Effort),
-        ("reachable", Self::Reachable),
-        ("diameter", Self::Diameter),
-        ("antipodes", Self::Antipodes),
-    ];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize].0
-    }
-
     /// Whether it asks about one position, rather than all those of a size.
     pub fn takes_tiles(self) -> bool {
         !matches!(self, Self::Reachable | Self::Diameter | Self::Antipodes)
@@ -61,20 +47,20 @@ impl Query {
         Self { verb, board, metric, budget: DEFAULT_BUDGET }
     }
 
-    pub fn parse(line: &str) -> Result<Self, String> {
+    pub fn parse(line: &str) -> Result<Self, Fault> {
         let line = line.to_lowercase();
         let mut words =
             line.split(|c: char| c.is_whitespace() || c == ',').filter(|w| !w.is_empty());
         let name = words.next().unwrap_or_default();
-        let Some((_, verb)) = Verb::NAMES.into_iter().find(|&(known, _)| known == name) else {
-            let remedy = did_you_mean(name, Verb::NAMES.map(|(name, _)| name));
-            return Err(format!("unknown query `{}`; {remedy}", clip(name, 40)));
+        let Some(verb) = Verb::named(name) else {
+            let remedy = did_you_mean(name, Verb::NAMES);
+            return Err(fault!("unknown query `{}`; {remedy}", clip(name, 40)));
         };
         let shape =
-            parse_shape(words.next().ok_or(format!("`{name}` needs a size, such as 3x3"))?)?;
+            parse_shape(words.next().ok_or_else(|| fault!("`{name}` needs a size, such as 3x3"))?)?;
         let (mut tiles, mut metric, mut budget) = (Vec::new(), Metric::Single, DEFAULT_BUDGET);
         for word in words {
-            let unreadable = |what| format!("`{}` is not {what}", clip(word, 40));
+            let unreadable = |what| fault!("`{}` is not {what}", clip(word, 40));
             if word == "multi" {
                 metric = Metric::Multi;
             } else if let Some(nodes) = word.strip_prefix("nodes=") {
@@ -87,20 +73,20 @@ impl Query {
         let board = match verb.takes_tiles() {
             true => Board::new(shape, tiles)?,
             false if tiles.is_empty() => Board::goal(shape),
-            false => return Err(format!("`{name}` takes a size but no tiles")),
+            false => return Err(fault!("`{name}` takes a size but no tiles")),
         };
         Ok(Self { verb, board, metric, budget })
     }
 }
 
-fn parse_shape(word: &str) -> Result<Shape, String> {
+fn parse_shape(word: &str) -> Result<Shape, Fault> {
     let sides = word.split_once(['x', '×']);
     match sides.and_then(|(rows, columns)| rows.parse::<usize>().ok().zip(columns.parse().ok())) {
         Some((rows, columns)) if (1..=MOST_CELLS).contains(&rows.saturating_mul(columns)) => {
             Ok(Shape::new(rows, columns))
         }
-        Some(_) => Err(format!("a board has 1 to {MOST_CELLS} cells, and {word} does not")),
-        None => Err(format!("`{}` is not a size; write rows x columns, as in 3x4", clip(word, 40))),
+        Some(_) => Err(fault!("a board has 1 to {MOST_CELLS} cells, and {word} does not")),
+        None => Err(fault!("`{}` is not a size; write rows x columns, as in 3x4", clip(word, 40))),
     }
 }
 
@@ -117,26 +103,14 @@ impl fmt::Display for Query {
     }
 }
 
-/// Applies `each` to the queries of an input, skipping empty lines. An error gets its line's number.
-pub fn map<T>(
-    input: &str,
-    mut each: impl FnMut(Query) -> Result<T, String>,
-) -> Result<Vec<T>, String> {
-    let lines = input.trim_start_matches('\u{feff}').lines().zip(1..);
-    lines
-        .filter(|(line, _)| !line.trim().is_empty())
-        .map(|(line, number)| {
-            Query::parse(line)
-                .and_then(&mut each)
-                .map_err(|cause| format!("line {number}: {cause}"))
-        })
-        .collect()
+pub fn map<T>(input: &str, work: impl Fn(Query) -> Result<T, Fault>) -> Result<Vec<T>, Fault> {
+    each_line(input, |line| work(Query::parse(line)?))
 }
 
 /// The query of a question, whose input holds just one.
-pub fn only(input: &str) -> Result<Query, String> {
+pub fn only(input: &str) -> Result<Query, Fault> {
     let queries = <[Query; 1]>::try_from(map(input, Ok)?);
-    let [query] = queries.map_err(|all| format!("a question has one query, not {}", all.len()))?;
+    let [query] = queries.map_err(|all| fault!("a question has one query, not {}", all.len()))?;
     Ok(query)
 }
 

@@ -35,7 +35,7 @@ pub fn fresh(seed: u64, size: u32) -> FreshQuestion {
     let notation = pick(rng, &Notation::ALL);
     let answer = match verb {
         Solvable => "boolean",
-        Solve | Hint => Notation::NAMES[notation as usize],
+        Solve | Hint => notation.name(),
         _ => "integer",
     };
     let question = wording(&query, notation);

@@ -4,6 +4,7 @@ use super::board::{Board, Metric, Shape};
 use super::census::Census;
 use super::query::Query;
 use super::{fifteen, plain};
+use crate::base::Fault;
 
 /// A 4x4 position that falls to this many nodes without the tables does not wait for them.
 const QUICK_TRY: u64 = 10_000;
@@ -65,10 +66,11 @@ fn with_tables(board: &Board, budget: u64) -> (Result<Vec<usize>, usize>, u64) {
 }
 
 /// Why nothing that rests on the optimum can be said.
-pub fn out_of_budget(query: &Query, at_least: usize) -> String {
-    format!(
+pub fn out_of_budget(query: &Query, at_least: usize) -> Fault {
+    fault!(
         "no solution of this {} board was proven shortest within {} nodes, only that it takes at \
          least {at_least} moves; add a larger `nodes=N` to the query",
-        query.board.shape, query.budget
+        query.board.shape,
+        query.budget
     )
 }

@@ -125,7 +125,7 @@ fn construction_solves_exactly_the_solvable_boards() {
 fn out_of_budget_nothing_is_guessed() {
     let board = scrambled(&mut Rng::new(4), Shape::new(5, 5), 500);
     let position = format!("5x5 {} nodes=1000", super::board::joined(&board.tiles));
-    assert!(Sliding.answer(&format!("distance {position}")).unwrap_err().contains("nodes=N"));
+    assert!(Sliding.answer(&format!("distance {position}")).unwrap_err().cause.contains("nodes=N"));
     assert!(Sliding.validate(&format!("solve {position}\n")).is_err());
     let solution = ask(&format!("solve {position}"));
     let tiles = solution.strip_suffix(" (not proven shortest)").unwrap();
@@ -158,7 +158,7 @@ fn bad_queries_are_refused_with_a_remedy() {
         ("solve 2x2 1 2 3 _", "`_` is not a tile"),
         ("solve 2x2 1 2 3 0 nodes=many", "not a budget"),
     ] {
-        let error = Sliding.answer(input).unwrap_err();
+        let error = Sliding.answer(input).unwrap_err().cause;
         assert!(error.contains(said), "{input}: {error}");
     }
 }

@@ -8,11 +8,11 @@ use super::query::{self, Query, Verb};
 use super::reply::{self, Claim};
 use super::solver::{self, Outcome};
 use crate::base::text::{clip, count};
-use crate::base::{Failure, Judgement, Verdict};
+use crate::base::{Failure, Fault, Judgement, Verdict};
 use crate::oracle::Checked;
 
 /// What is wrong with a claim, if anything; `Err` when the oracle cannot tell.
-type Ruling = Result<Option<String>, String>;
+type Ruling = Result<Option<String>, Fault>;
 
 fn rule(query: &Query, claim: &Claim, notation: Notation) -> Ruling {
     let board = &query.board;
@@ -25,7 +25,7 @@ fn rule(query: &Query, claim: &Claim, notation: Notation) -> Ruling {
     };
     let played = match replay(board, moves, query.metric, notation) {
         Ok(played) => played,
-        Err(illegal) => return Ok(Some(illegal)),
+        Err(illegal) => return Ok(Some(illegal.cause)),
     };
     if query.verb == Verb::Hint {
         return rule_on_hint(query, played);
@@ -42,17 +42,17 @@ fn rule(query: &Query, claim: &Claim, notation: Notation) -> Ruling {
     let optimum = match solver::shortest(query) {
         Outcome::Unproven { at_least } if at_least == length => length,
         outcome => distance(query, outcome)
-            .map_err(|why| format!("the {} solve the board, but {why}", count(length, "move")))?,
+            .map_err(|why| fault!("the {} solve the board, but {why}", count(length, "move")))?,
     };
     Ok((length > optimum)
         .then(|| format!("the sequence solves it in {length}, the optimum is {optimum}")))
 }
 
-fn distance(query: &Query, outcome: Outcome) -> Result<usize, String> {
+fn distance(query: &Query, outcome: Outcome) -> Result<usize, Fault> {
     match outcome {
         Outcome::Shortest { path, .. } => Ok(path.len()),
         Outcome::Unproven { at_least } => Err(solver::out_of_budget(query, at_least)),
-        Outcome::Unsolvable => Err(parity(&query.board)),
+        Outcome::Unsolvable => Err(Fault::new(parity(&query.board))),
     }
 }
 
@@ -75,13 +75,13 @@ fn rule_on_hint(query: &Query, Played { board, length }: Played) -> Ruling {
 }
 
 /// Judges a reply to a question whose input is `solve`, `hint` or, for any solution at all, `solvable`.
-pub fn judge(kind: &str, input: &str, reply: &str) -> Result<Judgement, String> {
+pub fn judge(kind: &str, input: &str, reply: &str) -> Result<Judgement, Fault> {
     let notation =
-        Notation::named(kind).ok_or(format!("the oracle `sliding` judges no `{kind}`"))?;
+        Notation::named(kind).ok_or_else(|| fault!("the oracle `sliding` judges no `{kind}`"))?;
     let query = query::only(input)?;
     if !matches!(query.verb, Verb::Solve | Verb::Hint | Verb::Solvable) {
         let verb = query.verb.name();
-        return Err(format!(
+        return Err(fault!(
             "`answer: {kind}` needs a `solve`, `hint` or `solvable` query, not `{verb}`"
         ));
     }
@@ -151,7 +151,7 @@ fn example(query: &Query, notation: Notation) -> String {
 }
 
 /// Rules on a program's output, line by line; `None` unless a query has many right answers.
-pub fn check(input: &str, output: &str) -> Result<Option<Checked>, String> {
+pub fn check(input: &str, output: &str) -> Result<Option<Checked>, Fault> {
     let queries = query::map(input, Ok)?;
     if !queries.iter().any(|query| matches!(query.verb, Verb::Solve | Verb::Hint)) {
         return Ok(None);
@@ -164,7 +164,7 @@ pub fn check(input: &str, output: &str) -> Result<Option<Checked>, String> {
             Ok(Some(finding)) => {
                 return Ok(Some(Checked::Wrong(sentence(&format!("line {number}: {finding}")))));
             }
-            Err(cause) => undecided = undecided.or(Some(format!("line {number}: {cause}"))),
+            Err(cause) => undecided = undecided.or(Some(fault!("line {number}: {cause}"))),
         }
     }
     if lines.any(|line| !line.trim().is_empty()) {

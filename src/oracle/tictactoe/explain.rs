@@ -6,13 +6,14 @@ use super::draw;
 use super::query::Query;
 use super::search::{optimum, over_lines};
 use super::shape::{Line, Shape};
+use crate::base::Fault;
 use crate::base::text::clip;
 use crate::oracle::target::Sense;
 
 /// A value that a mistake leads to, and the mistake.
 type Slip = (BigUint, String);
 
-pub fn explain(query: &Query, stated: &str) -> Result<Vec<String>, String> {
+pub fn explain(query: &Query, stated: &str) -> Result<Vec<String>, Fault> {
     let (working, slips) = match query {
         Query::Lines(shape) if shape.dimensions > 8 => return Ok(Vec::new()),
         Query::Lines(shape) => (line_families(*shape), line_slips(*shape)),
@@ -100,7 +101,7 @@ fn best(
     crosses: usize,
     sense: Sense,
     stated: &str,
-) -> Result<(String, Vec<Slip>), String> {
+) -> Result<(String, Vec<Slip>), Fault> {
     let (lines, found) = (shape.lines()?, optimum(shape, crosses, sense)?);
     let cells = shape.cells();
     let mut slips = without_diagonals(shape, &lines, |fewer| {

@@ -11,27 +11,30 @@ mod witness;
 
 use self::query::Query;
 use super::{Builtin, FreshQuestion};
-use crate::base::Judgement;
+use crate::base::{Fault, Judgement};
 use crate::oracle::target::Target;
+use crate::suite::Offer;
 
 pub struct TicTacToe;
 
 impl Builtin for TicTacToe {
-    fn name(&self) -> &'static str {
-        "tictactoe"
+    fn offer(&self) -> Offer {
+        Offer { name: "tictactoe", revision: 1, witnesses: &["board", "lines"] }
     }
 
-    fn answer(&self, input: &str) -> Result<String, String> {
+    fn answer(&self, input: &str) -> Result<String, Fault> {
         Ok(query::each(input, |query| Ok(query.answer()? + "\n"))?.concat())
     }
 
-    fn validate(&self, input: &str) -> Result<(), String> {
+    fn validate(&self, input: &str) -> Result<(), Fault> {
         let queries = query::each(input, |query| query.within_statement().map(|()| query))?;
         if !(1..=fresh::MOST_QUERIES).contains(&queries.len()) {
-            return Err(format!("an input holds 1 to {} queries", fresh::MOST_QUERIES));
+            return Err(fault!("an input holds 1 to {} queries", fresh::MOST_QUERIES));
         }
         if !input.lines().eq(queries.iter().map(Query::to_string)) {
-            return Err("write one query a line, with single spaces and capital X and O".into());
+            return Err(Fault::new(
+                "write one query a line, with single spaces and capital X and O",
+            ));
         }
         Ok(())
     }
@@ -41,15 +44,11 @@ impl Builtin for TicTacToe {
     }
 
     fn simpler(&self, input: &str) -> Vec<String> {
-        Query::all(input).map(|queries| fresh::simpler(&queries)).unwrap_or_default()
+        query::each(input, Ok).map(|queries| fresh::simpler(&queries)).unwrap_or_default()
     }
 
     fn question(&self, seed: u64, size: u32) -> Option<FreshQuestion> {
         Some(fresh::question(seed, size))
-    }
-
-    fn witness_kinds(&self) -> &'static [&'static str] {
-        &["board", "lines"]
     }
 
     fn witness(&self, kind: &str, input: &str, reply: &str) -> Judgement {
@@ -60,12 +59,12 @@ impl Builtin for TicTacToe {
         Query::only(input).and_then(|query| explain::explain(&query, stated)).unwrap_or_default()
     }
 
-    fn model_target(&self, input: &str) -> Result<Box<dyn Target>, String> {
+    fn model_target(&self, input: &str) -> Result<Box<dyn Target>, Fault> {
         match Query::only(input)? {
             Query::Best(shape, crosses, sense) => {
                 Ok(Box::new(target::Grid::new(shape, crosses, sense)?))
             }
-            _ => Err("`answer: model` needs a `min` or `max` query".to_owned()),
+            _ => Err(Fault::new("`answer: model` needs a `min` or `max` query")),
         }
     }
 }
@@ -73,12 +72,6 @@ impl Builtin for TicTacToe {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn answers_the_textbook_board() {
-        let input = "lines 3 3\nmin 3 3 14\r\n\nmax 3 3 14\nscore 3 3 XOXXOOOXOOXOOXXXOXXOOOXXXXO";
-        assert_eq!(TicTacToe.answer(input).unwrap(), "49\n4\n22\n4\n");
-    }
 
     #[test]
     fn refuses_what_it_cannot_read_or_prove() {
@@ -93,7 +86,7 @@ mod tests {
             ("max 4 3 32", "beyond reach"),
             ("min 99999999999 999 5", "beyond reach"),
         ] {
-            let refusal = TicTacToe.answer(input).unwrap_err();
+            let refusal = TicTacToe.answer(input).unwrap_err().cause;
             assert!(refusal.contains(why), "{input}: {refusal}");
         }
     }

@@ -1,8 +1,9 @@
 //! Finds the fewest or most completed lines by branch and bound over the cells.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
 
 use super::shape::{Line, Shape, score_of_side_two};
+use crate::base::{Fault, Shelf};
 use crate::oracle::target::Sense;
 
 /// Up to this many cells the search always runs to its end.
@@ -10,28 +11,21 @@ pub const ALWAYS_SOLVED: usize = 27;
 /// A larger board is answered only if this many steps prove the answer.
 const STEPS: u64 = 4_000_000;
 
-#[derive(Clone)]
 pub struct Optimum {
     pub score: usize,
     pub board: Vec<bool>,
 }
 
 /// Recent answers are kept, since every reply to a question asks for the same one.
-pub fn optimum(shape: Shape, crosses: usize, sense: Sense) -> Result<Optimum, String> {
-    const KEPT: usize = 64;
-    static RECENT: Mutex<Vec<(Shape, usize, Sense, Optimum)>> = Mutex::new(Vec::new());
-    let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(known) = recent().iter().find(|k| (k.0, k.1, k.2) == (shape, crosses, sense)) {
-        return Ok(known.3.clone());
-    }
-    let found = prove(shape, crosses, sense)?;
-    let mut kept = recent();
-    kept.truncate(KEPT - 1);
-    kept.insert(0, (shape, crosses, sense, found.clone()));
-    Ok(found)
+pub fn optimum(shape: Shape, crosses: usize, sense: Sense) -> Result<Arc<Optimum>, Fault> {
+    static RECENT: LazyLock<Shelf<Optimum, 64>> = LazyLock::new(Shelf::default);
+    let name = format!("{shape} {crosses} {sense:?}");
+    RECENT
+        .get(&name)
+        .map_or_else(|| Ok(RECENT.put(&name, prove(shape, crosses, sense)?.into(), 1)), Ok)
 }
 
-fn prove(shape: Shape, crosses: usize, sense: Sense) -> Result<Optimum, String> {
+fn prove(shape: Shape, crosses: usize, sense: Sense) -> Result<Optimum, Fault> {
     let cells = shape.cells();
     if shape.side == 2 && shape.dimensions <= 15 {
         let board = (0..cells).map(|cell| cell < crosses).collect();
@@ -39,7 +33,7 @@ fn prove(shape: Shape, crosses: usize, sense: Sense) -> Result<Optimum, String> 
     }
     let found = (cells <= 64).then(|| over_lines(&shape.lines().ok()?, cells, crosses, sense));
     found.flatten().ok_or_else(|| {
-        format!(
+        fault!(
             "the {shape} board with {crosses} crosses is beyond reach: an optimum is always \
              proved up to {ALWAYS_SOLVED} cells, and on larger boards only if a short search \
              settles it"

@@ -4,6 +4,8 @@ use std::fmt;
 
 use num_bigint::BigUint;
 
+use crate::base::Fault;
+
 /// Listing more lines than this would not be quick.
 const MOST_LINES: u64 = 5_000_000;
 
@@ -75,9 +77,9 @@ impl Shape {
         }
     }
 
-    pub fn lines(self) -> Result<Vec<Line>, String> {
+    pub fn lines(self) -> Result<Vec<Line>, Fault> {
         if self.line_count() > MOST_LINES.into() {
-            return Err(format!("the {self} board is beyond reach: it has too many lines to list"));
+            return Err(fault!("the {self} board is beyond reach: it has too many lines to list"));
         }
         let length = self.side;
         if length == 1 {
@@ -104,7 +106,7 @@ impl Shape {
     }
 
     /// The completed lines of both players.
-    pub fn score(self, board: &[bool]) -> Result<usize, String> {
+    pub fn score(self, board: &[bool]) -> Result<usize, Fault> {
         if self.side == 2 {
             return Ok(score_of_side_two(board.len(), crosses(board)));
         }

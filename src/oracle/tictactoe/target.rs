@@ -7,6 +7,7 @@ use regex::Regex;
 use super::draw;
 use super::search::optimum;
 use super::shape::{Line, Shape, letter};
+use crate::base::Fault;
 use crate::base::text::pattern;
 use crate::oracle::target::{Board, Goal, MOST_CELLS, Sense, Target, members, set_of};
 
@@ -20,10 +21,10 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub fn new(shape: Shape, crosses: usize, sense: Sense) -> Result<Self, String> {
+    pub fn new(shape: Shape, crosses: usize, sense: Sense) -> Result<Self, Fault> {
         let cells = shape.cells();
         if cells > MOST_CELLS || shape.side < 3 || shape.dimensions < 2 {
-            return Err(format!(
+            return Err(fault!(
                 "models are audited on the 3x3, 4x4, 5x5 and 3x3x3 boards, not on {shape}"
             ));
         }

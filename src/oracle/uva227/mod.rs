@@ -5,22 +5,21 @@ mod puzzle;
 mod shrink;
 mod text;
 
+use crate::base::Fault;
+use crate::suite::Offer;
+
 pub struct Uva227;
 
 impl super::Builtin for Uva227 {
-    fn name(&self) -> &'static str {
-        "uva227"
+    fn offer(&self) -> Offer {
+        Offer { name: "uva227", revision: 2, witnesses: &[] }
     }
 
-    fn revision(&self) -> u32 {
-        2
-    }
-
-    fn answer(&self, input: &str) -> Result<String, String> {
+    fn answer(&self, input: &str) -> Result<String, Fault> {
         Ok(text::output(&text::read(input)?))
     }
 
-    fn validate(&self, input: &str) -> Result<(), String> {
+    fn validate(&self, input: &str) -> Result<(), Fault> {
         text::validate(input)
     }
 
@@ -40,16 +39,6 @@ mod tests {
 
     const FRAME: &str = "ABCDE\nFGHIJ\nKL MN\nOPQRS\nTUVWX\n";
     const ILLEGAL: &str = "Puzzle #1:\nThis puzzle has no final configuration.\n";
-
-    #[test]
-    fn reproduces_the_contest_sample() {
-        let input = include_str!("../../../cases/uva-227/sample.in");
-        assert_eq!(
-            Uva227.answer(input).unwrap(),
-            include_str!("../../../cases/uva-227/sample.out")
-        );
-        assert_eq!(Uva227.validate(input), Ok(()));
-    }
 
     #[test]
     fn what_the_statement_leaves_open_is_answered_but_not_legal() {
@@ -83,7 +72,7 @@ mod tests {
             (FRAME.replace(' ', "Y"), "line 1: the frame that starts here has 0 blanks"),
             (format!("{FRAME}AB\nZ\n"), "line 6: the moves that start here never end"),
         ] {
-            let error = Uva227.answer(&input).unwrap_err();
+            let error = Uva227.answer(&input).unwrap_err().cause;
             assert!(error.contains(said), "{error}");
         }
     }

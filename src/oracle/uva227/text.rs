@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::puzzle::{CELLS, Frame, MOVES, Puzzle, SIDE};
+use crate::base::Fault;
 
 // The bounds that cases/uva-227/statement.md promises.
 const MOST_PUZZLES: usize = 300;
@@ -10,7 +11,7 @@ const MOST_MOVES: usize = 3000;
 const LONGEST_LINE: usize = 200;
 
 /// Reads every input that has one natural meaning.
-pub fn read(input: &str) -> Result<Vec<Puzzle>, String> {
+pub fn read(input: &str) -> Result<Vec<Puzzle>, Fault> {
     let mut lines = (1..).zip(input.trim_start_matches('\u{feff}').lines());
     let mut puzzles = Vec::new();
     while let Some((start, first)) = lines.find(|(_, line)| !line.trim().is_empty()) {
@@ -24,7 +25,7 @@ pub fn read(input: &str) -> Result<Vec<Puzzle>, String> {
         loop {
             let Some((_, line)) = lines.next() else {
                 let line = start + SIDE;
-                return Err(format!(
+                return Err(fault!(
                     "line {line}: the moves that start here never end; close them with 0"
                 ));
             };
@@ -39,20 +40,20 @@ pub fn read(input: &str) -> Result<Vec<Puzzle>, String> {
     Ok(puzzles)
 }
 
-fn read_frame(start: usize, rows: &[(usize, &str)]) -> Result<Frame, String> {
+fn read_frame(start: usize, rows: &[(usize, &str)]) -> Result<Frame, Fault> {
     let frame = format!("line {start}: the frame that starts here");
     if rows.len() < SIDE {
-        return Err(format!("{frame} has only {} rows of {SIDE}", rows.len()));
+        return Err(fault!("{frame} has only {} rows of {SIDE}", rows.len()));
     }
     let mut cells = [' '; CELLS];
     for (cells, (line, row)) in cells.chunks_mut(SIDE).zip(rows) {
         let row: Vec<char> = row.trim_end().chars().collect();
-        let too_long = || format!("line {line}: a row has {SIDE} characters, not {}", row.len());
+        let too_long = || fault!("line {line}: a row has {SIDE} characters, not {}", row.len());
         cells.get_mut(..row.len()).ok_or_else(too_long)?.copy_from_slice(&row);
     }
     match (0..CELLS).filter(|&cell| cells[cell] == ' ').collect::<Vec<_>>()[..] {
         [gap] => Ok(Frame { cells, gap }),
-        ref gaps => Err(format!("{frame} has {} blanks; it needs exactly one", gaps.len())),
+        ref gaps => Err(fault!("{frame} has {} blanks; it needs exactly one", gaps.len())),
     }
 }
 
@@ -86,14 +87,14 @@ pub fn output(puzzles: &[Puzzle]) -> String {
 }
 
 /// Accepts only what the statement settles, so that no right program can fail on it.
-pub fn validate(input: &str) -> Result<(), String> {
+pub fn validate(input: &str) -> Result<(), Fault> {
     let puzzles = read(input)?;
     if !(1..=MOST_PUZZLES).contains(&puzzles.len()) {
-        return Err(format!("an input holds 1 to {MOST_PUZZLES} puzzles, not {}", puzzles.len()));
+        return Err(fault!("an input holds 1 to {MOST_PUZZLES} puzzles, not {}", puzzles.len()));
     }
     for (puzzle, number) in puzzles.iter().zip(1..) {
         if let Some(fault) = unsettled(puzzle) {
-            return Err(format!("puzzle {number}: {fault}"));
+            return Err(fault!("puzzle {number}: {fault}"));
         }
     }
     let strict = write(&puzzles);
@@ -103,8 +104,8 @@ pub fn validate(input: &str) -> Result<(), String> {
     let pairs = input.split_inclusive('\n').zip(strict.split_inclusive('\n'));
     let line = pairs.take_while(|(given, strict)| given == strict).count();
     Err(match strict.split_inclusive('\n').nth(line) {
-        Some(expected) => format!("line {}: it must be exactly {expected:?}", line + 1),
-        None => format!("line {}: nothing may follow the closing Z", line + 1),
+        Some(expected) => fault!("line {}: it must be exactly {expected:?}", line + 1),
+        None => fault!("line {}: nothing may follow the closing Z", line + 1),
     })
 }
 

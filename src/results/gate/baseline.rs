@@ -64,14 +64,14 @@ impl From<Fraction> for String {
 }
 
 impl TryFrom<String> for Fraction {
-    type Error = String;
+    type Error = Fault;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, Fault> {
         let number = |digits: &str| digits.parse::<u32>().ok().map(u64::from);
         let pair = text.split_once('/').and_then(|(a, b)| number(a).zip(number(b)));
         pair.filter(|(passed, samples)| passed <= samples)
             .map(|(passed, samples)| Self(Counts { passed, samples }))
-            .ok_or_else(|| format!("`{text}` is not passes out of samples, such as 3/5"))
+            .ok_or_else(|| fault!("`{text}` is not passes out of samples, such as 3/5"))
     }
 }
 
@@ -87,10 +87,10 @@ impl From<Digits> for String {
 }
 
 impl TryFrom<String> for Digits {
-    type Error = String;
+    type Error = Fault;
 
-    fn try_from(text: String) -> Result<Self, String> {
-        u64::from_str_radix(&text, 16).map(Self).map_err(|_| format!("`{text}` is not hex digits"))
+    fn try_from(text: String) -> Result<Self, Fault> {
+        u64::from_str_radix(&text, 16).map(Self).map_err(|_| fault!("`{text}` is not hex digits"))
     }
 }
 

@@ -28,13 +28,13 @@ pub struct GateArgs {
     pub min_pass_rate: Option<f64>,
 }
 
-fn parse_rate(text: &str) -> Result<f64, String> {
+fn parse_rate(text: &str) -> Result<f64, Fault> {
     // An exponent moves the point exactly, where dividing by 100 would round twice.
     let number = text.trim().strip_suffix('%').map(|number| format!("{}e-2", number.trim()));
     let rate = number.as_deref().unwrap_or(text.trim()).parse();
-    rate.ok()
-        .filter(|rate| (0.0..=1.0).contains(rate))
-        .ok_or_else(|| "give a share from 0 to 1, such as 0.8, or a percentage, such as 80%".into())
+    rate.ok().filter(|rate| (0.0..=1.0).contains(rate)).ok_or_else(|| {
+        Fault::new("give a share from 0 to 1, such as 0.8, or a percentage, such as 80%")
+    })
 }
 
 #[derive(Default)]

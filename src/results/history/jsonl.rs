@@ -1,6 +1,7 @@
 //! `history --format jsonl`: a row for each problem and model.
 
-use serde::Serialize;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 
 use super::{History, Status, Summary};
 use crate::base::{Drift, Fault};
@@ -12,7 +13,7 @@ struct ProblemRow<'a> {
     benchmark: Option<&'a str>,
     model: &'a str,
     #[serde(flatten)]
-    figures: Figures,
+    figures: Figures<'a>,
     tasks: Vec<TaskRow<'a>>,
 }
 
@@ -20,48 +21,31 @@ struct ProblemRow<'a> {
 struct TaskRow<'a> {
     case: Option<&'a str>,
     #[serde(flatten)]
-    figures: Figures,
+    figures: Figures<'a>,
 }
 
-#[derive(Serialize)]
-struct Figures {
-    trials: u64,
-    passed: u64,
-    failed: u64,
-    errors: u64,
-    partial: u64,
-    repairs: u64,
-    repaired: u64,
-    repair_rounds: Option<f64>,
-    first_solved: Option<String>,
-    failures_before: Option<u64>,
-    status: Status,
-    suite_changed: bool,
-    machine_changed: bool,
-    refgrade_changed: bool,
-    cited: bool,
-}
+struct Figures<'a>(&'a Summary);
 
-impl From<&Summary> for Figures {
-    fn from(summary: &Summary) -> Self {
-        let tally = &summary.tally;
-        Self {
-            trials: tally.trials(),
-            passed: tally.counts.passed,
-            failed: tally.counts.failed(),
-            errors: tally.errors,
-            partial: tally.partial,
-            repairs: tally.repairs,
-            repaired: tally.repaired,
-            repair_rounds: tally.mean_rounds(),
-            first_solved: summary.first_solved.map(|first| first.when.0.to_string()),
-            failures_before: summary.first_solved.map(|first| first.failures),
-            status: summary.status.unwrap_or(Status::Unsolved),
-            suite_changed: summary.suite_changed(),
-            machine_changed: summary.drift.contains(Drift::MACHINE),
-            refgrade_changed: summary.drift.contains(Drift::RULES),
-            cited: summary.cited,
-        }
+impl Serialize for Figures<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Summary { tally, first_solved, status, drift, cited, .. } = self.0;
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("trials", &tally.trials())?;
+        map.serialize_entry("passed", &tally.counts.passed)?;
+        map.serialize_entry("failed", &tally.counts.failed())?;
+        map.serialize_entry("errors", &tally.errors)?;
+        map.serialize_entry("partial", &tally.partial)?;
+        map.serialize_entry("repairs", &tally.repairs)?;
+        map.serialize_entry("repaired", &tally.repaired)?;
+        map.serialize_entry("repair_rounds", &tally.mean_rounds())?;
+        map.serialize_entry("first_solved", &first_solved.map(|first| first.when.0.to_string()))?;
+        map.serialize_entry("failures_before", &first_solved.map(|first| first.failures))?;
+        map.serialize_entry("status", &status.unwrap_or(Status::Unsolved))?;
+        map.serialize_entry("suite_changed", &self.0.suite_changed())?;
+        map.serialize_entry("machine_changed", &drift.contains(Drift::MACHINE))?;
+        map.serialize_entry("refgrade_changed", &drift.contains(Drift::RULES))?;
+        map.serialize_entry("cited", cited)?;
+        map.end()
     }
 }
 
@@ -70,13 +54,13 @@ pub fn print(history: &History, out: &mut Stdout) -> Result<(), Fault> {
         for row in problem.rows() {
             let tasks = row.tasks.iter().map(|(task, series)| TaskRow {
                 case: task.name.as_deref(),
-                figures: (&series.summary).into(),
+                figures: Figures(&series.summary),
             });
             let row = ProblemRow {
                 problem: &problem.id,
                 benchmark: Some(problem.benchmark.as_str()).filter(|name| !name.is_empty()),
                 model: &history.models[row.model],
-                figures: (&row.summary).into(),
+                figures: Figures(&row.summary),
                 tasks: tasks.collect(),
             };
             out.line(&serde_json::to_string(&row).map_err(Fault::new)?)?;

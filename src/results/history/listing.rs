@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Attempt, History, Problem};
 use crate::base::Fault;
 use crate::base::text::clip;
-use crate::results::ledger::{Ledger, Record, Ruling, short_key};
+use crate::results::ledger::{Record, Ruling, short_key};
 use crate::results::report::terminal::{DIM, one_line, paint, painted};
 use crate::results::report::{Stdout, Table, json_line};
 
@@ -45,31 +45,23 @@ pub fn latest(history: &History, most: usize) -> Vec<Listed<'_>> {
     kept.into_values().collect()
 }
 
-/// Fetches the texts of the trials that a history was read from.
-#[derive(Clone, Copy)]
-pub struct Source<'a> {
-    pub ledger: &'a Ledger,
-    /// The label that the history was filtered by.
-    pub label: Option<&'a str>,
-}
-
-impl Source<'_> {
+impl History {
     /// Visits each trial with the judgement that was counted, a page at a time.
     pub fn visit(
-        self,
+        &self,
         page: &[Listed<'_>],
         mut each: impl FnMut(Listed<'_>, &Record, &Ruling) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         let trials: Vec<u32> = page.iter().map(|(_, attempt)| attempt.trial).collect();
         for (&listed, record) in page.iter().zip(self.ledger.records(&trials)) {
             let record = record?;
-            let ruling = record.counted(&listed.0.benchmark, self.label);
+            let ruling = record.counted(&listed.0.benchmark, self.label.as_deref());
             each(listed, &record, ruling.ok_or_else(|| Fault::new("a judgement is missing"))?)?;
         }
         Ok(())
     }
 
-    pub fn table(self, page: &[Listed<'_>]) -> Result<String, Fault> {
+    pub fn table(&self, page: &[Listed<'_>]) -> Result<String, Fault> {
         let mut table = Table::new(["trial", "date", "problem", "case", "model", "verdict", "id"]);
         self.visit(page, |(problem, attempt), record, ruling| {
             let remark = match attempt.round {
@@ -92,8 +84,8 @@ impl Source<'_> {
     }
 
     /// Prints every trial, as tables or as the lines of `grade --format jsonl`.
-    pub fn print_all(self, history: &History, json: bool, out: &mut Stdout) -> Result<(), Fault> {
-        let mut listed = all(history).peekable();
+    pub fn print_all(&self, json: bool, out: &mut Stdout) -> Result<(), Fault> {
+        let mut listed = all(self).peekable();
         while listed.peek().is_some() && !out.is_closed() {
             let page: Vec<Listed<'_>> = listed.by_ref().take(PAGE).collect();
             if json {

@@ -13,9 +13,13 @@ use jiff::civil::Date;
 pub use summary::{Milestone, Status, Summary, Tally};
 
 use crate::base::{Conditions, Drift, Fault, Verdict};
-use crate::results::ledger::{Entry, Filter, Ledger};
+use crate::results::ledger::{Entry, Facts, Filter, Ledger};
 
 pub struct History {
+    /// Has the texts of the trials.
+    ledger: Ledger,
+    /// The label that they were filtered by.
+    pub label: Option<String>,
     /// In alphabetical order. Everything else names a model by its index here.
     pub models: Vec<String>,
     pub problems: Vec<Problem>,
@@ -45,15 +49,15 @@ pub struct Series {
     pub summary: Summary,
 }
 
-/// The numbers are those of `Entry`. There may be millions of these.
+/// The numbers are those of `Facts`. There may be millions of these.
 #[derive(Clone, Copy, Debug)]
 pub struct Attempt {
     pub date: Date,
-    run: i64,
+    graded: i64,
     position: u32,
     pub trial: u32,
     pub suite: u32,
-    pub round: u32,
+    pub round: u16,
     pub verdict: Verdict,
     pub partial: bool,
     flipped: bool,
@@ -64,15 +68,8 @@ pub struct Attempt {
 pub type When = (Date, i64, u32);
 
 impl Attempt {
-    fn of(entry: &Entry<'_>) -> Self {
-        let &Entry { date, sequence: (run, position), trial, verdict, partial, .. } = entry;
-        let (suite, round) = (entry.suite_id, entry.repair_round);
-        let (flipped, cited) = (entry.flipped, entry.cited);
-        Self { date, run, position, trial, suite, round, verdict, partial, flipped, cited }
-    }
-
     pub fn when(&self) -> When {
-        (self.date, self.run, self.position)
+        (self.date, self.graded, self.position)
     }
 
     /// Whether it bears on rates and statuses: a first attempt, run in full, and really judged.
@@ -85,19 +82,32 @@ impl Attempt {
 #[derive(Default)]
 struct Gathered {
     attempts: Vec<Attempt>,
-    /// The conditions of those that count, as `Entry` numbers them. There are few.
+    /// The conditions of those that count, as `Facts` numbers them. There are few.
     conditions: Vec<u32>,
     /// What changed between two judgements of one attempt that disagree.
     drift: Drift,
 }
 
 impl Gathered {
-    fn add(&mut self, entry: &Entry<'_>) {
-        let attempt = Attempt::of(entry);
-        if attempt.counts() && !self.conditions.contains(&entry.conditions) {
-            self.conditions.push(entry.conditions);
+    fn add(&mut self, facts: &Facts) {
+        let Facts { date, graded, position, trial, suite, round, verdict, .. } = *facts;
+        let Facts { partial, flipped, cited, .. } = *facts;
+        let attempt = Attempt {
+            date,
+            graded,
+            position,
+            trial,
+            suite,
+            round,
+            verdict,
+            partial,
+            flipped,
+            cited,
+        };
+        if attempt.counts() && !self.conditions.contains(&facts.conditions) {
+            self.conditions.push(facts.conditions);
         }
-        self.drift |= entry.drift;
+        self.drift |= facts.drift;
         self.attempts.push(attempt);
     }
 }
@@ -106,21 +116,19 @@ impl Gathered {
 type TaskName = (String, String, Option<String>);
 
 impl History {
-    pub fn read(ledger: &Ledger, filter: &Filter) -> Result<Self, Fault> {
+    pub fn read(ledger: Ledger, filter: &Filter) -> Result<Self, Fault> {
         let mut tasks: HashMap<TaskName, usize> = HashMap::new();
         let mut task_of_suite: Vec<Option<usize>> = Vec::new();
         let mut names: Vec<Option<String>> = Vec::new();
         let mut attempts: Vec<BTreeMap<u32, Gathered>> = Vec::new();
-        ledger.entries(filter, |entry| {
-            let task =
-                *slot(&mut task_of_suite, entry.suite_id as usize).get_or_insert_with(|| {
-                    let name =
-                        (entry.problem.into(), entry.benchmark.into(), entry.task.map(Into::into));
-                    let next = tasks.len();
-                    *tasks.entry(name).or_insert(next)
-                });
-            slot(&mut names, entry.model_id as usize).get_or_insert_with(|| entry.model.to_owned());
-            slot(&mut attempts, task).entry(entry.model_id).or_default().add(entry);
+        ledger.entries(filter, |&Entry { facts, suite, model }| {
+            let task = *slot(&mut task_of_suite, facts.suite as usize).get_or_insert_with(|| {
+                let name = (suite.problem.clone(), suite.benchmark.clone(), suite.task.clone());
+                let next = tasks.len();
+                *tasks.entry(name).or_insert(next)
+            });
+            slot(&mut names, facts.model as usize).get_or_insert_with(|| model.to_owned());
+            slot(&mut attempts, task).entry(facts.model).or_default().add(facts);
         })?;
         let conditions = ledger.conditions()?;
 
@@ -142,7 +150,7 @@ impl History {
                 _ => problems.push(Problem { id, benchmark, tasks: vec![task] }),
             }
         }
-        Ok(Self { models, problems })
+        Ok(Self { ledger, label: filter.label.clone(), models, problems })
     }
 
     pub fn series(&self) -> impl Iterator<Item = &Series> {

@@ -3,99 +3,39 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, mpsc};
 
-use crate::base::{
-    Answer, Candidate, Conditions, Drift, Fault, Fingerprint, Standing, Trial, Verdict,
-};
+use crate::base::{Answer, Candidate, Drift, Fault, Fingerprint, Standing, Trial, Verdict};
 use crate::grade::{Engine, Event, Item, Job, Memory};
 use crate::results::ledger::{Ledger, Record, Recorder, Ruling};
 
 pub enum Outcome<'a> {
-    /// This many trials.
-    LeftAlone(Reason, u64),
+    /// For this reason, this many trials.
+    LeftAlone(&'static str, u64),
     /// Judging failed, so the earlier verdict stands.
     Failed(Fingerprint, &'a Trial),
     Same,
-    Flipped(Flip<'a>),
+    /// From this verdict.
+    Flipped(Verdict, Cause, &'a Trial),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reason {
-    NotInCases,
-    Partial,
-    Unavailable,
-}
+const NOT_IN_CASES: &str = "not in these cases";
 
-impl Reason {
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::NotInCases => "not in these cases",
-            Self::Partial => "partial",
-            Self::Unavailable => "without an answer",
-        }
-    }
-}
+/// Why a verdict changed, in a name for programs and words for people. The answer is the same, so
+/// it is never the model.
+pub type Cause = (&'static str, String);
 
-pub struct Flip<'a> {
-    pub before: Verdict,
-    pub cause: Cause,
-    pub trial: &'a Trial,
-}
-
-/// Why a verdict changed. The answer is the same, so it is never the model.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Cause {
-    Error,
-    Benchmark,
-    Suite,
-    /// With the words for what of it changed.
-    Machine(String),
-    Release,
-    Settings,
-    Unstable,
-}
-
-impl Cause {
-    fn of(before: &Earlier, after: &Trial) -> Self {
-        let (then, now) = (&before.conditions, &after.conditions);
-        if before.verdict == Verdict::Error {
-            Self::Error
-        } else if before.benchmark != after.benchmark {
-            Self::Benchmark
-        } else if before.suite != after.suite {
-            Self::Suite
-        } else if let Some(words) = now.describe_drift(then) {
-            if now.drift(then).contains(Drift::MACHINE) {
-                Self::Machine(words)
-            } else {
-                Self::Release
-            }
-        } else if now.settings != then.settings {
-            Self::Settings
-        } else {
-            Self::Unstable
-        }
-    }
-
-    /// Its name for programs, and its words for people.
-    pub fn names(&self) -> (&'static str, &str) {
-        match self {
-            Self::Error => ("error", "the error is gone"),
-            Self::Benchmark => ("benchmark", "another benchmark"),
-            Self::Suite => ("suite", "the suite changed"),
-            Self::Machine(words) => ("machine", words),
-            Self::Settings => ("settings", "the settings changed"),
-            Self::Release => ("release", "refgrade changed"),
-            Self::Unstable => ("unstable", "same suite and machine, so the result is unstable"),
-        }
-    }
-}
-
-/// What a trial was before, in one benchmark.
-struct Earlier {
-    benchmark: String,
-    suite: Fingerprint,
-    conditions: Conditions,
-    verdict: Verdict,
+fn cause(before: &Ruling, after: &Trial) -> Cause {
+    let (then, now) = (&before.conditions, &after.conditions);
+    let drift = now.describe_drift(then);
+    let (name, words) = match drift.as_deref() {
+        _ if before.result.verdict == Verdict::Error => ("error", "the error is gone"),
+        _ if before.benchmark != after.benchmark => ("benchmark", "another benchmark"),
+        _ if before.suite != after.suite => ("suite", "the suite changed"),
+        Some(words) if now.drift(then).contains(Drift::MACHINE) => ("machine", words),
+        Some(_) => ("release", "refgrade changed"),
+        None if now.settings != then.settings => ("settings", "the settings changed"),
+        None => ("unstable", "same suite and machine, so the result is unstable"),
+    };
+    (name, words.to_owned())
 }
 
 pub struct Regrade<'a> {
@@ -120,12 +60,11 @@ impl Regrade<'_> {
             let ledger = ledger;
             for record in ledger.records(trials) {
                 let Ok(record) = record.map_err(|fault| unreadable = Err(fault)) else { return };
+                let key = record.key;
                 match self.prepare(record) {
                     Err(reason) => *left_alone.entry(reason).or_default() += 1,
-                    Ok((key, candidate, past)) => {
-                        if pasts_in.send((key, past)).is_err()
-                            || !judge(Item::Stored(key, candidate))
-                        {
+                    Ok((item, past)) => {
+                        if pasts_in.send((key, past)).is_err() || !judge(item) {
                             return;
                         }
                     }
@@ -147,8 +86,9 @@ impl Regrade<'_> {
         unreadable
     }
 
-    fn prepare(&self, record: Record) -> Result<(Fingerprint, Candidate, Vec<Earlier>), Reason> {
-        let latest = record.latest(|ruling| !ruling.result.partial).ok_or(Reason::Partial)?;
+    /// An answer with the judgement that counts in each benchmark, or why it is left alone.
+    fn prepare(&self, record: Record) -> Result<(Item, Vec<Ruling>), &'static str> {
+        let latest = record.latest(|ruling| !ruling.result.partial).ok_or("partial")?;
         let problem = latest.problem.clone();
         // A short id such as `2` may also be a spelling of quite another problem in these cases.
         let is_here = match self.engine.suite.find(&problem) {
@@ -156,46 +96,31 @@ impl Regrade<'_> {
             Err(_) => self.engine.suite.knows(&problem),
         };
         if !is_here {
-            return Err(Reason::NotInCases);
+            return Err(NOT_IN_CASES);
         }
         if matches!(record.candidate.answer, Answer::Unavailable(_)) {
-            return Err(Reason::Unavailable);
+            return Err("without an answer");
         }
         let counted = record.rulings.iter().filter(|ruling| {
             let counted = record.counted(&ruling.benchmark, None);
             !ruling.result.partial && counted.is_some_and(|one| std::ptr::eq(one, *ruling))
         });
-        let past = counted.map(Earlier::of).collect();
-        Ok((record.key, Candidate { problem, ..record.candidate }, past))
+        let past = counted.cloned().collect();
+        Ok((Item::Stored(record.key, Candidate { problem, ..record.candidate }), past))
     }
 
-    fn outcome<'t>(&self, key: Fingerprint, trial: &'t Trial, past: &[Earlier]) -> Outcome<'t> {
+    fn outcome<'t>(&self, key: Fingerprint, trial: &'t Trial, past: &[Ruling]) -> Outcome<'t> {
         // The problem is sound, so it is the question that has gone.
         if trial.standing == Standing::Unplaced && self.engine.suite.find(&trial.problem).is_ok() {
-            return Outcome::LeftAlone(Reason::NotInCases, 1);
+            return Outcome::LeftAlone(NOT_IN_CASES, 1);
         }
         if trial.is_error() {
             return Outcome::Failed(key, trial);
         }
         let before = past.iter().find(|one| one.benchmark == trial.benchmark).or(past.last());
-        match before.filter(|before| before.verdict != trial.judgement.verdict) {
-            Some(before) => Outcome::Flipped(Flip {
-                before: before.verdict,
-                cause: Cause::of(before, trial),
-                trial,
-            }),
+        match before.filter(|before| before.result.verdict != trial.judgement.verdict) {
+            Some(before) => Outcome::Flipped(before.result.verdict, cause(before, trial), trial),
             None => Outcome::Same,
-        }
-    }
-}
-
-impl Earlier {
-    fn of(ruling: &Ruling) -> Self {
-        Self {
-            benchmark: ruling.benchmark.clone(),
-            suite: ruling.suite,
-            conditions: ruling.conditions.clone(),
-            verdict: ruling.result.verdict,
         }
     }
 }

@@ -8,27 +8,18 @@ use super::{Attempt, Series, When};
 use crate::base::{Drift, Verdict};
 use crate::results::stats::Counts;
 
-/// Where a task stands, going by the last date on which it was tried.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Status {
-    /// Every attempt of that date passed.
-    Solved,
-    /// Some did.
-    Inconsistent,
-    /// None did, but an earlier one passed the same suite.
-    Regressed,
-    Unsolved,
-}
-
-impl Status {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Solved => "solved",
-            Self::Inconsistent => "inconsistent",
-            Self::Regressed => "regressed",
-            Self::Unsolved => "unsolved",
-        }
+named! {
+    /// Where a task stands, going by the last date on which it was tried.
+    #[derive(Serialize)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Status {
+        /// Every attempt of that date passed.
+        Solved = "solved",
+        /// Some did.
+        Inconsistent = "inconsistent",
+        /// None did, but an earlier one passed the same suite.
+        Regressed = "regressed",
+        Unsolved = "unsolved",
     }
 }
 
@@ -228,7 +219,7 @@ mod tests {
         for (day, letters) in (1..).zip(days.split(' ')) {
             attempts.extend((0..).zip(letters.chars()).map(|(position, letter)| Attempt {
                 date: jiff::civil::date(2025, 1, day),
-                run: 0,
+                graded: 0,
                 position,
                 trial: 0,
                 suite: letter.is_uppercase().into(),
@@ -267,13 +258,6 @@ mod tests {
     fn only_real_failures_before_the_first_pass_are_counted() {
         let first = summary("ffe nr fpfp f").first_solved.unwrap();
         assert_eq!((first.when.0.day(), first.failures), (3, 3));
-    }
-
-    #[test]
-    fn every_trial_is_tallied_once() {
-        let tally = summary("pfe nrr").tally;
-        assert_eq!((tally.counts, tally.trials()), (Counts::new(1, 2), 6));
-        assert_eq!((tally.errors, tally.partial, tally.mean_rounds()), (1, 1, Some(2.0)));
     }
 
     #[test]

@@ -32,18 +32,25 @@ const DRIFT: u8 = 4;
 /// One judgement and its trial. The numbers are ids of rows.
 pub struct Facts {
     pub trial: u32,
+    /// Stands for the problem, benchmark, task and suite together.
     pub suite: u32,
     pub model: u32,
-    pub position: u32,
+    /// The run that first graded it and its place there, which order the trials of one date.
     pub graded: i64,
+    pub position: u32,
+    /// The stated date, or else the day of first grading.
     pub date: Date,
     pub round: u16,
     pub verdict: Verdict,
     pub counts: bool,
+    /// Another suite decided otherwise whether this answer passes.
     pub flipped: bool,
     pub partial: bool,
+    /// The expected value is quoted from a source, not computed.
     pub cited: bool,
+    /// The same suite decided otherwise, under conditions that differ in this way.
     pub drift: Drift,
+    /// Its index in `Ledger::conditions`.
     pub conditions: u32,
 }
 

@@ -142,16 +142,7 @@ impl Merger<'_> {
     fn commit(&mut self) -> Result<(), Fault> {
         self.bytes = 0;
         let written = self.store.batch(|batch| {
-            for record in self.pending.drain(..) {
-                match batch.merge(&record)? {
-                    added if added.trial => self.merged.added += 1,
-                    added => {
-                        self.merged.known += 1;
-                        self.merged.judgements += added.judgements;
-                    }
-                }
-            }
-            Ok(())
+            self.pending.drain(..).try_for_each(|record| batch.merge(&record, &mut self.merged))
         });
         written.and_then(|()| self.store.keep_up()).map_err(|error| explain(self.into, &error))
     }

@@ -6,75 +6,53 @@ use crate::base::text::loosely;
 use crate::base::{Fault, did_you_mean};
 use crate::input;
 
-/// Every condition must hold. The default takes all trials.
-#[derive(Clone, Debug, Default)]
+// Every condition must hold. The default takes all trials.
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Filters")]
 pub struct Filter {
     /// In any of its spellings.
+    #[arg(skip)]
     pub problem: Option<String>,
-    /// Any of these, or all models if there are none.
-    pub models: Vec<String>,
-    /// Takes the judgement that the label tagged, instead of the latest.
-    pub label: Option<String>,
-    /// Both ends are included.
-    pub since: Option<Date>,
-    pub until: Option<Date>,
-}
-
-#[derive(clap::Args, Clone, Debug)]
-#[command(next_help_heading = "Filters")]
-pub struct FilterArgs {
     /// Only this model; repeat it for several
-    #[arg(long, value_name = "NAME")]
-    model: Vec<String>,
+    #[arg(long = "model", value_name = "NAME")]
+    pub models: Vec<String>,
     /// Only the trials with this label, as they were judged when they got it
     #[arg(long, value_name = "NAME")]
-    label: Option<String>,
+    pub label: Option<String>,
     /// Only answers from this day, month or year on
-    #[arg(long, value_name = "DATE", value_parser = Period::parse)]
-    since: Option<Period>,
+    #[arg(long, value_name = "DATE", value_parser = |text: &str| period(text).map(|days| days.0))]
+    pub since: Option<Date>,
     /// Only answers up to the end of this day, month or year
-    #[arg(long, value_name = "DATE", value_parser = Period::parse)]
-    until: Option<Period>,
+    #[arg(long, value_name = "DATE", value_parser = |text: &str| period(text).map(|days| days.1))]
+    pub until: Option<Date>,
     /// Only answers of this day, month or year
-    #[arg(long, value_name = "DATE", value_parser = Period::parse)]
+    #[arg(long, value_name = "DATE", value_parser = period)]
     #[arg(conflicts_with_all = ["since", "until"])]
-    date: Option<Period>,
+    date: Option<(Date, Date)>,
 }
 
-impl FilterArgs {
-    pub fn filter(&self, problem: Option<&str>) -> Result<Filter, Fault> {
-        let since = self.since.or(self.date).map(|period| period.first);
-        let until = self.until.or(self.date).map(|period| period.last);
+impl Filter {
+    /// The flags, checked and made ready for use.
+    pub fn on(&self, problem: Option<&str>) -> Result<Self, Fault> {
+        let (since, until) =
+            self.date.map_or((self.since, self.until), |(a, b)| (Some(a), Some(b)));
         if let Some((since, until)) = since.zip(until).filter(|(since, until)| since > until) {
-            return Err(
-                Fault::new(format!("--since {since} is after --until {until}")).remedy("swap them")
-            );
+            return Err(fault!("--since {since} is after --until {until}").remedy("swap them"));
         }
-        let (models, label) = (self.model.clone(), self.label.clone());
-        Ok(Filter { problem: problem.map(str::to_owned), models, label, since, until })
+        Ok(Self { problem: problem.map(str::to_owned), since, until, ..self.clone() })
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Period {
-    first: Date,
-    last: Date,
-}
-
-impl Period {
-    fn parse(text: &str) -> Result<Self, String> {
-        if let Ok(first) = format!("{text}-01-01").parse::<Date>() {
-            return Ok(Self { first, last: first.last_of_year() });
-        }
-        if let Ok(first) = format!("{text}-01").parse::<Date>() {
-            return Ok(Self { first, last: first.last_of_month() });
-        }
-        let day = input::parse_date(text)
-            .map_err(|fault| fault.to_string())?
-            .parse::<Date>()
-            .map_err(|error| error.to_string())?;
-        Ok(Self { first: day, last: day })
+/// The first and the last day of a day, a month or a year.
+fn period(text: &str) -> Result<(Date, Date), Fault> {
+    if let Ok(first) = format!("{text}-01-01").parse::<Date>() {
+        return Ok((first, first.last_of_year()));
     }
+    if let Ok(first) = format!("{text}-01").parse::<Date>() {
+        return Ok((first, first.last_of_month()));
+    }
+    let day = input::parse_date(text)?.parse().map_err(Fault::new)?;
+    Ok((day, day))
 }
 
 /// Those of `known` that `name` is a spelling of.
@@ -91,7 +69,7 @@ pub fn problems_meant<'a>(name: &str, known: &[&'a str]) -> Result<Vec<&'a str>,
 }
 
 pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Fault {
-    Fault::new(format!("the ledger has no {what} `{name}`")).remedy(did_you_mean(name, known))
+    fault!("the ledger has no {what} `{name}`").remedy(did_you_mean(name, known))
 }
 
 #[cfg(test)]
@@ -100,7 +78,7 @@ mod tests {
 
     #[test]
     fn a_period_is_a_day_a_month_or_a_year() {
-        let ends = |text| Period::parse(text).map(|p| format!("{} {}", p.first, p.last));
+        let ends = |text| period(text).map(|(first, last)| format!("{first} {last}"));
         assert_eq!(ends("2024").unwrap(), "2024-01-01 2024-12-31");
         assert_eq!(ends("2024-02").unwrap(), "2024-02-01 2024-02-29");
         assert_eq!(ends("2024-02-03").unwrap(), "2024-02-03 2024-02-03");

@@ -161,15 +161,11 @@ fn migrate(db: &mut Connection) -> Result<()> {
 /// A path as SQLite's URI, so that names such as `:memory:` and `a?b` are only names.
 fn uri(path: &Path) -> String {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let mut uri = "file:".to_owned();
-    for &byte in path.as_os_str().as_encoded_bytes() {
-        if byte.is_ascii_alphanumeric() {
-            uri.push(char::from(byte));
-        } else {
-            uri.push_str(&format!("%{byte:02X}"));
-        }
-    }
-    uri
+    let escaped = |&byte: &u8| match char::from(byte) {
+        plain if plain.is_ascii_alphanumeric() => plain.to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    format!("file:{}", path.as_os_str().as_encoded_bytes().iter().map(escaped).collect::<String>())
 }
 
 fn beside(path: &Path, suffix: &str) -> PathBuf {

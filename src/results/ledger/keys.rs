@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use rusqlite::{Connection, OptionalExtension, Result};
 
-use crate::base::Fingerprint;
+use crate::base::{Fingerprint, Sieve};
 
 /// A sweep starts when this many keys are waiting.
 const WAITING: usize = 80_000;
@@ -70,7 +70,7 @@ impl Keys {
         self.lookups += 1;
         // Reading a key in order costs about a twentieth of looking one up.
         if self.sieve.is_none() && self.lookups > 1000 + self.keyed / 20 {
-            let mut sieve = Sieve::new();
+            let mut sieve = Sieve::of_mebibytes(2);
             self.recent.keys().for_each(|&key| sieve.add(key));
             for key in db.prepare("SELECT key FROM keys")?.query_map([], |row| row.get(0))? {
                 sieve.add(Fingerprint(key?));
@@ -122,33 +122,6 @@ impl Keys {
             self.forget_through(self.sweep_through);
         }
         Ok(())
-    }
-}
-
-/// A Bloom filter of 2 MiB. With a million keys in it, it rules out 99% of the others.
-struct Sieve(Vec<u64>);
-
-impl Sieve {
-    const WORDS: usize = 1 << 18;
-
-    fn new() -> Self {
-        Self(vec![0; Self::WORDS])
-    }
-
-    /// A word, and four bits of it. A key is a hash already.
-    fn place(Fingerprint(key): Fingerprint) -> (usize, u64) {
-        let word = u32::from_le_bytes([key[0], key[1], key[2], key[3]]) as usize % Self::WORDS;
-        (word, key[4..8].iter().fold(0, |bits, byte| bits | 1 << (byte % 64)))
-    }
-
-    fn add(&mut self, key: Fingerprint) {
-        let (word, bits) = Self::place(key);
-        self.0[word] |= bits;
-    }
-
-    fn may_hold(&self, key: Fingerprint) -> bool {
-        let (word, bits) = Self::place(key);
-        self.0[word] & bits == bits
     }
 }
 

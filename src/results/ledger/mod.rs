@@ -12,8 +12,9 @@ mod recorder;
 mod store;
 mod time;
 
+pub use blocks::Facts;
 pub use exchange::{export_line, merge};
-pub use filter::{Filter, FilterArgs};
+pub use filter::Filter;
 pub use reader::{Entry, Ledger};
 pub use record::{Record, Ruling, short_key};
 pub use recorder::Recorder;

@@ -7,11 +7,12 @@ use jiff::civil::Date;
 use rusqlite::{Connection, Result, Row};
 use serde::de::DeserializeOwned;
 
+use super::blocks::Facts;
 use super::filter::{Filter, problems_meant, unknown};
 use super::format::{self, damaged, explain};
 use super::record::{Record, Ruling};
 use super::{Time, blocks, keys};
-use crate::base::{Conditions, Drift, Fault, Fingerprint, Verdict};
+use crate::base::{Conditions, Fault, Fingerprint};
 
 pub struct Ledger {
     db: Connection,
@@ -19,42 +20,18 @@ pub struct Ledger {
 }
 
 /// The judgement that counts for one trial in one benchmark, without the texts.
-#[derive(Clone, Copy, Debug)]
 pub struct Entry<'a> {
-    pub problem: &'a str,
-    pub benchmark: &'a str,
-    /// The case that was answered, or `None` for the problem's program.
-    pub task: Option<&'a str>,
+    pub facts: &'a Facts,
+    pub suite: &'a SuiteRow,
     pub model: &'a str,
-    /// The stated date, or else the day of first grading.
-    pub date: Date,
-    pub verdict: Verdict,
-    pub suite: Fingerprint,
-    pub partial: bool,
-    /// The expected value is quoted from a source, not computed.
-    pub cited: bool,
-    pub repair_round: u32,
-    /// Another suite decided otherwise whether this answer passes.
-    pub flipped: bool,
-    /// The same suite decided otherwise, under conditions that differ in this way.
-    pub drift: Drift,
-    /// Its index in `Ledger::conditions`.
-    pub conditions: u32,
-    /// The run that first graded it and its place there, which order the trials of one date.
-    pub sequence: (i64, u32),
-    /// What `Ledger::record` takes.
-    pub trial: u32,
-    /// A small number that stands for the problem, benchmark, task and suite together.
-    pub suite_id: u32,
-    /// A small number that stands for the model.
-    pub model_id: u32,
 }
 
-struct SuiteRow {
-    problem: String,
-    benchmark: String,
-    task: Option<String>,
-    fingerprint: Fingerprint,
+pub struct SuiteRow {
+    pub problem: String,
+    pub benchmark: String,
+    /// The case that was answered, or `None` for the problem's program.
+    pub task: Option<String>,
+    pub fingerprint: Fingerprint,
 }
 
 impl SuiteRow {
@@ -120,25 +97,7 @@ impl Ledger {
                 && counts
                 && dates.contains(&facts.date)
             {
-                each(&Entry {
-                    problem: &suite.problem,
-                    benchmark: &suite.benchmark,
-                    task: suite.task.as_deref(),
-                    model,
-                    date: facts.date,
-                    verdict: facts.verdict,
-                    suite: suite.fingerprint,
-                    partial: facts.partial,
-                    cited: facts.cited,
-                    repair_round: facts.round.into(),
-                    flipped: facts.flipped,
-                    drift: facts.drift,
-                    conditions: facts.conditions,
-                    sequence: (facts.graded, facts.position),
-                    trial: facts.trial,
-                    suite_id: facts.suite,
-                    model_id: facts.model,
-                });
+                each(&Entry { facts, suite, model });
             }
             Ok(())
         }))
@@ -158,8 +117,8 @@ impl Ledger {
     /// The trials that pass `filter`, run by run, each run in the order of its input.
     pub fn trials(&self, filter: &Filter) -> Result<Vec<u32>, Fault> {
         let mut found = Vec::new();
-        self.entries(filter, |entry| {
-            found.push((entry.sequence.0, entry.sequence.1, entry.trial))
+        self.entries(filter, |Entry { facts, .. }| {
+            found.push((facts.graded, facts.position, facts.trial))
         })?;
         found.sort_unstable();
         found.dedup();
@@ -174,12 +133,11 @@ impl Ledger {
     ) -> impl Iterator<Item = Result<Record, Fault>> + 'a {
         trials.chunks(32).flat_map(|trials| {
             let _moment = self.db.unchecked_transaction();
-            trials.iter().map(|&trial| self.record(trial)).collect::<Vec<_>>()
+            trials
+                .iter()
+                .map(|&trial| self.explained(read_record(&self.db, trial)))
+                .collect::<Vec<_>>()
         })
-    }
-
-    pub fn record(&self, trial: u32) -> Result<Record, Fault> {
-        self.explained(read_record(&self.db, trial))
     }
 
     /// The trials that `name` may mean: a candidate's id or path, or else the start of a key.

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use rusqlite::{Connection, OptionalExtension, Result, TransactionBehavior};
 
+use super::exchange::Merged;
 use super::format::{self, damaged};
 use super::ids::Ids;
 use super::keys::Keys;
@@ -11,41 +12,37 @@ use super::record::{Record, Ruling, Weight};
 use super::{Time, blocks};
 use crate::base::{Candidate, Conditions, Drift, Fault, Fingerprint, Trial, Verdict};
 
+/// After a failed transaction its keys and ids are wrong, so a store that has returned an error
+/// must not be used again.
 pub struct Store {
     db: Connection,
-    memory: Memory,
-}
-
-/// What a writer remembers between transactions. After a failed one it is wrong, so a store that
-/// has returned an error must not be used again.
-#[derive(Default)]
-struct Memory {
     keys: Keys,
     ids: Ids,
 }
 
 impl Store {
     pub fn open(path: &Path) -> Result<Self, Fault> {
-        Ok(Self { db: format::open_to_write(path)?, memory: Memory::default() })
+        Ok(Self { db: format::open_to_write(path)?, keys: Keys::default(), ids: Ids::default() })
     }
 
     /// Commits all that `write` does, or none of it.
     pub fn batch<T>(&mut self, write: impl FnOnce(&mut Batch<'_>) -> Result<T>) -> Result<T> {
         let transaction = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        self.memory.keys.catch_up(&transaction)?;
-        let written = write(&mut Batch { db: &transaction, memory: &mut self.memory })?;
+        self.keys.catch_up(&transaction)?;
+        let written =
+            write(&mut Batch { db: &transaction, keys: &mut self.keys, ids: &mut self.ids })?;
         transaction.commit()?;
         Ok(written)
     }
 
     pub fn file_keys(&mut self) -> Result<()> {
-        self.batch(|batch| batch.memory.keys.file_all(batch.db))
+        self.batch(|batch| batch.keys.file_all(batch.db))
     }
 
     /// Does a little of what `tidy` does, if enough has piled up.
     pub fn keep_up(&mut self) -> Result<()> {
         self.batch(|batch| {
-            batch.memory.keys.file_some(batch.db)?;
+            batch.keys.file_some(batch.db)?;
             blocks::fill(batch.db, 2).map(drop)
         })
     }
@@ -56,13 +53,6 @@ impl Store {
         while !self.batch(|batch| blocks::fill(batch.db, 16))? {}
         Ok(())
     }
-}
-
-/// What writing one record changed.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Added {
-    pub trial: bool,
-    pub judgements: u64,
 }
 
 /// Where a judgement comes from, which decides what its time means.
@@ -117,13 +107,14 @@ impl Held {
 /// An open transaction.
 pub struct Batch<'a> {
     db: &'a Connection,
-    memory: &'a mut Memory,
+    keys: &'a mut Keys,
+    ids: &'a mut Ids,
 }
 
 impl Batch<'_> {
     /// Records a trial of the run that began at `began`.
     pub fn grade(&mut self, trial: &Trial, began: Time, ruling: &Ruling) -> Result<()> {
-        match self.memory.keys.find(self.db, trial.key)? {
+        match self.keys.find(self.db, trial.key)? {
             Some(id) => self.rule(id, ruling, Source::Grading).map(drop),
             None => {
                 let id =
@@ -134,18 +125,19 @@ impl Batch<'_> {
     }
 
     /// Unites a record from elsewhere with what is here.
-    pub fn merge(&mut self, record: &Record) -> Result<Added> {
+    pub fn merge(&mut self, record: &Record, merged: &mut Merged) -> Result<()> {
         let Record { key, graded, position, candidate, rulings } = record;
-        let found = self.memory.keys.find(self.db, *key)?;
+        let found = self.keys.find(self.db, *key)?;
         let id = match found {
             Some(id) if !self.is_earlier(record, id)? => id,
             _ => self.put_trial(found, *key, *graded, *position, candidate)?,
         };
-        let mut added = Added { trial: found.is_none(), judgements: 0 };
+        *if found.is_some() { &mut merged.known } else { &mut merged.added } += 1;
         for ruling in rulings {
-            added.judgements += u64::from(self.rule(id, ruling, Source::Merging)?);
+            let is_new = self.rule(id, ruling, Source::Merging)?;
+            merged.judgements += u64::from(is_new && found.is_some());
         }
-        Ok(added)
+        Ok(())
     }
 
     fn is_earlier(&self, record: &Record, id: i64) -> Result<bool> {
@@ -165,7 +157,7 @@ impl Batch<'_> {
         position: u64,
         candidate: &Candidate,
     ) -> Result<i64> {
-        let model = self.memory.ids.model(self.db, &candidate.model)?;
+        let model = self.ids.model(self.db, &candidate.model)?;
         self.db.prepare_cached("REPLACE INTO trials VALUES (?,?,?,?,?,?,?,?,?,?)")?.execute((
             id,
             key.0,
@@ -180,7 +172,7 @@ impl Batch<'_> {
         ))?;
         let Some(id) = id else {
             let id = self.db.last_insert_rowid();
-            self.memory.keys.add(key, id);
+            self.keys.add(key, id);
             return Ok(id);
         };
         let mut select = self.db.prepare_cached("SELECT id FROM judgements WHERE trial = ?")?;
@@ -194,7 +186,7 @@ impl Batch<'_> {
     fn rule_first(&mut self, trial: i64, ruling: &Ruling) -> Result<()> {
         let judgement = self.put_judgement(trial, ruling)?;
         for (label, tagged) in &ruling.labels {
-            let label = self.memory.ids.label(self.db, label)?;
+            let label = self.ids.label(self.db, label)?;
             self.put_tag(judgement, label, tagged.0)?;
         }
         Ok(())
@@ -202,8 +194,8 @@ impl Batch<'_> {
 
     /// Adds a judgement or refreshes the same one, and says whether it was new.
     fn rule(&mut self, trial: i64, ruling: &Ruling, source: Source) -> Result<bool> {
-        let suite = self.memory.ids.suite(self.db, ruling)?;
-        let conditions = self.memory.ids.conditions(self.db, &ruling.conditions)?;
+        let suite = self.ids.suite(self.db, ruling)?;
+        let conditions = self.ids.conditions(self.db, &ruling.conditions)?;
         let mut held = self.held(trial, &ruling.benchmark)?;
         let Ruling { judge, result, .. } = ruling;
         let is_same = |held: &Held| {
@@ -274,8 +266,8 @@ impl Batch<'_> {
     }
 
     fn put_judgement(&mut self, trial: i64, ruling: &Ruling) -> Result<i64> {
-        let suite = self.memory.ids.suite(self.db, ruling)?;
-        let conditions = self.memory.ids.conditions(self.db, &ruling.conditions)?;
+        let suite = self.ids.suite(self.db, ruling)?;
+        let conditions = self.ids.conditions(self.db, &ruling.conditions)?;
         let Ruling { judge, judged, result, .. } = ruling;
         let (verdict, judged) = (result.verdict.name(), judged.0);
         self.db
@@ -334,7 +326,7 @@ impl Batch<'_> {
         mut tagged: i64,
         source: Source,
     ) -> Result<()> {
-        let label = self.memory.ids.label(self.db, label)?;
+        let label = self.ids.label(self.db, label)?;
         let mut select =
             self.db.prepare_cached("SELECT tagged FROM tags WHERE judgement = ? AND label = ?")?;
         for other in held {

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::details::{CHUNK, Details};
 use crate::base::{Fault, Generation, Judgement, Verdict};
-use crate::results::history::listing::{Listed, Source};
-use crate::results::history::{Attempt, History, Problem, Status, Summary, Task};
+use crate::results::history::listing::Listed;
+use crate::results::history::{Attempt, History, Problem, Status, Task};
 use crate::results::report::terminal::one_line;
 
 /// The most failing cases kept of one task.
@@ -69,27 +69,23 @@ struct SeriesView {
 }
 
 struct Builder<'a, 'b> {
-    source: Source<'a>,
+    history: &'a History,
     details: &'a mut Details<'b>,
     dates: Vec<Date>,
     trials: Columns,
 }
 
 /// Also hands every trial to `details`, in the order of the columns.
-pub fn build(
-    history: &History,
-    source: Source<'_>,
-    details: &mut Details<'_>,
-) -> Result<Index, Fault> {
+pub fn build(history: &History, details: &mut Details<'_>) -> Result<Index, Fault> {
     let dates: BTreeSet<Date> =
         history.series().flat_map(|s| &s.attempts).map(|a| a.date).collect();
     let dates = dates.into_iter().collect();
-    let mut builder = Builder { source, details, dates, trials: Columns::default() };
+    let mut builder = Builder { history, details, dates, trials: Columns::default() };
     let problems = history.problems.iter().map(|problem| builder.problem(problem));
     Ok(Index {
         problems: problems.collect::<Result<_, _>>()?,
         version: env!("CARGO_PKG_VERSION"),
-        label: source.label.map(shown),
+        label: history.label.as_deref().map(shown),
         chunk: CHUNK,
         models: history.models.iter().map(|model| shown(model)).collect(),
         dates: builder.dates.iter().map(Date::to_string).collect(),
@@ -121,7 +117,7 @@ impl Builder<'_, '_> {
                 series.attempts.iter().map(|a| (problem, a)).collect();
             listed.sort_unstable_by_key(|(_, attempt)| attempt.when());
             let mut usage = None;
-            self.source.visit(&listed, |(_, attempt), record, ruling| {
+            self.history.visit(&listed, |(_, attempt), record, ruling| {
                 self.trials.push(attempt, &self.dates);
                 add_usage(&mut usage, &record.candidate.generation);
                 if attempt.counts() {
@@ -132,15 +128,9 @@ impl Builder<'_, '_> {
                 }
                 self.details.add(record, ruling)
             })?;
-            let (model, trials, Summary { status, .. }) =
-                (series.model, listed.len(), series.summary);
-            views.push(SeriesView {
-                model,
-                trials,
-                status,
-                changed: series.summary.suite_changed(),
-                usage,
-            });
+            let (model, trials, summary) = (series.model, listed.len(), &series.summary);
+            let (status, changed) = (summary.status, summary.suite_changed());
+            views.push(SeriesView { model, trials, status, changed, usage });
         }
         let mut cases: Vec<_> = failures.into_iter().collect();
         cases.sort_by_cached_key(|(name, by)| (u64::MAX - by.values().sum::<u64>(), name.clone()));

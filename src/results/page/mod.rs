@@ -14,7 +14,7 @@ use serde::Serialize;
 use self::details::Details;
 use crate::base::Fault;
 use crate::results::history::History;
-use crate::results::history::listing::Source;
+
 use crate::results::report::terminal::one_line;
 
 const FRAME: &str = include_str!("frame.html");
@@ -34,50 +34,44 @@ pub fn unwritable(path: &Path, error: &io::Error) -> Fault {
     Fault::in_file(path, format!("cannot write the report: {error}")).remedy(ELSEWHERE)
 }
 
-pub struct Page<'a> {
-    pub title: &'a str,
-    pub history: &'a History,
-    pub source: Source<'a>,
+/// Streams the answers out as it reads them. `path` is only for faults.
+pub fn write(
+    title: &str,
+    history: &History,
+    path: &Path,
+    mut file: impl Write,
+) -> Result<(), Fault> {
+    let mut put = |text: &str| file.write_all(text.as_bytes()).map_err(|e| unwritable(path, &e));
+    // Each place is filled from the frame alone, so that no filling is searched for places.
+    for (at, part) in FRAME.split("@@").enumerate() {
+        match part {
+            _ if at % 2 == 0 => put(part)?,
+            "title" => put(&escaped(title))?,
+            "style" => put(STYLE)?,
+            "fallback" => put(&fallback(history))?,
+            "data" => {
+                let mut details = Details::new(history.trials(), &mut put);
+                let index = index::build(history, &mut details)?;
+                details.flush()?;
+                let index = script_json(&index)?;
+                put(&format!("<script type=\"application/json\" id=\"index\">{index}</script>"))?;
+            }
+            _ => SCRIPTS.into_iter().try_for_each(&mut put)?,
+        }
+    }
+    file.flush().map_err(|error| unwritable(path, &error))
 }
 
-impl Page<'_> {
-    /// Streams the answers out as it reads them. `path` is only for faults.
-    pub fn write(&self, path: &Path, mut file: impl Write) -> Result<(), Fault> {
-        let mut put =
-            |text: &str| file.write_all(text.as_bytes()).map_err(|e| unwritable(path, &e));
-        // Each place is filled from the frame alone, so that no filling is searched for places.
-        for (at, part) in FRAME.split("@@").enumerate() {
-            match part {
-                _ if at % 2 == 0 => put(part)?,
-                "title" => put(&escaped(self.title))?,
-                "style" => put(STYLE)?,
-                "fallback" => put(&self.fallback())?,
-                "data" => {
-                    let mut details = Details::new(self.history.trials(), &mut put);
-                    let index = index::build(self.history, self.source, &mut details)?;
-                    details.flush()?;
-                    let index = script_json(&index)?;
-                    put(&format!(
-                        "<script type=\"application/json\" id=\"index\">{index}</script>"
-                    ))?;
-                }
-                _ => SCRIPTS.into_iter().try_for_each(&mut put)?,
-            }
-        }
-        file.flush().map_err(|error| unwritable(path, &error))
-    }
-
-    /// The rows of a plain leaderboard, for viewers that run no script.
-    fn fallback(&self) -> String {
-        let row = |row: &crate::results::history::Row<'_>| {
-            let model = escaped(&self.history.models[row.model]);
-            let rate = row.rate().map(|rate| rate.to_string()).unwrap_or_default();
-            let (tally, solved, tasks) = (row.summary.tally, row.summary.solved, row.summary.tasks);
-            let (judged, errors) = (tally.counts.samples, tally.errors);
-            format!("<tr><th>{model}<td>{rate}<td>{solved}/{tasks}<td>{judged}<td>{errors}</tr>")
-        };
-        self.history.rows().iter().map(row).collect()
-    }
+/// The rows of a plain leaderboard, for viewers that run no script.
+fn fallback(history: &History) -> String {
+    let row = |row: &crate::results::history::Row<'_>| {
+        let model = escaped(&history.models[row.model]);
+        let rate = row.rate().map(|rate| rate.to_string()).unwrap_or_default();
+        let (tally, solved, tasks) = (row.summary.tally, row.summary.solved, row.summary.tasks);
+        let (judged, errors) = (tally.counts.samples, tally.errors);
+        format!("<tr><th>{model}<td>{rate}<td>{solved}/{tasks}<td>{judged}<td>{errors}</tr>")
+    };
+    history.rows().iter().map(row).collect()
 }
 
 fn escaped(text: &str) -> String {

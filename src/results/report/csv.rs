@@ -2,79 +2,56 @@
 
 use std::borrow::Cow;
 
+use super::case_counts;
 use super::terminal::harmless;
 use crate::base::text::clip;
-use crate::base::{Failure, Trial};
+use crate::base::{Trial, Verdict};
 
-pub const COLUMNS: [&str; 24] = [
-    "id",
-    "problem",
-    "case",
-    "model",
-    "date",
-    "verdict",
-    "score",
-    "stated",
-    "audit",
-    "expect",
-    "benchmark",
-    "base",
-    "plus",
-    "cases_passed",
-    "cases_tried",
-    "partial",
-    "repair_round",
-    "cited",
-    "failure_case",
-    "input",
-    "expected",
-    "got",
-    "findings",
-    "trial",
+/// A heading, and what a trial has under it.
+type Column = (&'static str, fn(&Trial) -> Cow<'_, str>);
+
+pub const COLUMNS: [Column; 24] = [
+    ("id", |t| t.candidate.name().into()),
+    ("problem", |t| (&t.candidate.problem).into()),
+    ("case", |t| text(t.task.as_ref().or(t.candidate.case.as_ref()))),
+    ("model", |t| (&t.candidate.model).into()),
+    ("date", |t| text(t.candidate.date.as_ref())),
+    ("verdict", |t| t.judgement.verdict.name().into()),
+    ("score", |t| t.judgement.score.to_string().into()),
+    ("stated", |t| text(t.judgement.stated.as_ref())),
+    ("audit", |t| text(t.judgement.audit.map(|audit| audit.name()))),
+    ("expect", |t| text(t.candidate.expect.as_ref().map(ToString::to_string))),
+    ("benchmark", |t| (&t.benchmark).into()),
+    ("base", |t| text(t.part("base").map(Verdict::name))),
+    ("plus", |t| text(t.part("plus").map(Verdict::name))),
+    ("cases_passed", |t| text(case_counts(t).map(|(passed, _)| passed.to_string()))),
+    ("cases_tried", |t| text(case_counts(t).map(|(_, tried)| tried.to_string()))),
+    ("partial", |t| t.judgement.partial.to_string().into()),
+    ("repair_round", |t| t.candidate.generation.repair_round.to_string().into()),
+    ("cited", |t| text(t.judgement.cited.as_ref())),
+    ("failure_case", |t| text(t.judgement.failure.as_ref().map(|it| &it.case))),
+    ("input", |t| text(t.judgement.failure.as_ref().map(|it| &it.input))),
+    ("expected", |t| text(t.judgement.failure.as_ref().map(|it| &it.expected))),
+    ("got", |t| text(t.judgement.failure.as_ref().map(|it| &it.got))),
+    ("findings", |t| t.judgement.findings.join("\n").into()),
+    ("trial", |t| t.key.to_string().into()),
 ];
+
+fn text<'a>(value: Option<impl Into<Cow<'a, str>>>) -> Cow<'a, str> {
+    value.map(Into::into).unwrap_or_default()
+}
 
 /// Excel holds 32,767 characters in a cell.
 const LONGEST: usize = 32_000;
 
 pub fn write_trial(buffer: &mut Vec<u8>, trial: &Trial) {
-    let (candidate, judgement) = (&trial.candidate, &trial.judgement);
-    let part = |name| judgement.parts.iter().find(|part| part.name == name);
-    let cases = super::case_counts(trial);
-    let none = Failure::default();
-    let failure = judgement.failure.as_ref().unwrap_or(&none);
-    let cells: [&str; COLUMNS.len()] = [
-        candidate.name(),
-        &candidate.problem,
-        trial.task.as_deref().or(candidate.case.as_deref()).unwrap_or_default(),
-        &candidate.model,
-        candidate.date.as_deref().unwrap_or_default(),
-        judgement.verdict.name(),
-        &judgement.score.to_string(),
-        judgement.stated.as_deref().unwrap_or_default(),
-        judgement.audit.map_or("", |audit| audit.name()),
-        &candidate.expect.as_ref().map(ToString::to_string).unwrap_or_default(),
-        &trial.benchmark,
-        part("base").map_or("", |part| part.verdict.name()),
-        part("plus").map_or("", |part| part.verdict.name()),
-        &cases.map(|(passed, _)| passed.to_string()).unwrap_or_default(),
-        &cases.map(|(_, tried)| tried.to_string()).unwrap_or_default(),
-        &judgement.partial.to_string(),
-        &candidate.generation.repair_round.to_string(),
-        judgement.cited.as_deref().unwrap_or_default(),
-        &failure.case,
-        &failure.input,
-        &failure.expected,
-        &failure.got,
-        &judgement.findings.join("\n"),
-        &trial.key.to_string(),
-    ];
+    let cells = COLUMNS.map(|(_, cell)| cell(trial));
     // All text is quoted, since some spreadsheets would start a new cell at a semicolon too.
     let mut builder = csv::WriterBuilder::new();
     builder.quote_style(csv::QuoteStyle::NonNumeric).buffer_capacity(512);
+    let cells = cells.each_ref().map(|cell| defused(cell));
     // Writing to memory cannot fail.
-    let _ = builder
-        .from_writer(&mut *buffer)
-        .write_record(cells.map(defused).iter().map(|c| c.as_bytes()));
+    let _ = builder.from_writer(&mut *buffer).write_record(cells.iter().map(|it| it.as_bytes()));
     // The caller ends the line.
     buffer.pop();
 }

@@ -20,6 +20,7 @@ const GROUPS_KEPT: usize = 1000;
 const GROUPS_SHOWN: usize = 10;
 const NAMES_SHOWN: usize = 4;
 
+#[derive(Default)]
 pub struct Digest {
     args: OutputArgs,
     scores: Scores,
@@ -72,18 +73,7 @@ impl Group {
 
 impl Digest {
     pub fn new(args: &OutputArgs) -> Self {
-        Self {
-            args: args.clone(),
-            scores: Scores::default(),
-            rows: Vec::new(),
-            groups: Vec::new(),
-            group_of: HashMap::new(),
-            kept: [0; 4],
-            remarkable: 0,
-            known: 0,
-            missed: 0,
-            as_expected: 0,
-        }
+        Self { args: args.clone(), ..Self::default() }
     }
 
     fn lists_all(&self) -> bool {
@@ -243,14 +233,14 @@ fn row(trial: &Trial) -> [String; 8] {
     };
     let round = candidate.generation.repair_round;
     let expect = candidate.expect.as_ref().filter(|_| trial.missed_expectation());
-    let base = judgement.parts.iter().find(|p| p.name == "base" && p.verdict != judgement.verdict);
+    let base = trial.part("base").filter(|&base| base != judgement.verdict);
     let notes = [
         expect.map(|expect| paint(RED.bold(), format!("expected {expect}"))),
         (trial.standing == Standing::Unplaced).then(|| paint(RED, "bad input")),
         judgement.partial.then(|| paint(YELLOW, "partial")),
         judgement.cited.as_ref().map(|_| paint(DIM, "cited")),
         judgement.audit.map(|audit| paint(DIM, format!("audit {}", audit.name()))),
-        base.map(|base| paint(DIM, format!("base {}", base.verdict))),
+        base.map(|base| paint(DIM, format!("base {base}"))),
         (round > 0).then(|| paint(DIM, format!("repair {round}"))),
         candidate.generation.was_cut_off().then(|| paint(YELLOW, "cut off")),
     ];

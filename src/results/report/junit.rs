@@ -43,7 +43,7 @@ impl Suites {
     pub fn render(self) -> Result<String, Fault> {
         let mut report = Report::new("refgrade");
         report.add_test_suites(self.suites);
-        report.to_string().map_err(|error| Fault::new(format!("cannot write JUnit XML: {error}")))
+        report.to_string().map_err(|error| fault!("cannot write JUnit XML: {error}"))
     }
 }
 

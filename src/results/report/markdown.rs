@@ -51,7 +51,7 @@ fn table(table: &Table) -> String {
     ];
     let cells =
         |row: &Vec<String>| columns.iter().map(|(at, ..)| escape(&plain(&row[*at]))).collect();
-    lines.extend(table.rows().iter().map(|row| line(cells(row))));
+    lines.extend(table.rows.iter().map(|row| line(cells(row))));
     lines.join("\n")
 }
 

@@ -25,7 +25,6 @@ pub use table::Table;
 pub use terminal::{Stdout, complain, note, warn};
 
 use self::digest::Digest;
-use self::progress::Progress;
 use crate::base::{Fault, Trial, Verdict};
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -65,7 +64,7 @@ enum Kept {
 pub struct Output {
     kept: Kept,
     stdout: Stdout,
-    progress: Progress,
+    progress: indicatif::ProgressBar,
     line: Vec<u8>,
 }
 
@@ -82,23 +81,23 @@ impl Output {
         if !args.k.is_empty() && !matches!(kept, Kept::Text(_) | Kept::Markdown(_)) {
             warn("--k has no effect here: only the text and markdown formats print pass@k");
         }
-        let mut stdout = Stdout::open();
+        let mut stdout = Stdout::default();
         if args.format == Format::Csv {
-            stdout.line(&csv::COLUMNS.join(","))?;
+            stdout.line(&csv::COLUMNS.map(|(name, _)| name).join(","))?;
         }
         // Lines that scroll past show progress by themselves, and would tear a bar.
         let scrolls = matches!(kept, Kept::Lines(_)) && io::stdout().is_terminal();
-        Ok(Self { kept, stdout, progress: Progress::start(!scrolls), line: Vec::new() })
+        Ok(Self { kept, stdout, progress: progress::start(!scrolls), line: Vec::new() })
     }
 
     /// How many trials there will be, once that is known.
     pub fn expect_total(&mut self, total: u64) {
-        self.progress.expect_total(total);
+        progress::expect_total(&self.progress, total);
     }
 
     /// Trials come in input order. A closed pipe is no fault: the rest is graded and not printed.
     pub fn trial(&mut self, trial: &Trial) -> Result<(), Fault> {
-        self.progress.advance();
+        self.progress.inc(1);
         match &mut self.kept {
             Kept::Lines(write) => {
                 self.line.clear();
@@ -119,7 +118,7 @@ impl Output {
 
     /// Prints whatever needs all the trials. `gates` has a sentence for each gate that failed.
     pub fn finish(mut self, gates: &[String]) -> Result<(), Fault> {
-        self.progress.clear();
+        drop(self.progress);
         let is_text = matches!(self.kept, Kept::Text(_));
         match self.kept {
             Kept::Lines(_) => {}

@@ -49,7 +49,7 @@ impl Scores {
         if self.benchmark.is_empty() {
             self.benchmark.clone_from(&trial.benchmark);
         }
-        let base = judgement.parts.iter().find(|part| part.name == "base");
+        let base = trial.part("base");
         self.has_base |= base.is_some();
         self.key.clear();
         self.key.extend([&trial.problem, "\0", trial.task.as_deref().unwrap_or_default()]);
@@ -59,7 +59,7 @@ impl Scores {
                 update(&mut model.tasks, &self.key, |task| {
                     task.whole.add(verdict);
                     // An answer that was never run has no parts, and fails them all.
-                    task.base.add(base.map_or(verdict, |part| part.verdict));
+                    task.base.add(base.unwrap_or(verdict));
                 });
             }
         });

@@ -8,7 +8,7 @@ use super::terminal::{BOLD, DIM, paint, plain};
 /// A column in which every cell is empty is left out.
 pub struct Table {
     headings: Vec<String>,
-    rows: Vec<Vec<String>>,
+    pub(super) rows: Vec<Vec<String>>,
 }
 
 impl Table {
@@ -29,10 +29,6 @@ impl Table {
         columns
             .filter(|(at, _)| self.rows.iter().any(|row| !plain(&row[*at]).is_empty()))
             .map(|(at, name)| (at, name.strip_prefix('>').unwrap_or(name), name.starts_with('>')))
-    }
-
-    pub(super) fn rows(&self) -> &[Vec<String>] {
-        &self.rows
     }
 
     /// Like [`Self::render`], but narrower: where runs of rows share their first cell, it becomes

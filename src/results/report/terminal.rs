@@ -77,18 +77,20 @@ pub struct Stdout {
     closed: bool,
 }
 
+impl Default for Stdout {
+    /// Colour is on for a terminal, unless NO_COLOR or CLICOLOR_FORCE says otherwise.
+    fn default() -> Self {
+        let colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        Self { writer: BufWriter::with_capacity(1 << 16, io::stdout()), colour, closed: false }
+    }
+}
+
 impl Stdout {
     /// For a command whose whole output is at hand.
     pub fn print(bytes: &[u8]) -> Result<(), Fault> {
-        let mut stdout = Self::open();
+        let mut stdout = Self::default();
         stdout.bytes(bytes)?;
         stdout.flush()
-    }
-
-    /// Colour is on for a terminal, unless NO_COLOR or CLICOLOR_FORCE says otherwise.
-    pub fn open() -> Self {
-        let colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-        Self { writer: BufWriter::with_capacity(1 << 16, io::stdout()), colour, closed: false }
     }
 
     /// Whether the reader has gone, so that a command that only prints can stop.
@@ -128,7 +130,7 @@ impl Stdout {
             self.closed = true;
             match error.kind() {
                 io::ErrorKind::BrokenPipe => Ok(()),
-                _ => Err(Fault::new(format!("cannot write to standard output: {error}"))),
+                _ => Err(fault!("cannot write to standard output: {error}")),
             }
         })
     }

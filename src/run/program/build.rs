@@ -186,8 +186,7 @@ impl Runner {
 
     /// The first build that succeeds, or else the one without a fallback's words.
     fn try_dialects(&self, program: &Program, words: &[String]) -> Result<Run, Fault> {
-        let files: Vec<_> =
-            program.files.iter().map(|(name, bytes)| (&name[..], &bytes[..])).collect();
+        let files = super::lent(&program.files);
         let build = |more: &[String]| {
             let job = Job { words: &[words, more].concat(), files: &files, ..Job::default() };
             self.submit(&program.toolchain, Server::Spawner, job, LIMITS)
@@ -210,7 +209,7 @@ fn accept(run: Run, source: &Source) -> Result<Run, BuildError> {
     let said =
         || clip(String::from_utf8_lossy(&[&run.stderr[..], &run.stdout].concat()).trim_end(), 8000);
     let ours = |what: &str| {
-        let fault = Fault::new(format!("the {} compiler {what}", source.language));
+        let fault = fault!("the {} compiler {what}", source.language);
         BuildError::Fault(fault.remedy("check the machine's free memory and disk, and grade again"))
     };
     Err(match run.ending {

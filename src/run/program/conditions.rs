@@ -27,7 +27,7 @@ impl Runner {
             conditions.machine.insert(language.to_owned(), state.unwrap_or_else(missing));
         }
         if !conditions.machine.is_empty() {
-            let isolation = self.chosen_isolation().map(|isolation| isolation.to_string());
+            let isolation = self.chosen_isolation().map(|isolation| isolation.name().to_owned());
             conditions.machine.insert("isolation".to_owned(), isolation.unwrap_or_else(missing));
         }
         conditions
@@ -36,7 +36,7 @@ impl Runner {
     /// The same for one language, for the keys of cached results. The cache adds our own rules.
     pub fn toolchain(&self, language: &str) -> Result<Fingerprint, Fault> {
         let start = Fingerprinter::new("conditions").field(self.find(language)?.state());
-        Ok(start.field(self.chosen_isolation()?.to_string()).finish())
+        Ok(start.field(self.chosen_isolation()?.name()).finish())
     }
 
     /// What a problem's own program gave earlier. Running afresh drops it, so that it does not

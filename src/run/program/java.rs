@@ -1,6 +1,11 @@
 //! Reads enough of a Java source to name its file and the class to start.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::Source;
+use crate::base::text::pattern;
 
 pub struct Classes {
     /// What the file must be called, without `.java`.
@@ -94,29 +99,14 @@ fn is_word(c: char) -> bool {
 }
 
 /// Words and single marks, without comments and literals.
-fn tokens(mut text: &str) -> Vec<&str> {
-    const SKIPPED: [(&str, &str); 5] =
-        [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-    let mut tokens = Vec::new();
-    while let Some(first) = text.chars().next() {
-        if let Some((start, end)) = SKIPPED.iter().find(|(start, _)| text.starts_with(start)) {
-            let mut rest = text[start.len()..].chars();
-            while !rest.as_str().is_empty() && !rest.as_str().starts_with(end) {
-                if rest.next() == Some('\\') && start == end {
-                    rest.next();
-                }
-            }
-            text = rest.as_str().strip_prefix(end).unwrap_or_default();
-            continue;
-        }
-        let word = text.find(|c| !is_word(c)).unwrap_or(text.len());
-        let (token, rest) = text.split_at(word.max(first.len_utf8()));
-        if !first.is_whitespace() {
-            tokens.push(token);
-        }
-        text = rest;
-    }
-    tokens
+fn tokens(text: &str) -> Vec<&str> {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(concat!(
+            r#"(?s)//[^\n]*|/\*.*?(?:\*/|$)|"""(?:\\.|[^\\])*?(?:"""|\\?$)|"(?:\\.?|[^"\\])*"?|"#,
+            r"'(?:\\.?|[^'\\])*'?|([\p{Alphabetic}\pN_$]+|\S)"
+        ))
+    });
+    TOKEN.captures_iter(text).filter_map(|found| Some(found.get(1)?.as_str())).collect()
 }
 
 #[cfg(test)]

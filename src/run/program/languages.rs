@@ -204,7 +204,7 @@ impl Languages {
     pub(super) fn get(&self, name: &str) -> Result<&Language, Fault> {
         let known = self.named(name);
         self.0.iter().find(|language| Some(language.name.as_str()) == known).ok_or_else(|| {
-            Fault::new(format!("`{name}` is not in the language table")).remedy(format!(
+            fault!("`{name}` is not in the language table").remedy(format!(
                 "add it to languages.yaml, or {}",
                 did_you_mean(name, self.names())
             ))

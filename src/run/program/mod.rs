@@ -80,6 +80,11 @@ pub struct Invocation<'a> {
     pub collect: &'a [&'a str],
 }
 
+/// Files as an [`Invocation`] takes them.
+pub fn lent(files: &[(String, Vec<u8>)]) -> Vec<(&str, &[u8])> {
+    files.iter().map(|(name, bytes)| (&name[..], &bytes[..])).collect()
+}
+
 /// Python of our own, imported once in a warm interpreter; each run forks and calls its `main()`.
 pub struct Driver {
     pub name: &'static str,

@@ -1,8 +1,8 @@
 //! Slots that wait for their next job.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
-use crate::base::{Fault, Fingerprint};
+use crate::base::{Fault, Fingerprint, lock};
 use crate::run::sandbox::{Job, Limits, Run, Slot};
 
 /// Slots with equal keys can stand in for each other: the toolchain, and a warm interpreter's role
@@ -21,10 +21,6 @@ struct State {
 }
 
 impl Pool {
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Runs `job` in an idle slot, or else in a new one.
     pub fn run(
         &self,
@@ -34,7 +30,7 @@ impl Pool {
         limits: Limits,
     ) -> Result<Run, Fault> {
         let idle = {
-            let mut state = self.state();
+            let mut state = lock(&self.0);
             state.busy += 1;
             state.busiest = state.busiest.max(state.busy);
             let place = state.idle.iter().rposition(|(own, _)| *own == key);
@@ -46,7 +42,7 @@ impl Pool {
             Ok((run, slot)) => (run, Some(slot)),
             Err(fault) => (Err(fault), None),
         };
-        let mut state = self.state();
+        let mut state = lock(&self.0);
         state.busy -= 1;
         state.idle.extend(retired.take_if(|slot| slot.is_usable()).map(|slot| (key, slot)));
         if retired.is_none() && state.idle.len() > 16 + 2 * state.busiest {
@@ -58,7 +54,7 @@ impl Pool {
     }
 
     pub fn clear(&self) {
-        let idle = std::mem::take(&mut self.state().idle);
+        let idle = std::mem::take(&mut lock(&self.0).idle);
         drop(idle);
     }
 }

@@ -8,6 +8,7 @@ use regex::Regex;
 
 use super::toolchain::{ask, stamp};
 use super::{Driver, Source};
+use crate::base::text::pattern;
 use crate::base::{Fault, Fingerprint, Fingerprinter, cache};
 
 pub const ZYGOTE: &str = include_str!("zygote.py");
@@ -25,15 +26,15 @@ static FULL: Driver = Driver {
 
 /// The imports that are worth having ready for `source`.
 pub fn preloads(source: &Source) -> &'static Driver {
-    static IMPORT: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"(?m)^(?:from (?-u:\w)+|import [^\n#]+)").ok());
+    static IMPORT: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?m)^(?:from (?-u:\w)+|import [^\n#]+)"));
     // A file beside the program may shadow a module, and importing one module can make another's
     // submodule appear: either way the program must do its own importing.
     if source.support.iter().any(|(name, _)| name.ends_with(".py")) || source.text.contains(".abc")
     {
         return &BARE;
     }
-    let lines = IMPORT.iter().flat_map(|import| import.find_iter(&source.text));
+    let lines = IMPORT.find_iter(&source.text);
     let imported: Vec<&str> =
         lines.flat_map(|line| line.as_str().split([' ', ',', '\r'])).skip(1).collect();
     let offers = |driver: &Driver, name: &str| {
@@ -67,7 +68,7 @@ impl Interpreter {
         let interpreter =
             Self(said.split_once('\u{1}').map_or("", |(_, answer)| answer).to_owned());
         if interpreter.paths("executable").next().is_none() {
-            return Err(Fault::new(format!("{} is not Python 3.9 or later", command.display())));
+            return Err(fault!("{} is not Python 3.9 or later", command.display()));
         }
         if let Some(key) = key {
             cache::put(

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::languages::Family;
 use super::pool::Pool;
 use super::toolchain::{self, Toolchain};
 use super::{BuildError, Driver, Invocation, Languages, Program, Source, python};
 use crate::base::text::clip;
-use crate::base::{Fault, cache};
+use crate::base::{Fault, cache, lock};
 use crate::run::sandbox::{Ending, Isolation, Job, Limits, Profile, Run, Slot, Warm};
 
 /// What starts the runs in a slot. All but the first are warm interpreters.
@@ -62,7 +62,7 @@ impl Runner {
     /// Keeps a file or a folder from later runs, even if it lies among the system's software. The
     /// current folder, the home folder and the cache need no such call.
     pub fn hide(&self, path: &Path) {
-        self.private.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());
+        lock(&self.private).push(path.to_owned());
         self.pool.clear();
     }
 
@@ -72,7 +72,7 @@ impl Runner {
 
     /// The isolation in force, as trials record it.
     pub fn isolation(&self) -> String {
-        self.chosen_isolation().unwrap_or(Isolation::None).to_string()
+        self.chosen_isolation().unwrap_or(Isolation::None).name().to_owned()
     }
 
     pub(super) fn find(&self, language: &str) -> Result<Arc<Toolchain>, Fault> {
@@ -136,8 +136,7 @@ impl Runner {
     fn start(&self, program: &Program, call: Invocation<'_>, limits: Limits) -> Result<Run, Fault> {
         let mut words = program.command(limits);
         words.extend_from_slice(call.args);
-        let own = program.files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()));
-        let files: Vec<_> = call.files.iter().copied().chain(own).collect();
+        let files = [call.files, &super::lent(&program.files)].concat();
         let job = Job { payload: &program.code, files: &files, ..job(&words, call) };
         let runtime = u64::from(program.toolchain.language.runtime_memory) << 20;
         let limits = Limits { memory: limits.memory.saturating_add(runtime), ..limits };
@@ -175,7 +174,7 @@ impl Runner {
             Ending::OutputLimit => "wrote too much".into(),
             _ => format!("failed: {}", String::from_utf8_lossy(&run.stderr).trim_end()),
         };
-        Err(Fault::new(format!("the Python helper `{}` {trouble}", driver.name)))
+        Err(fault!("the Python helper `{}` {trouble}", driver.name))
     }
 
     fn python(&self) -> Result<Arc<Toolchain>, Fault> {
@@ -208,7 +207,7 @@ impl Runner {
                 let resident = matches!(server, Server::Resident(_));
                 Warm { command, stdin: driver.source.as_bytes(), resident }
             });
-            let private = self.private.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            let private = lock(&self.private).clone();
             let profile = Profile { view: &toolchain.view(&private), env: &toolchain.env, warm };
             Slot::start(self.chosen_isolation()?, &profile)
                 .map_err(|fault| fault.remedy("`refgrade doctor` shows what works here"))

@@ -50,10 +50,7 @@ impl Toolchain {
             let is_tool = |word: &&mut String| !word.starts_with("./") && !word.contains('{');
             let Some(word) = command.first_mut().filter(is_tool) else { continue };
             let found = which(word).ok_or_else(|| {
-                Fault::new(format!(
-                    "`{word}`, which {} programs need, was not found",
-                    language.name
-                ))
+                fault!("`{word}`, which {} programs need, was not found", language.name)
             })?;
             let tool = if language.family == Family::Python {
                 let interpreter = Interpreter::locate(&found)?;
@@ -252,9 +249,7 @@ fn behind_shim(family: Family, tool: PathBuf) -> Result<PathBuf, Fault> {
 
 /// What one of the user's tools prints, on both streams, in the user's own environment.
 pub fn ask(tool: &Path, args: &[&str]) -> Result<String, Fault> {
-    let failed = |why: &str| {
-        Fault::new(format!("{} does not run: {}", tool.display(), clip(why.trim(), 400)))
-    };
+    let failed = |why: &str| fault!("{} does not run: {}", tool.display(), clip(why.trim(), 400));
     let ran = Command::new(tool).args(args).stdin(Stdio::null()).output();
     let ran = ran.map_err(|error| failed(&error.to_string()))?;
     let said = String::from_utf8_lossy(&[ran.stdout, ran.stderr].concat()).into_owned();

@@ -11,6 +11,7 @@ use memchr::memmem;
 use rustix::process::{Resource, getrlimit};
 
 use super::scratch::Scratch;
+use super::watch::Seen;
 use super::{Ending, Limits, OPEN_FILES, Run, platform};
 
 const NO_SPACE: &[&str] = &["No space left on device", "Disk quota exceeded", "ENOSPC"];
@@ -57,8 +58,7 @@ pub struct Scene<'a> {
     pub limits: Limits,
     /// The scratch folder, if it is on the machine's disk.
     pub disk: Option<&'a Scratch>,
-    pub cramped: bool,
-    pub tasks: usize,
+    pub seen: &'a Seen,
     /// [`platform::memory_kills`] at some time before the run.
     pub memory_kills: u64,
 }
@@ -70,7 +70,7 @@ impl Scene<'_> {
     }
 
     fn shortage(&self) -> io::Result<Option<String>> {
-        let Self { run, limits, cramped, .. } = *self;
+        let Self { run, limits, seen: &Seen { cramped, .. }, .. } = *self;
         let signal = match run.ending {
             Ending::Exited(_) | Ending::WallLimit => None,
             Ending::Signalled(signal) => Some(signal),
@@ -126,7 +126,7 @@ impl Scene<'_> {
         }
         let wanted = match (no_tasks, failed) {
             (true, _) => platform::most_tasks(),
-            (false, true) => self.tasks,
+            (false, true) => self.seen.demands.tasks,
             (false, false) => 0,
         };
         Ok((!can_start(wanted)).then(|| {

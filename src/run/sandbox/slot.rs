@@ -18,7 +18,7 @@ use super::platform::{self, Gate, Walls};
 use super::scratch::{Scratch, WORK};
 use super::server::Plan;
 use super::shortage::Scene;
-use super::watch::{Outcome, Watch};
+use super::watch::{Seen, Watch};
 use super::wire::{self, Report};
 use super::{Ending, Isolation, Limits, Run, View};
 use crate::base::Fault;
@@ -59,14 +59,14 @@ pub struct Job<'a> {
 
 pub struct Slot {
     processes: Processes,
-    control: UnixStream,
-    gate: Option<Gate>,
-    scratch: Scratch,
+    pub(super) control: UnixStream,
+    pub(super) gate: Option<Gate>,
+    pub(super) scratch: Scratch,
     isolation: Isolation,
-    warm: bool,
-    resident: bool,
+    pub(super) warm: bool,
+    pub(super) resident: bool,
     /// The CPU time of the runs so far.
-    spent: Duration,
+    pub(super) spent: Duration,
     /// [`platform::memory_kills`] when the slot started.
     memory_kills: u64,
 }
@@ -112,14 +112,13 @@ impl Slot {
             memory_kills: platform::memory_kills()?,
         };
         let limits = Limits { time: Duration::from_secs(60), memory: u64::MAX, output: 1 << 20 };
-        let trouble = match slot.watch(limits, [&log, &log]).wait() {
-            Ok(Outcome { report: Some(report), .. }) if report.errno == 0 => {
+        let watch = Watch { slot: &slot, streams: [&log, &log], limits };
+        let trouble = match watch.wait().ok().and_then(|(_, seen)| seen.report) {
+            Some(report) if report.errno == 0 => {
                 slot.spent = Duration::from_micros(report.microseconds);
                 return Ok(slot);
             }
-            Ok(Outcome { report: Some(report), .. }) => {
-                io::Error::from_raw_os_error(report.errno).to_string()
-            }
+            Some(report) => io::Error::from_raw_os_error(report.errno).to_string(),
             _ => String::from_utf8_lossy(&ends(&log)?).trim().to_owned(),
         };
         let server =
@@ -138,7 +137,7 @@ impl Slot {
         if run.is_err() || (self.is_usable() && self.scratch.clear().is_err()) {
             self.processes.end();
         }
-        run.map_err(|error| Fault::new(format!("a program could not be run: {error}")))
+        run.map_err(|error| fault!("a program could not be run: {error}"))
     }
 
     fn try_run(&mut self, job: Job<'_>, limits: Limits) -> io::Result<Run> {
@@ -149,8 +148,8 @@ impl Slot {
         let order = file_of(&wire::order(job.words, job.payload, limits)?)?;
         let files = [input.as_fd(), output.as_fd(), errors.as_fd(), order.as_fd()];
         wire::send(self.control.as_fd(), &[0], &files)?;
-        let Outcome { ending, cpu, report, tasks, cramped } =
-            self.watch(limits, [&output, &errors]).wait()?;
+        let (ending, seen) = Watch { slot: self, streams: [&output, &errors], limits }.wait()?;
+        let Seen { cpu, report, .. } = seen;
         match report {
             Some(report) if report.errno != 0 => {
                 let error = io::Error::from_raw_os_error(report.errno);
@@ -163,8 +162,7 @@ impl Slot {
         let stdout = part(&output, 0, output.metadata()?.len().min(limits.output))?;
         let mut run = Run { ending, stdout, stderr: ends(&errors)?, cpu, collected: Vec::new() };
         let disk = self.is_on_disk().then_some(&self.scratch);
-        Scene { run: &run, limits, disk, cramped, tasks, memory_kills: self.memory_kills }
-            .check()?;
+        Scene { run: &run, limits, disk, seen: &seen, memory_kills: self.memory_kills }.check()?;
         let names: Vec<String> = match job.collect {
             Some(names) => names.iter().map(|&name| name.to_owned()).collect(),
             None if ending == Ending::Exited(0) => {
@@ -179,23 +177,13 @@ impl Slot {
         Ok(run)
     }
 
-    fn is_on_disk(&self) -> bool {
+    /// Whether the scratch folder is on the machine's disk, where nothing else bounds it.
+    pub(super) fn is_on_disk(&self) -> bool {
         self.isolation != Isolation::Namespaces
     }
 
-    fn watch<'a>(&'a self, limits: Limits, streams: [&'a fs::File; 2]) -> Watch<'a> {
-        Watch {
-            server: self.processes.server.map_or(0, |pid| pid.as_raw_pid()),
-            control: self.control.as_fd(),
-            gate: self.gate.as_ref(),
-            streams,
-            scratch: &self.scratch,
-            on_disk: self.is_on_disk(),
-            warm: self.warm,
-            resident: self.resident,
-            spent: self.spent,
-            limits,
-        }
+    pub(super) fn server(&self) -> i32 {
+        self.processes.server.map_or(0, |pid| pid.as_raw_pid())
     }
 }
 

@@ -6,16 +6,16 @@
 
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
-use super::platform::{self, Gate};
-use super::scratch::{Room, Scratch};
+use super::platform;
+use super::scratch::Room;
 use super::wire::Report;
-use super::{Ending, Limits, SCRATCH_BYTES, shortage};
+use super::{Ending, Limits, SCRATCH_BYTES, Slot, shortage};
 
 const TICK: Duration = Duration::from_millis(10);
 /// The scratch folder is measured less often than the processes are.
@@ -57,71 +57,52 @@ pub struct Demands {
 }
 
 pub struct Watch<'a> {
-    pub server: i32,
-    pub control: BorrowedFd<'a>,
-    pub gate: Option<&'a Gate>,
+    pub slot: &'a Slot,
     /// Standard output and standard error.
     pub streams: [&'a File; 2],
-    pub scratch: &'a Scratch,
-    /// Whether the scratch folder is on the machine's disk, where nothing else bounds it.
-    pub on_disk: bool,
-    pub warm: bool,
-    pub resident: bool,
-    pub spent: Duration,
     pub limits: Limits,
 }
 
-pub struct Outcome {
-    pub ending: Ending,
-    pub cpu: Duration,
-    /// Without one the run is still going, and must be stopped.
-    pub report: Option<Report>,
-    /// About as many threads and processes as it started, or more.
-    pub tasks: usize,
-    /// Whether the disk was ever seen to lack room for the run's quota.
-    pub cramped: bool,
-}
-
-/// What the ticks and the gate have seen so far.
+/// What the ticks, the gate and the server have seen of a run.
 #[derive(Default)]
-struct Seen {
+pub struct Seen {
     ticks: u32,
     idle: Duration,
-    cpu: Duration,
+    pub cpu: Duration,
     /// Whether the processes together were over the memory limit at the last tick.
     crowded: bool,
-    cramped: bool,
-    demands: Demands,
-}
-
-impl Seen {
-    fn outcome(&self, ending: Ending, report: Option<Report>) -> Outcome {
-        Outcome { ending, cpu: self.cpu, report, tasks: self.demands.tasks, cramped: self.cramped }
-    }
+    /// Whether the disk was ever seen to lack room for the run's quota.
+    pub cramped: bool,
+    pub demands: Demands,
+    /// Without one the run is still going, and must be stopped.
+    pub report: Option<Report>,
 }
 
 impl Watch<'_> {
-    pub fn wait(&self) -> io::Result<Outcome> {
-        let mut seen = Seen::default();
+    pub fn wait(&self) -> io::Result<(Ending, Seen)> {
+        let (mut seen, control) = (Seen::default(), self.slot.control.as_fd());
         let start = Instant::now();
         let mut ticked = start;
         loop {
-            let gate = self.gate.map_or(self.control, AsFd::as_fd);
-            let mut ready = [&self.control, &gate].map(|file| PollFd::new(file, PollFlags::IN));
+            let gate = self.slot.gate.as_ref().map_or(control, AsFd::as_fd);
+            let mut ready = [&control, &gate].map(|file| PollFd::new(file, PollFlags::IN));
             let left = TICK.saturating_sub(ticked.elapsed());
             match poll(&mut ready, Timespec::try_from(left).ok().as_ref()) {
                 Ok(_) | Err(Errno::INTR) => {}
                 Err(error) => return Err(error.into()),
             }
             if !ready[0].revents().is_empty() {
-                let (report, _) = Report::receive(self.control)
+                let (report, _) = Report::receive(control)
                     .map_err(|_| io::Error::other("its sandbox ended unexpectedly"))?;
-                return self.conclude(report, &mut seen);
+                seen.report = Some(report);
+                return Ok((self.conclude(report, &mut seen)?, seen));
             }
-            if let Some(gate) = self.gate.filter(|_| ready[1].revents().contains(PollFlags::IN)) {
-                gate.answer(self.server, self.scratch, &mut seen.demands)?;
+            if let Some(gate) =
+                self.slot.gate.as_ref().filter(|_| ready[1].revents().contains(PollFlags::IN))
+            {
+                gate.answer(self.slot.server(), &self.slot.scratch, &mut seen.demands)?;
                 if seen.demands.swarming {
-                    return Ok(seen.outcome(Ending::TaskLimit, None));
+                    return Ok((Ending::TaskLimit, seen));
                 }
             }
             if ticked.elapsed() >= TICK {
@@ -133,7 +114,7 @@ impl Watch<'_> {
                         .then_some(Ending::WallLimit)
                 });
                 if let Some(ending) = broken {
-                    return Ok(seen.outcome(ending, None));
+                    return Ok((ending, seen));
                 }
                 ticked = Instant::now();
             }
@@ -141,7 +122,7 @@ impl Watch<'_> {
     }
 
     fn census(&self) -> io::Result<Census> {
-        platform::census(self.server, self.warm, self.resident)
+        platform::census(self.slot.server(), self.slot.warm, self.slot.resident)
     }
 
     /// The limit that the run has broken, if any.
@@ -149,7 +130,7 @@ impl Watch<'_> {
         let Limits { time, memory, .. } = self.limits;
         let census = self.census()?;
         seen.ticks = seen.ticks.saturating_add(1);
-        seen.cpu = census.cpu.saturating_sub(self.spent);
+        seen.cpu = census.cpu.saturating_sub(self.slot.spent);
         // Forks may be far ahead of the gate, which then counts at the next one.
         seen.demands.tasks = seen.demands.tasks.max(census.tasks);
         if !census.busy {
@@ -158,7 +139,7 @@ impl Watch<'_> {
         // Twice running, because a child of `vfork` seems for a moment to double its parent.
         let was_crowded = seen.crowded;
         seen.crowded = census.resident > memory && platform::shared_size(&census)? > memory;
-        let flooded = self.on_disk
+        let flooded = self.slot.is_on_disk()
             && seen.ticks.is_multiple_of(TICKS_A_WALK)
             && self.overdrew(seen, platform::deleted_size(&census)?)?;
         Ok(if flooded || self.wrote_too_much()? {
@@ -175,7 +156,7 @@ impl Watch<'_> {
     }
 
     fn overdrew(&self, seen: &mut Seen, unnamed: u64) -> io::Result<bool> {
-        let room = self.scratch.room(unnamed)?;
+        let room = self.slot.scratch.room(unnamed)?;
         seen.cramped |= room == Room::Cramped;
         Ok(room == Room::Overdrawn)
     }
@@ -187,10 +168,10 @@ impl Watch<'_> {
     }
 
     /// The same limits again, so that the ending does not depend on when the ticks fell.
-    fn conclude(&self, report: Report, seen: &mut Seen) -> io::Result<Outcome> {
+    fn conclude(&self, report: Report, seen: &mut Seen) -> io::Result<Ending> {
         seen.cpu = Duration::from_micros(report.microseconds);
         if report.leftovers {
-            seen.cpu = seen.cpu.max(self.census()?.cpu.saturating_sub(self.spent));
+            seen.cpu = seen.cpu.max(self.census()?.cpu.saturating_sub(self.slot.spent));
         }
         let status = report.status as i32;
         let ending = match libc::WIFSIGNALED(status) {
@@ -199,18 +180,20 @@ impl Watch<'_> {
         };
         // Such a request is the only kind that fails, and a program in C then just crashes.
         let was_refused = seen.demands.memory > self.limits.memory && ending != Ending::Exited(0);
-        let ending = if self.wrote_too_much()?
-            || (ending == Ending::Signalled(libc::SIGXFSZ) && shortage::allows_files(self.limits))
-            || (self.on_disk && self.overdrew(seen, 0)?)
-        {
-            Ending::OutputLimit
-        } else if report.peak > self.limits.memory || was_refused {
-            Ending::MemoryLimit
-        } else if seen.cpu > self.limits.time {
-            Ending::CpuLimit
-        } else {
-            ending
-        };
-        Ok(seen.outcome(ending, Some(report)))
+        Ok(
+            if self.wrote_too_much()?
+                || (ending == Ending::Signalled(libc::SIGXFSZ)
+                    && shortage::allows_files(self.limits))
+                || (self.slot.is_on_disk() && self.overdrew(seen, 0)?)
+            {
+                Ending::OutputLimit
+            } else if report.peak > self.limits.memory || was_refused {
+                Ending::MemoryLimit
+            } else if seen.cpu > self.limits.time {
+                Ending::CpuLimit
+            } else {
+                ending
+            },
+        )
     }
 }

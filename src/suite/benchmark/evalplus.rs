@@ -59,9 +59,7 @@ fn inputs(row: &Fields<'_>, name: &str) -> Result<(String, usize), Fault> {
     let text = *row.0.get(name).filter(|text| !matches!(**text, "{}" | "null")).unwrap_or(&"[]");
     let lists: Vec<Vec<IgnoredAny>> = serde_json::from_str(text)
         .or_else(|error| serde_json::from_str(&json::mend(text).ok_or(error)?))
-        .map_err(|error| {
-            Fault::new(format!("`{name}` is not a list of argument lists ({error})"))
-        })?;
+        .map_err(|error| fault!("`{name}` is not a list of argument lists ({error})"))?;
     Ok((text.to_owned(), lists.len()))
 }
 

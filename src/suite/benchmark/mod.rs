@@ -53,9 +53,7 @@ impl<'a> Fields<'a> {
             Ok(Self(fields.into_iter().map(as_written).collect()))
         };
         parse(row).or_else(|error| parse(&json::mend_in_place(row).ok_or(error)?)).map_err(
-            |error: serde_json::Error| {
-                Fault::new(format!("the row is not a whole JSON object ({error})"))
-            },
+            |error: serde_json::Error| fault!("the row is not a whole JSON object ({error})"),
         )
     }
 
@@ -66,13 +64,12 @@ impl<'a> Fields<'a> {
     }
 
     fn optional<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Fault> {
-        serde_json::from_str(self.0.get(name).unwrap_or(&"null")).map_err(|error| {
-            Fault::new(format!("`{name}` is not as the benchmark has it ({error})"))
-        })
+        serde_json::from_str(self.0.get(name).unwrap_or(&"null"))
+            .map_err(|error| fault!("`{name}` is not as the benchmark has it ({error})"))
     }
 
     fn required<T: DeserializeOwned>(&self, name: &str) -> Result<T, Fault> {
-        self.optional(name)?.ok_or_else(|| Fault::new(format!("the row has no `{name}`")))
+        self.optional(name)?.ok_or_else(|| fault!("the row has no `{name}`"))
     }
 
     /// `task_id`, with `family` before a bare number and MBPP in one spelling.

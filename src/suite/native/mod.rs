@@ -166,20 +166,20 @@ fn settings(
 fn builtin(name: &str, offers: &[Offer]) -> Result<Reference, Fault> {
     let found = offers.iter().find(|offer| offer.name == name);
     found.map(|&offer| Reference::Builtin(offer)).ok_or_else(|| {
-        Fault::new(format!("no built-in oracle `{name}`"))
+        fault!("no built-in oracle `{name}`")
             .remedy(did_you_mean(name, offers.iter().map(|offer| offer.name)))
     })
 }
 
 /// A file that problem.yaml names, which has to be there.
-fn beside(folder: &Path, name: &str) -> Result<PathBuf, String> {
+fn beside(folder: &Path, name: &str) -> Result<PathBuf, Fault> {
     let path = folder.join(name);
     if path.is_file() {
         return Ok(path);
     }
     let here = entries(folder).unwrap_or_default();
     let names = here.iter().filter_map(|path| path.file_name()?.to_str());
-    Err(format!("there is no file `{name}` beside it; {}", did_you_mean(name, names)))
+    Err(fault!("there is no file `{name}` beside it; {}", did_you_mean(name, names)))
 }
 
 fn statement(folder: &Path, file: &File, written: &str) -> Result<String, Fault> {
@@ -199,7 +199,7 @@ fn limits(
     mut limits: Limits,
 ) -> Result<Limits, Fault> {
     let Some(LimitsEntry { time, memory, output }) = written else { return Ok(limits) };
-    let at = |name: &str, why: String| file.fault(&format!("{key}.{name}"), why);
+    let at = |name: &str, why: Fault| file.fault(&format!("{key}.{name}"), why);
     if let Some(time) = time {
         limits.time = units::parse_duration(time).map_err(|why| at("time", why))?;
     }

@@ -120,7 +120,7 @@ impl Walk<'_> {
     }
 }
 
-fn default_rules(flags: &[String]) -> Result<ContestRules, String> {
+fn default_rules(flags: &[String]) -> Result<ContestRules, Fault> {
     let mut rules = ContestRules::default();
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
@@ -130,7 +130,7 @@ fn default_rules(flags: &[String]) -> Result<ContestRules, String> {
                 .and_then(|text| positive(text).or(text.parse().ok().filter(|zero| *zero == 0.0)));
             number
                 .map(Some)
-                .ok_or_else(|| format!("the validator flag `{flag}` needs a number after it"))
+                .ok_or_else(|| fault!("the validator flag `{flag}` needs a number after it"))
         };
         match flag.as_str() {
             "case_sensitive" => rules.case_sensitive = true,
@@ -141,7 +141,7 @@ fn default_rules(flags: &[String]) -> Result<ContestRules, String> {
                 rules.tolerance.absolute = bound()?;
                 rules.tolerance.relative = rules.tolerance.absolute;
             }
-            _ => return Err(format!("the default output validator has no flag `{flag}`")),
+            _ => return Err(fault!("the default output validator has no flag `{flag}`")),
         }
     }
     Ok(rules)

@@ -34,7 +34,7 @@ pub struct Package {
     /// What is demanded of each of them, case by case.
     rules: Vec<Demands>,
     /// Programs that cannot be run here, each with the reason.
-    pub skipped: Vec<(PathBuf, String)>,
+    pub skipped: Vec<(PathBuf, Fault)>,
     /// Files put beside every submission in a language, or in any if the language is `default`.
     pub included: Vec<(String, Files)>,
     /// How to infer a time limit, where the package states none.
@@ -54,9 +54,9 @@ impl Package {
         for (name, bytes) in files.iter().flat_map(|(_, files)| files) {
             // Compiled languages find `main` in any file. These would run the submission instead.
             if ["main.py", "__main__.py", "main.js", "main.rs"].contains(&name.as_str()) {
-                return Err(Fault::new(format!(
+                return Err(fault!(
                     "the package includes {name} as a driver, which is not supported"
-                )));
+                ));
             }
             source.support.retain(|(own, _)| own != name);
             source.support.push((name.clone(), bytes.clone()));

@@ -18,7 +18,7 @@ const SCRIPTED: &str = include_str!("scripted.py");
 const MODULE: &str = include_str!("module.py");
 
 /// The inner `Err` says why a program cannot be run here, which need not be the package's fault.
-type Read<T> = Result<Result<T, String>, Fault>;
+type Read<T> = Result<Result<T, Fault>, Fault>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a> {
@@ -82,8 +82,8 @@ impl Reader<'_> {
         found.dedup();
         let language = match (language.map(|name| self.languages.named(name)), found.as_slice()) {
             (Some(Some(language)), _) | (None, &[language]) => language,
-            (None, [_, _, ..]) => return Ok(Err("its files are in several languages".to_owned())),
-            _ => return Ok(Err("its language is not in the language table".to_owned())),
+            (None, [_, _, ..]) => return Ok(Err(Fault::new("its files are in several languages"))),
+            _ => return Ok(Err(Fault::new("its language is not in the language table"))),
         };
         if language == "python" && entry_point.is_none() && needs_its_module(&files) {
             return Ok(Ok(Source { support: files, ..Source::new(language, MODULE) }));
@@ -104,7 +104,7 @@ impl Reader<'_> {
             )
         };
         let Some(main) = (0..files.len()).rev().max_by_key(|&index| claim(&files[index])) else {
-            return Ok(Err("it has no file".to_owned()));
+            return Ok(Err(Fault::new("it has no file")));
         };
         let (name, bytes) = files.remove(main);
         let text = String::from_utf8_lossy(&input::clean_bytes(name.as_ref(), bytes)).into_owned();
@@ -114,7 +114,7 @@ impl Reader<'_> {
                 .next()
                 .is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
         {
-            return Ok(Err("it is in Python 2".to_owned()));
+            return Ok(Err(Fault::new("it is in Python 2")));
         }
         Ok(Ok(Source { support: files, ..Source::new(language, text) }))
     }

@@ -14,7 +14,7 @@ pub(super) fn read(
     reader: Reader<'_>,
     legacy: bool,
     cases: &[Case],
-    skipped: &mut Vec<(PathBuf, String)>,
+    skipped: &mut Vec<(PathBuf, Fault)>,
 ) -> Result<Vec<(Candidate, Demands)>, Fault> {
     let file = folder.join("submissions.yaml");
     let yaml = read_yaml(&file, &[])?;

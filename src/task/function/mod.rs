@@ -34,7 +34,6 @@ const LANGUAGE: &str = "python";
 pub struct FunctionTask {
     bench: Arc<Bench>,
     function: Arc<Function>,
-    fingerprint: OnceLock<Fingerprint>,
     /// Made on first use, since a user's cases may have to be generated.
     tests: OnceLock<Result<Tests, Fault>>,
 }
@@ -53,7 +52,7 @@ struct Callable<'a> {
 
 impl FunctionTask {
     pub fn new(bench: Arc<Bench>, function: Arc<Function>) -> Self {
-        Self { bench, function, fingerprint: OnceLock::new(), tests: OnceLock::new() }
+        Self { bench, function, tests: OnceLock::new() }
     }
 
     fn tests(&self) -> Result<&Tests, Fault> {
@@ -117,7 +116,7 @@ impl FunctionTask {
 
 impl Task for FunctionTask {
     fn fingerprint(&self) -> Fingerprint {
-        *self.fingerprint.get_or_init(|| self.bench.problem.code_fingerprint())
+        self.bench.code_fingerprint()
     }
 
     fn conditions(&self, _: &Candidate) -> Conditions {

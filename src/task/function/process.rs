@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::drivers::CALLER;
 use super::wire::{Value, Writer};
 use crate::base::text::clip;
-use crate::base::{Fault, Judgement, Verdict};
+use crate::base::{Judgement, Verdict};
 use crate::reply::code::why_rejected;
-use crate::run::program::{Invocation, Runner, Source, abnormal};
+use crate::run::program::{Invocation, Runner, Source, abnormal, lent};
 use crate::run::sandbox::{Ending, Limits, Run};
 use crate::task::Stopped;
 
@@ -134,13 +134,7 @@ fn raised(error: &Value<'_>) -> Mishap {
 impl Job<'_> {
     /// It stops at a solution that does not get as far as a call.
     pub fn run(&self, runner: &Runner) -> Result<Transcript, Stopped> {
-        let files: Vec<_> = self
-            .solution
-            .source
-            .support
-            .iter()
-            .map(|(name, bytes)| (&name[..], &bytes[..]))
-            .collect();
+        let files = lent(&self.solution.source.support);
         let request = self.request();
         let call = Invocation { stdin: &request.0, files: &files, ..Invocation::default() };
         let time = Duration::try_from_secs_f64(self.total.max(0.01)).unwrap_or(self.limits.time);
@@ -182,9 +176,9 @@ impl Job<'_> {
             Some(Report { kind: b'b', .. }) => {}
             Some(report) => {
                 let what = raised(&Value::read(report.payload)).what;
-                return Err(Fault::new(format!("the task's prompt {what}")).into());
+                return Err(fault!("the task's prompt {what}").into());
             }
-            None => return Err(Fault::new(format!("Python {}", stopped(loading).what)).into()),
+            None => return Err(fault!("Python {}", stopped(loading).what).into()),
         }
         match opening.next() {
             Some(Report { kind: b'r', .. }) => {}

@@ -115,7 +115,7 @@ impl ScriptTests {
             request.list(2).bytes(&[*kind]).bytes(payload);
         }
         drivers::ask(runner, &request)
-            .map_err(|fault| Fault::new(format!("the task's tests cannot be run: {fault}")))
+            .map_err(|fault| fault!("the task's tests cannot be run: {fault}"))
     }
 
     fn recording(&self, runner: &Runner) -> Result<&Rehearsal, Fault> {
@@ -219,7 +219,7 @@ fn conclude(
         None => 0..planned,
         Some(only) if only.end <= planned => only,
         Some(only) => {
-            let fault = Fault::new(format!("there is no case `{}`", Script::id(only.start)));
+            let fault = fault!("there is no case `{}`", Script::id(only.start));
             let last = Script::id(planned.max(1) - 1);
             return Err(fault.remedy(format!("the last is `{last}`")).into());
         }

@@ -160,8 +160,7 @@ fn families(model: &Model, narrow: &[(&Constraint, Vec<usize>)], size: usize) ->
     pools.extend(grouped(model.variables.iter().map(|v| stem(&v.name)).zip(0..)));
 
     let mut neighbours = vec![BTreeSet::<usize>::new(); model.variables.len()];
-    let operands = model.constraints.iter().flat_map(|c| &c.of).chain([&model.objective]);
-    let products = operands.flat_map(|operand| &operand.0).map(|(_, variables)| variables);
+    let products = model.operands().flat_map(|operand| &operand.0).map(|(_, variables)| variables);
     let together = narrow.iter().map(|(_, variables)| variables).chain(products);
     for variables in together.filter(|variables| variables.len() <= NARROW) {
         variables.iter().for_each(|&variable| neighbours[variable].extend(variables));

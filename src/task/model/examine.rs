@@ -120,8 +120,7 @@ pub fn without_board(model: &Model, target: &dyn Target, solution: &[f64]) -> Op
     let own = Cells::candidates(model, target, solution).into_iter().next();
     let owners = own.map(|cells| cells.owners(model.variables.len())).unwrap_or_default();
     let owner = |variable: usize| owners.get(variable).copied().flatten().ok_or(variable);
-    let operands = model.constraints.iter().flat_map(|c| &c.of).chain([&model.objective]);
-    let products = operands.flat_map(|operand| &operand.0).map(|term| term.1.clone());
+    let products = model.operands().flat_map(|operand| &operand.0).map(|term| term.1.clone());
     let together = model.constraints.iter().map(|c| c.variables()).chain(products);
     let links = together
         .filter(|variables| variables.len() <= NARROW)

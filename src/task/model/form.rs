@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use crate::base::Fault;
+
 /// Two values this close are equal.
 pub const EPSILON: f64 = 1e-7;
 /// Stands in for an infinite bound on a variable, so that every range can be searched.
@@ -179,19 +181,19 @@ pub struct Model {
 
 impl Model {
     /// Refuses what the audit could not safely work on, and tidies the rest.
-    pub fn check(&mut self) -> Result<(), String> {
+    pub fn check(&mut self) -> Result<(), Fault> {
         let count = self.variables.len();
-        let operands = self.constraints.iter().flat_map(|c| &c.of).chain([&self.objective]);
-        let terms: usize = operands.map(|operand| 1 + operand.variables().count()).sum();
+
+        let terms: usize = self.operands().map(|operand| 1 + operand.variables().count()).sum();
         if count > MOST_VARIABLES || terms > MOST_TERMS {
-            return Err("it is too large".to_owned());
+            return Err(Fault::new("it is too large"));
         }
         let sound = |c: &Constraint| {
             let operands = c.of.len() == 1 || !matches!(c.rule, Rule::Within(_));
             operands && !c.of.is_empty() && c.variables().iter().all(|&v| v < count)
         };
         if !self.constraints.iter().all(sound) || self.objective.variables().any(|v| v >= count) {
-            return Err("its capture is malformed".to_owned());
+            return Err(Fault::new("its capture is malformed"));
         }
         for variable in &mut self.variables {
             variable.low = variable.low.clamp(-FAR, FAR);
@@ -220,6 +222,11 @@ impl Model {
             objective: self.objective.substituted(&known),
             maximise: self.maximise,
         }
+    }
+
+    /// Those of the constraints, and the objective.
+    pub fn operands(&self) -> impl Iterator<Item = &Polynomial> {
+        self.constraints.iter().flat_map(|c| &c.of).chain([&self.objective])
     }
 
     pub fn bounds(&self) -> Vec<Span> {

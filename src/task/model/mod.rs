@@ -117,14 +117,13 @@ fn blame_the_machine(capture: &Capture) -> Result<(), Fault> {
         return Err(Fault::new(cause).remedy(format!("run `python3 -m pip install '{needs}'`")));
     }
     if let Some(refusal) = &capture.refusal {
-        let fault = Fault::new(format!("the solver does not work here: {}", clip(refusal, 300)));
+        let fault = fault!("the solver does not work here: {}", clip(refusal, 300));
         return Err(fault.remedy("install it, with any licence that this model needs"));
     }
     if capture.missing.is_empty() {
         return Ok(());
     }
     let packages = capture.missing.join(" ");
-    let fault =
-        Fault::new(format!("the script needs packages that are not installed ({packages})"));
+    let fault = fault!("the script needs packages that are not installed ({packages})");
     Err(fault.remedy(format!("run `python3 -m pip install {packages}`")))
 }

@@ -248,8 +248,9 @@ impl Split {
 
 /// Grows the parts, and says for each constraint whether it lies inside one.
 fn find_local(model: &Model, forest: &mut Forest, line_length: u32) -> Option<Vec<bool>> {
-    let operands = model.constraints.iter().flat_map(|c| &c.of).chain([&model.objective]);
-    for (_, product) in operands.flat_map(|operand| &operand.0).filter(|term| term.1.len() > 1) {
+    for (_, product) in
+        model.operands().flat_map(|operand| &operand.0).filter(|term| term.1.len() > 1)
+    {
         forest.join(product, MOST_SCOPE).then_some(())?;
     }
     let used: Vec<Vec<usize>> = model.constraints.iter().map(Constraint::variables).collect();

@@ -14,7 +14,7 @@ pub struct Solver<'a> {
     /// For each variable, the constraints that mention it.
     watchers: Vec<Vec<usize>>,
     /// How many more times a constraint may be looked at, over all calls.
-    steps: u64,
+    pub steps: u64,
 }
 
 fn is_fixed((low, high): Span) -> bool {
@@ -44,10 +44,6 @@ impl<'a> Solver<'a> {
             constraint.variables().into_iter().for_each(|variable| watchers[variable].push(index));
         }
         Self { model, watchers, steps }
-    }
-
-    pub fn steps_left(&self) -> u64 {
-        self.steps
     }
 
     /// The least and greatest value of `goal` within `bounds`; `None` if nothing is feasible.

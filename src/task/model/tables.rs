@@ -73,7 +73,7 @@ impl<'a> Tables<'a> {
             let rows = rows.collect::<Result<_, _>>()?;
             let sums = part.shares.iter().map(|&(sum, _)| sum).collect();
             all.tables.push(Table { scope: part.scope, sums, rows });
-            steps = solver.steps_left();
+            steps = solver.steps;
         }
         Ok(all)
     }

@@ -16,14 +16,13 @@ use crate::base::text::sentence;
 use crate::base::{Candidate, Conditions, Fault, Fingerprint, Judgement, Verdict};
 use crate::oracle::{Keep, Resolved};
 use crate::reply::code;
-use crate::run::program::{Invocation, Program, Source, abnormal};
+use crate::run::program::{Invocation, Program, Source, abnormal, lent};
 use crate::run::sandbox::{Limits, Run};
 use crate::search::{Budget, Campaign, FOR_TEXT, Miss, Probe};
 use crate::suite::Setting;
 
 pub struct ProgramTask {
     bench: Arc<Bench>,
-    fingerprint: OnceLock<Fingerprint>,
     /// Where a contest package leaves it to be inferred.
     time_limit: OnceLock<Duration>,
 }
@@ -37,7 +36,7 @@ struct Built<'a> {
 
 impl ProgramTask {
     pub fn new(bench: Arc<Bench>) -> Self {
-        Self { bench, fingerprint: OnceLock::new(), time_limit: OnceLock::new() }
+        Self { bench, time_limit: OnceLock::new() }
     }
 
     fn offered(&self, candidate: &Candidate) -> Result<Offered, Stopped> {
@@ -103,7 +102,7 @@ impl ProgramTask {
 
 impl Task for ProgramTask {
     fn fingerprint(&self) -> Fingerprint {
-        *self.fingerprint.get_or_init(|| self.bench.problem.code_fingerprint())
+        self.bench.code_fingerprint()
     }
 
     fn conditions(&self, candidate: &Candidate) -> Conditions {
@@ -153,8 +152,7 @@ impl Task for ProgramTask {
 
 impl Built<'_> {
     fn run(&self, stdin: &[u8], setting: &Setting) -> Result<Run, Fault> {
-        let files: Vec<(&str, &[u8])> =
-            setting.files.iter().map(|(name, bytes)| (&name[..], &bytes[..])).collect();
+        let files = lent(&setting.files);
         let call = Invocation { stdin, args: &setting.program_args, files: &files, collect: &[] };
         self.bench.runner.run(&self.program, call, self.limits)
     }

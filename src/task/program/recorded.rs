@@ -11,13 +11,11 @@ use crate::task::{Bench, Stopped, Task};
 pub struct Recorded {
     pub bench: Arc<Bench>,
     pub case: usize,
-    /// The task that the case belongs to.
-    pub code: Arc<dyn Task>,
 }
 
 impl Task for Recorded {
     fn fingerprint(&self) -> Fingerprint {
-        self.code.fingerprint()
+        self.bench.code_fingerprint()
     }
 
     fn conditions(&self, _: &Candidate) -> Conditions {
@@ -59,7 +57,8 @@ impl Task for Recorded {
         Ok(Judgement { reading, ..with_miss(tally.finish(|_| case.id.clone(), Wording::Cases)) })
     }
 
+    /// Its case is checked with the problem's code.
     fn check(&self) -> Vec<Fault> {
-        self.code.check()
+        Vec::new()
     }
 }

@@ -10,7 +10,7 @@ use super::super::{draw, explain};
 use super::coordinates::{self, Tuple};
 use super::{claimed, ruling};
 use crate::base::text::{clip, count, pattern};
-use crate::base::{Judgement, Verdict};
+use crate::base::{Fault, Judgement, Verdict};
 
 static FRESH_START: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\b(?:final|corrected|revised|complete list|full list|again)\b"));
@@ -36,7 +36,7 @@ fn entries<'a>(text: &str, tuples: &'a [Tuple], side: usize) -> Vec<&'a [Tuple]>
     listed.flat_map(|row| row.chunks(side)).collect()
 }
 
-pub fn judge(shape: Shape, text: &str) -> Result<Judgement, String> {
+pub fn judge(shape: Shape, text: &str) -> Result<Judgement, Fault> {
     let lines = shape.lines()?;
     let tuples = coordinates::tuples(text, shape);
     let entries = entries(text, &tuples, shape.side);

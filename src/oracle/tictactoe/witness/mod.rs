@@ -15,7 +15,7 @@ use super::query::Query;
 use super::search::optimum;
 use super::shape::{Shape, crosses, letters};
 use crate::base::text::{clip, count, sentence};
-use crate::base::{Failure, Judgement, Reading, Verdict};
+use crate::base::{Failure, Fault, Judgement, Reading, Verdict};
 use crate::oracle::target::Sense;
 
 /// A board in a reply.
@@ -26,14 +26,14 @@ struct Found {
     form: &'static str,
 }
 
-pub fn judge(kind: &str, input: &str, reply: &str) -> Result<Judgement, String> {
+pub fn judge(kind: &str, input: &str, reply: &str) -> Result<Judgement, Fault> {
     let text = plain::plain(reply);
     match (kind, Query::only(input)?) {
         ("board", Query::Best(shape, crosses, sense)) => board(shape, crosses, sense, &text),
         ("lines", Query::Lines(shape)) => lines::judge(shape, &text),
-        _ => {
-            Err("`answer: board` needs a `min` or `max` query, and `lines` a `lines` query".into())
-        }
+        _ => Err(Fault::new(
+            "`answer: board` needs a `min` or `max` query, and `lines` a `lines` query",
+        )),
     }
 }
 
@@ -58,7 +58,7 @@ fn final_board(text: &str, shape: Shape, crosses: usize) -> Option<Found> {
     drawn.into_iter().chain(listed).max_by_key(|found| found.place.end)
 }
 
-fn board(shape: Shape, wanted: usize, sense: Sense, text: &str) -> Result<Judgement, String> {
+fn board(shape: Shape, wanted: usize, sense: Sense, text: &str) -> Result<Judgement, Fault> {
     let (lines, best) = (shape.lines()?, optimum(shape, wanted, sense)?.score);
     let Some(found) = final_board(text, shape, wanted) else {
         return Ok(Judgement::new(Verdict::NoAnswer).finding("The reply shows no board."));

@@ -110,11 +110,11 @@ impl Table {
         let transcript = job.run(runner).map_err(|Stopped(stopped)| {
             let whose =
                 if stopped.verdict == Verdict::Error { "" } else { "the reference is broken: " };
-            Fault::new(format!("{whose}{}", stopped.findings.join("; ")))
+            fault!("{whose}{}", stopped.findings.join("; "))
         })?;
         let fault = |index: usize, what: &str| {
             let call = calls.get(index).map(|call| show::call(call)).unwrap_or_default();
-            Fault::new(format!("on case `{}`, {call}, the reference {what}", self.case_id(index)))
+            fault!("on case `{}`, {call}, the reference {what}", self.case_id(index))
         };
         let mut index = start;
         for (report, _) in reports(&transcript.bytes) {
@@ -139,7 +139,7 @@ impl Table {
         if self.reference.is_none() {
             for (index, payload) in stated.iter().enumerate() {
                 let payload = payload.as_ref().ok_or_else(|| {
-                    Fault::new(format!("case `{}` has no expected value", self.case_id(index)))
+                    fault!("case `{}` has no expected value", self.case_id(index))
                         .remedy("give it one, or give the problem an oracle")
                 })?;
                 Report { kind: b'v', payload }.write(&mut made.held);
@@ -182,10 +182,8 @@ impl Table {
         }
         let (case, stated, returned) =
             (self.case_id(index), show::value(&stated), show::value(&returned));
-        Err(Fault::new(format!(
-            "case `{case}` expects {stated}, but the reference returns {returned}"
-        ))
-        .remedy("correct one of them"))
+        Err(fault!("case `{case}` expects {stated}, but the reference returns {returned}")
+            .remedy("correct one of them"))
     }
 
     pub(super) fn recording(&self, bench: &Bench) -> Result<&Recording, Fault> {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::form::Model;
 use crate::base::Fault;
-use crate::run::program::{Driver, Invocation, Runner, Source};
+use crate::run::program::{Driver, Invocation, Runner, Source, lent};
 use crate::run::sandbox::{Limits, Run};
 
 /// Sound scripts take up to a minute, on as many threads as the solver likes.
@@ -80,7 +80,7 @@ impl Capture {
         capture.needs.take_if(|requirement| !listed(VERSIONS, requirement));
         for solve in &mut capture.solves {
             if let Some(Err(why)) = solve.model.as_mut().map(Model::check) {
-                (solve.model, solve.unread) = (None, Some(why));
+                (solve.model, solve.unread) = (None, Some(why.cause));
             }
             if solve.model.as_ref().is_none_or(|m| m.variables.len() != solve.solution.len()) {
                 solve.solution.clear();
@@ -94,7 +94,7 @@ impl Capture {
 pub fn run(runner: &Runner, script: &Source) -> Result<(Run, Capture), Fault> {
     let mut files = vec![("model_script.py", script.text.as_bytes())];
     files.extend(MODULES);
-    files.extend(script.support.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())));
+    files.extend(lent(&script.support));
     let call = Invocation { files: &files, collect: &["capture.json"], ..Invocation::default() };
     let run = runner.run_driver(&DRIVER, call, limits())?;
     let mut capture =
