@@ -6,24 +6,24 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::{Endpoint, Prompt, Protocol, Settings};
+use super::{Endpoint, Prompt, Protocol, Sampling};
 use crate::base::Fault;
 use crate::base::draft::Draft;
 use crate::candidate::batch_id;
 
 /// What comes before, between and after the requests of a file.
-type Frame = [&'static str; 3];
-const JSON_LINES: Frame = ["", "\n", "\n"];
-const WHOLE_BODY: Frame = ["{\"requests\":[", ",", "]}\n"];
+type Framing = [&'static str; 3];
+const JSON_LINES: Framing = ["", "\n", "\n"];
+const WHOLE_BODY: Framing = ["{\"requests\":[", ",", "]}\n"];
 
 /// Of one batch, as its provider documents them.
 #[derive(Clone, Copy)]
-struct Limits {
+struct Quota {
     requests: usize,
     bytes: usize,
 }
 
-impl Limits {
+impl Quota {
     fn of(endpoint: &Endpoint) -> Self {
         let (requests, megabytes) = match endpoint.protocol {
             Protocol::Anthropic => (100_000, 256),
@@ -40,7 +40,7 @@ impl Limits {
 pub fn write(
     path: &Path,
     endpoint: &Endpoint,
-    settings: &Settings,
+    settings: &Sampling,
     tasks: &[Prompt],
     samples: usize,
 ) -> Result<Vec<PathBuf>, Fault> {
@@ -58,14 +58,14 @@ pub fn write(
         })
     });
     let is_whole = protocol == Protocol::Anthropic && crate::input::extension(path) == "json";
-    write_parts(path, rows, if is_whole { WHOLE_BODY } else { JSON_LINES }, Limits::of(endpoint))
+    write_parts(path, rows, if is_whole { WHOLE_BODY } else { JSON_LINES }, Quota::of(endpoint))
 }
 
 fn write_parts(
     path: &Path,
     mut rows: impl Iterator<Item = String> + Clone,
-    frame: Frame,
-    limits: Limits,
+    frame: Framing,
+    limits: Quota,
 ) -> Result<Vec<PathBuf>, Fault> {
     let counts = split(rows.clone(), frame, limits).ok_or_else(|| {
         Fault::in_file(path, format!("one request is over a batch's {} bytes", limits.bytes))
@@ -95,7 +95,7 @@ fn write_parts(
 }
 
 /// How many rows go in each file; `None` if one fits in none.
-fn split(rows: impl Iterator<Item = String>, frame: Frame, limits: Limits) -> Option<Vec<usize>> {
+fn split(rows: impl Iterator<Item = String>, frame: Framing, limits: Quota) -> Option<Vec<usize>> {
     let [start, between, end] = frame.map(str::len);
     let room = limits.bytes - start - end + between;
     let (mut counts, mut count, mut left) = (Vec::new(), 0, room);
@@ -124,7 +124,7 @@ fn part_name(path: &Path, part: usize, all: usize) -> PathBuf {
     path.with_file_name(name)
 }
 
-fn write_file(path: &Path, rows: impl Iterator<Item = String>, frame: Frame) -> io::Result<()> {
+fn write_file(path: &Path, rows: impl Iterator<Item = String>, frame: Framing) -> io::Result<()> {
     let [start, between, end] = frame;
     let mut draft = Draft::replacing(path)?;
     for (index, row) in rows.enumerate() {
@@ -148,9 +148,9 @@ fn holds_something_else(path: &Path) -> bool {
 mod tests {
     use super::*;
 
-    fn written(frame: Frame, requests: usize, bytes: usize) -> Result<Vec<String>, Fault> {
+    fn written(frame: Framing, requests: usize, bytes: usize) -> Result<Vec<String>, Fault> {
         let (folder, rows) = (tempfile::tempdir().unwrap(), (10..15).map(|row| row.to_string()));
-        let files = write_parts(&folder.path().join("b"), rows, frame, Limits { requests, bytes })?;
+        let files = write_parts(&folder.path().join("b"), rows, frame, Quota { requests, bytes })?;
         Ok(files.iter().map(|file| fs::read_to_string(file).unwrap()).collect())
     }
 

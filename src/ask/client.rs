@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use super::trouble::{Next, Trouble};
-use super::{Endpoint, Http, Secrets, Settings, command};
+use super::{Endpoint, Http, Sampling, Secrets, command};
 use crate::base::text::count;
 use crate::base::{Fault, lock};
 use crate::candidate::provider::Said;
@@ -72,7 +72,7 @@ pub struct RequestArgs {
 /// Shared by all threads.
 pub struct Client<'a> {
     route: Route,
-    settings: &'a Settings,
+    settings: &'a Sampling,
     secrets: &'a Secrets,
     pub(super) rules: RequestArgs,
     requests: AtomicU64,
@@ -86,7 +86,7 @@ impl<'a> Client<'a> {
     /// From here on, the first Ctrl-C stops new requests, and only the second ends the process.
     pub fn new(
         route: Route,
-        settings: &'a Settings,
+        settings: &'a Sampling,
         secrets: &'a Secrets,
         rules: RequestArgs,
     ) -> Result<Self, Fault> {

@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 
 use super::client::MAX_REPLY;
 use super::trouble::{Next, Trouble};
-use super::{Secrets, Settings};
+use super::{Sampling, Secrets};
 use crate::base::text::clip;
 use crate::candidate::provider::Said;
 
 /// The user's own command, so it runs outside the sandbox, with the whole environment.
 pub fn send(
     line: &str,
-    settings: &Settings,
+    settings: &Sampling,
     turns: &[String],
     timeout: Duration,
     secrets: &Secrets,
@@ -53,7 +53,7 @@ fn transcript(system: Option<&str>, turns: &[String]) -> String {
 
 fn start(
     line: &str,
-    settings: &Settings,
+    settings: &Sampling,
     input: File,
     out: &File,
     err: &File,

@@ -13,7 +13,7 @@ use super::connection::Connection;
 use super::credentials::Credentials;
 use super::request::limit_name;
 use super::trouble::{Next, Rejection, Trouble};
-use super::{Endpoint, Protocol, Secrets, Settings};
+use super::{Endpoint, Protocol, Sampling, Secrets};
 use crate::base::Fault;
 use crate::candidate::provider::{self, Said};
 use crate::results::report;
@@ -48,7 +48,7 @@ impl Http {
 
     pub(super) fn send(
         &self,
-        settings: &Settings,
+        settings: &Sampling,
         turns: &[String],
         secrets: &Secrets,
     ) -> Result<Said, Trouble> {

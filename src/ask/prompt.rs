@@ -47,12 +47,12 @@ impl Prompt {
     }
 }
 
-pub struct Wording {
+pub struct Template {
     template: String,
     language: String,
 }
 
-impl Wording {
+impl Template {
     pub fn new(template: Option<&Path>, language: &str) -> Result<Self, Fault> {
         let template = template.map_or(Ok(TEMPLATE.to_owned()), read_template)?;
         Ok(Self { template, language: language.to_owned() })

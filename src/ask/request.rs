@@ -30,7 +30,7 @@ impl Protocol {
 }
 
 /// All that bears on a reply, besides the prompt and who is sent it.
-pub struct Settings {
+pub struct Sampling {
     pub model: String,
     pub system: Option<String>,
     pub temperature: Option<f64>,
@@ -62,7 +62,7 @@ fn move_chat_params(body: &mut Map<String, Value>) {
     }
 }
 
-impl Settings {
+impl Sampling {
     /// `turns` alternate between the user and the model, and the user has the first and the last.
     pub fn body(&self, protocol: Protocol, new_limit_name: bool, turns: &[String]) -> Value {
         let message = |role: &str, text: &str| {

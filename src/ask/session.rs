@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
 use super::client::POLL;
-use super::store::Slot;
-use super::{Client, Prompt, Store, repair};
+use super::store::ReplySlot;
+use super::{Client, Prompt, Replies, repair};
 use crate::base::text::count;
 use crate::base::{Answer, Candidate, Fault, Trial, Verdict};
 use crate::candidate::{self, Flags};
@@ -26,13 +26,13 @@ pub struct Session<'a> {
     pub engine: &'a Engine,
     pub recorder: Option<&'a Recorder>,
     pub client: &'a Client<'a>,
-    pub store: &'a Store<'a>,
+    pub store: &'a Replies<'a>,
     pub tasks: &'a [Prompt],
     pub samples: usize,
     pub repairs: u32,
 }
 
-struct Run<'a> {
+struct Asking<'a> {
     session: &'a Session<'a>,
     next: AtomicUsize,
     /// A channel with room for `concurrency` messages, one for each request under way.
@@ -63,7 +63,7 @@ impl Session<'_> {
     /// A reply that does not come is an `error` among the trials, not a fault.
     pub fn run(&self, sink: &mut dyn FnMut(Event<'_>) -> Result<(), Fault>) -> Result<(), Fault> {
         let concurrency = usize::from(self.client.rules.concurrency);
-        let run = &Run {
+        let run = &Asking {
             session: self,
             next: AtomicUsize::new(0),
             busy: bounded(concurrency),
@@ -107,7 +107,7 @@ impl Session<'_> {
     }
 }
 
-impl Run<'_> {
+impl Asking<'_> {
     fn deliver(
         &self,
         done: &Receiver<Done>,
@@ -203,7 +203,7 @@ impl Run<'_> {
     }
 
     /// The file that holds the slot's reply, which is asked for if there is none.
-    fn obtain(&self, task: &Prompt, slot: &Slot, turns: &[String]) -> Result<PathBuf, Fault> {
+    fn obtain(&self, task: &Prompt, slot: &ReplySlot, turns: &[String]) -> Result<PathBuf, Fault> {
         let Session { client, store, .. } = *self.session;
         let stop = |fault: Fault| client.stop(fault);
         let mut claim = None;

@@ -12,7 +12,7 @@ use crate::base::text::as_yaml;
 use crate::base::{Answer, Candidate, Fault, Fingerprinter, draft};
 use crate::candidate::provider::Said;
 
-pub struct Store<'a> {
+pub struct Replies<'a> {
     pub root: &'a Path,
     pub model: &'a str,
     pub date: String,
@@ -21,16 +21,16 @@ pub struct Store<'a> {
 }
 
 /// The place of one reply.
-pub struct Slot {
+pub struct ReplySlot {
     pub path: PathBuf,
     id: String,
     round: u32,
     repair_of: Option<String>,
 }
 
-impl Store<'_> {
+impl Replies<'_> {
     /// Samples count from 1. Round 0 is the first attempt.
-    pub fn slot(&self, task: &Prompt, sample: usize, round: u32) -> Slot {
+    pub fn slot(&self, task: &Prompt, sample: usize, round: u32) -> ReplySlot {
         let settings = self.secrets.scrub_reply(&self.settings.to_string());
         let asked = [self.model, &self.date, &settings, &task.problem.id, task.name(), &task.text];
         let hash = asked.iter().fold(Fingerprinter::new("asked"), |all, part| all.field(part));
@@ -44,11 +44,11 @@ impl Store<'_> {
         let mut path = self.root.to_owned();
         path.extend(task.problem.id.split('/').chain(self.model.split('/')).map(folder_name));
         path.push(format!("{}-{id}.md", self.date));
-        Slot { path, id, round, repair_of }
+        ReplySlot { path, id, round, repair_of }
     }
 
     /// Stands for a reply that did not come.
-    pub fn missing(&self, task: &Prompt, slot: &Slot, why: String) -> Candidate {
+    pub fn missing(&self, task: &Prompt, slot: &ReplySlot, why: String) -> Candidate {
         let origin = slot.path.display().to_string();
         let mut candidate = Candidate::new(origin, &task.problem.id, Answer::Unavailable(why));
         candidate.id = Some(slot.id.clone());
@@ -64,7 +64,7 @@ impl Store<'_> {
     pub fn save(
         &self,
         task: &Prompt,
-        slot: &Slot,
+        slot: &ReplySlot,
         prompt: &str,
         message: &Said,
     ) -> Result<PathBuf, Fault> {
@@ -87,7 +87,7 @@ impl Store<'_> {
         }
     }
 
-    fn file(&self, task: &Prompt, slot: &Slot, id: &str, prompt: &str, said: &Said) -> String {
+    fn file(&self, task: &Prompt, slot: &ReplySlot, id: &str, prompt: &str, said: &Said) -> String {
         let generation = &said.generation;
         let mut matter = json!({
             "problem": task.problem.id,
@@ -160,14 +160,14 @@ fn rescue(path: &Path, text: &str) -> String {
 }
 
 /// The right to ask for a slot's reply. The system takes it from a process that is killed.
-pub struct Claim {
+pub struct Lease {
     path: PathBuf,
     _lock: File,
 }
 
-impl Slot {
+impl ReplySlot {
     /// `None` while another run has it. To get it also shows that a reply could be saved.
-    pub fn claim(&self) -> Result<Option<Claim>, Fault> {
+    pub fn claim(&self) -> Result<Option<Lease>, Fault> {
         let folder = self.path.parent().unwrap_or(Path::new("."));
         let path = folder.join(format!(".{}.lock", self.id));
         let file =
@@ -178,12 +178,12 @@ impl Slot {
         Ok(match file.try_lock() {
             Err(TryLockError::WouldBlock) => None,
             // A file system without locks still never loses a reply: see `save`.
-            Ok(()) | Err(TryLockError::Error(_)) => Some(Claim { path, _lock: file }),
+            Ok(()) | Err(TryLockError::Error(_)) => Some(Lease { path, _lock: file }),
         })
     }
 }
 
-impl Drop for Claim {
+impl Drop for Lease {
     fn drop(&mut self) {
         fs::remove_file(&self.path).ok();
     }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 use ureq::http::HeaderMap;
 
-use super::Settings;
+use super::Sampling;
 use crate::base::text::clip;
 use crate::candidate::provider;
 
@@ -110,7 +110,7 @@ impl<'a> Rejection<'a> {
     }
 
     /// `in_doubt` are the settings, until a reply has shown that they can be accepted.
-    pub fn trouble(&self, key_source: &str, in_doubt: Option<&Settings>) -> Trouble {
+    pub fn trouble(&self, key_source: &str, in_doubt: Option<&Sampling>) -> Trouble {
         let Self { status, headers, body, .. } = *self;
         let words = provider::error(body)
             .or_else(|| {
@@ -144,7 +144,7 @@ impl<'a> Rejection<'a> {
     }
 
     /// The remedy, if it objects to something that every request has.
-    fn change_of(&self, settings: &Settings) -> Option<String> {
+    fn change_of(&self, settings: &Sampling) -> Option<String> {
         if self.mentions(&TOO_LONG) {
             return None;
         }
@@ -232,7 +232,7 @@ mod tests {
 
     fn trouble(status: u16, body: &Value) -> Trouble {
         let params = json!({"top_p": 2, "thinking": {"budget_tokens": 1}});
-        let settings = Settings {
+        let settings = Sampling {
             model: "m".into(),
             system: None,
             temperature: Some(2.0),

@@ -9,8 +9,8 @@ use super::Exit;
 use super::options::{EngineArgs, RecordArgs, report_suite_faults};
 use super::results::Results;
 use crate::ask::{
-    Client, Endpoint, Http, Prompt, Protocol, RequestArgs, Route, Secrets, Session, Settings,
-    Store, Wording, batch,
+    Client, Endpoint, Http, Prompt, Protocol, Replies, RequestArgs, Route, Sampling, Secrets,
+    Session, Template, batch,
 };
 use crate::base::text::count;
 use crate::base::{Fault, UNKNOWN_MODEL, did_you_mean};
@@ -127,11 +127,11 @@ fn param(text: &str) -> Result<(String, Value), Fault> {
 }
 
 impl ModelArgs {
-    fn settings(&self) -> Settings {
+    fn settings(&self) -> Sampling {
         let mut params = self.param.clone();
         // The order of the flags makes no other request.
         params.sort_by(|one, other| one.0.cmp(&other.0));
-        Settings {
+        Sampling {
             model: self.model.clone().unwrap_or_else(|| UNKNOWN_MODEL.to_owned()),
             system: self.system.clone().filter(|text| !text.trim().is_empty()),
             temperature: self.temperature,
@@ -160,7 +160,7 @@ impl Args {
         let mut problems = engine.suite.select(&self.problems)?;
         let mut seen = HashSet::new();
         problems.retain(|problem| seen.insert(problem.id.clone()));
-        Wording::new(self.model.template.as_deref(), language)?
+        Template::new(self.model.template.as_deref(), language)?
             .prompts(engine, &problems, &self.case)
     }
 }
@@ -179,7 +179,7 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
         report::note(&format!("{requests} in {}; `grade` reads the results", files.join(", ")));
         return Ok(report_suite_faults(&engine));
     }
-    let store = Store {
+    let store = Replies {
         root: &args.candidates,
         model: &settings.model,
         date: args.date.clone().unwrap_or_else(today),
@@ -218,7 +218,7 @@ fn today() -> String {
     jiff::tz::TimeZone::system().to_datetime(jiff::Timestamp::now()).date().to_string()
 }
 
-fn dry_run(args: &Args, tasks: &[Prompt], store: &Store<'_>) -> Result<(), Fault> {
+fn dry_run(args: &Args, tasks: &[Prompt], store: &Replies<'_>) -> Result<(), Fault> {
     let mut stdout = Stdout::default();
     let mut show = |heading: &str, text: &str| {
         stdout.line(&harmless(&store.secrets.scrub_reply(&format!("=== {heading} ===\n{text}\n"))))

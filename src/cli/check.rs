@@ -10,7 +10,7 @@ use super::{Exit, Listing};
 use crate::base::text::count;
 use crate::base::{Fault, Standing, Trial};
 use crate::candidate::Flags;
-use crate::grade::{Engine, Event, Item, Job};
+use crate::grade::{Engine, Event, Item, Order};
 use crate::results::report::terminal::{BOLD, GREEN, RED, harmless, one_line, paint};
 use crate::results::report::{self, Coverage, Stdout};
 use crate::suite::Problem;
@@ -112,7 +112,7 @@ fn expectations(
         });
     };
     let mut exit = Exit::Done;
-    engine.run(Job::default(), read, &mut |event| {
+    engine.run(Order::default(), read, &mut |event| {
         if let Event::Note(note) = &event {
             report::note(note);
         }

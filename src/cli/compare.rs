@@ -7,10 +7,10 @@ use jiff::civil::Date;
 use super::options::LedgerArgs;
 use super::{Exit, Listing};
 use crate::base::{Fault, did_you_mean};
-use crate::results::ledger::{Entry, Filter, Ledger};
+use crate::results::ledger::{Brief, Filter, Ledger};
 use crate::results::report::Stdout;
 use crate::results::report::comparison::Named;
-use crate::results::stats::{Comparison, Outcome, Side, Unit};
+use crate::results::stats::{Comparison, Pairing, Shift, Side};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,7 +43,7 @@ pub struct Args {
 }
 
 named! {
-    pub enum Kind {
+    pub enum Facet {
         Label = "label",
         Model = "model",
         Date = "date",
@@ -56,16 +56,16 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     let known = Known::read(&ledger)?;
     let sides = known.resolve(&args.a, &args.b)?;
     let mut left_out = 0;
-    let mut read = |(kind, name): (Kind, &str)| {
+    let mut read = |(kind, name): (Facet, &str)| {
         let (mut side, mut is_empty) = (Side::default(), true);
-        ledger.entries(&known.narrow(&filter, kind, name)?, |&Entry { facts, suite, model }| {
+        ledger.entries(&known.narrow(&filter, kind, name)?, |&Brief { facts, suite, model }| {
             is_empty = false;
             if facts.partial || facts.round > 0 {
                 left_out += 1;
                 return;
             }
             let (problem, case) = (suite.problem.clone(), suite.task.clone());
-            let unit = Unit { problem, case, model: Some(model.to_owned()) };
+            let unit = Pairing { problem, case, model: Some(model.to_owned()) };
             side.add(unit, &suite.benchmark, suite.fingerprint, facts.verdict);
         })?;
         let cause = format!("no trial of the {} `{name}` passes the filters", kind.name());
@@ -80,7 +80,7 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
         Listing::Jsonl => named.json_lines().iter().try_for_each(|line| stdout.line(line))?,
     }
     stdout.flush()?;
-    if comparison.test.is_none() && comparison.count(Outcome::SuiteChanged) == 0 {
+    if comparison.test.is_none() && comparison.count(Shift::SuiteChanged) == 0 {
         let cause = format!("`{}` and `{}` have no task in common", args.a, args.b);
         return Err(Fault::new(cause).remedy("grade answers to the same problems for both"));
     }
@@ -102,11 +102,11 @@ impl Known {
         Ok(Self { labels: ledger.labels()?, models: ledger.models()?, dates })
     }
 
-    fn names(&self, kind: Kind) -> Vec<&str> {
+    fn names(&self, kind: Facet) -> Vec<&str> {
         match kind {
-            Kind::Label => self.labels.iter().map(String::as_str).collect(),
-            Kind::Model => self.models.iter().map(String::as_str).collect(),
-            Kind::Date => self.dates.iter().map(String::as_str).collect(),
+            Facet::Label => self.labels.iter().map(String::as_str).collect(),
+            Facet::Model => self.models.iter().map(String::as_str).collect(),
+            Facet::Date => self.dates.iter().map(String::as_str).collect(),
         }
     }
 
@@ -119,27 +119,27 @@ impl Known {
     }
 
     /// Everything that an argument could mean: at least one thing.
-    fn meanings<'a>(&self, argument: &'a str) -> Result<Vec<(Kind, &'a str)>, Fault> {
-        let exists = |&(kind, name): &(Kind, &str)| match kind {
-            Kind::Date => !self.days(name).is_empty(),
+    fn meanings<'a>(&self, argument: &'a str) -> Result<Vec<(Facet, &'a str)>, Fault> {
+        let exists = |&(kind, name): &(Facet, &str)| match kind {
+            Facet::Date => !self.days(name).is_empty(),
             _ => self.names(kind).contains(&name),
         };
         let prefixed =
-            argument.split_once(':').and_then(|(kind, name)| Some((Kind::named(kind)?, name)));
+            argument.split_once(':').and_then(|(kind, name)| Some((Facet::named(kind)?, name)));
         let found: Vec<_> = match prefixed.filter(exists) {
             Some(meaning) => vec![meaning],
-            None => Kind::ALL.map(|kind| (kind, argument)).into_iter().filter(exists).collect(),
+            None => Facet::ALL.map(|kind| (kind, argument)).into_iter().filter(exists).collect(),
         };
         let (what, name, known) = match prefixed {
             _ if !found.is_empty() => return Ok(found),
             Some((kind, name)) => (kind.name(), name, self.names(kind)),
-            None => ("label, model or date", argument, Kind::ALL.map(|k| self.names(k)).concat()),
+            None => ("label, model or date", argument, Facet::ALL.map(|k| self.names(k)).concat()),
         };
         Err(fault!("the ledger has no {what} `{name}`").remedy(did_you_mean(name, known)))
     }
 
     /// A name with two meanings takes the one that makes both sides the same kind of thing.
-    fn resolve<'a>(&self, a: &'a str, b: &'a str) -> Result<[(Kind, &'a str); 2], Fault> {
+    fn resolve<'a>(&self, a: &'a str, b: &'a str) -> Result<[(Facet, &'a str); 2], Fault> {
         let (first, second) = (self.meanings(a)?, self.meanings(b)?);
         let mut pairs: Vec<_> =
             first.iter().flat_map(|&a| second.iter().map(move |&b| [a, b])).collect();
@@ -156,12 +156,12 @@ impl Known {
         Err(Fault::new(cause).remedy(format!("write {}", ways.join(" or "))))
     }
 
-    fn narrow(&self, filter: &Filter, kind: Kind, name: &str) -> Result<Filter, Fault> {
+    fn narrow(&self, filter: &Filter, kind: Facet, name: &str) -> Result<Filter, Fault> {
         let mut filter = filter.clone();
         match kind {
-            Kind::Label if filter.label.is_none() => filter.label = Some(name.to_owned()),
-            Kind::Model if filter.models.is_empty() => filter.models = vec![name.to_owned()],
-            Kind::Date => {
+            Facet::Label if filter.label.is_none() => filter.label = Some(name.to_owned()),
+            Facet::Model if filter.models.is_empty() => filter.models = vec![name.to_owned()],
+            Facet::Date => {
                 let days = self.days(name);
                 filter.since = filter.since.max(days.first().copied());
                 filter.until = filter.until.into_iter().chain(days.last().copied()).min();

@@ -9,7 +9,7 @@ use super::options::{CandidateArgs, EngineArgs, RecordArgs};
 use super::results::Results;
 use crate::base::{Fault, Standing};
 use crate::grade::cluster::{self, shard_file};
-use crate::grade::{Counted, Engine, Event, Job, Memory, Shard};
+use crate::grade::{Counted, Engine, Event, Memory, Order, Shard};
 use crate::results::gate::GateArgs;
 use crate::results::ledger::Recorder;
 use crate::results::report::{self, OutputArgs};
@@ -88,13 +88,13 @@ fn here(
 ) -> Result<(), Fault> {
     let flags = args.candidates.flags();
     let memory = recorder.map(|recorder| recorder as _);
-    let job = Job { narrow: flags.case.as_deref(), shard: args.cluster.shard, skip, memory };
+    let job = Order { narrow: flags.case.as_deref(), shard: args.cluster.shard, skip, memory };
     engine.run(job, |each| engine.read_candidates(&args.paths, &flags, each), sink)
 }
 
 /// Verdicts are in the file, so the job's exit code says only whether it finished.
 fn as_slurm_job(args: &Args, engine: &Engine, path: &Path) -> Result<Exit, Fault> {
-    let mut file = shard_file::Writer::open(path)?;
+    let mut file = shard_file::ShardWriter::open(path)?;
     if file.earlier.is_finished() {
         return Ok(Exit::Done);
     }

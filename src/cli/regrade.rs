@@ -6,11 +6,11 @@ use super::options::{EngineArgs, LedgerArgs, report_suite_faults};
 use super::{Exit, Listing};
 use crate::base::text::{clip, count};
 use crate::base::{Fault, Trial, Verdict};
-use crate::results::history::regrade::{Cause, Outcome, Regrade};
+use crate::results::history::regrade::{Cause, Regrade, Regraded};
 use crate::results::ledger::{Filter, Ledger, Recorder, short_key};
 use crate::results::report::progress::{self, aside};
 use crate::results::report::terminal::{DIM, one_line, paint, painted};
-use crate::results::report::{Stdout, Table, complain, json_line, note};
+use crate::results::report::{Stdout, TextTable, complain, json_line, note};
 
 /// Flips in one table, which is laid out in memory.
 const PAGE: u64 = 1000;
@@ -86,12 +86,12 @@ struct Printer {
 }
 
 impl Printer {
-    fn add(&mut self, outcome: Outcome<'_>) -> Result<(), Fault> {
+    fn add(&mut self, outcome: Regraded<'_>) -> Result<(), Fault> {
         match outcome {
-            Outcome::LeftAlone(why, trials) => *self.left_alone.entry(why).or_default() += trials,
-            Outcome::Same => self.same += 1,
-            Outcome::Flipped(before, cause, trial) => return self.flip(before, &cause, trial),
-            Outcome::Failed(key, trial) => {
+            Regraded::LeftAlone(why, trials) => *self.left_alone.entry(why).or_default() += trials,
+            Regraded::Same => self.same += 1,
+            Regraded::Flipped(before, cause, trial) => return self.flip(before, &cause, trial),
+            Regraded::Failed(key, trial) => {
                 self.errors += 1;
                 if self.errors <= ERRORS_SHOWN {
                     let why = trial.judgement.findings.join("; ");
@@ -127,7 +127,8 @@ impl Printer {
     }
 
     fn print_table(&mut self) -> Result<(), Fault> {
-        let mut table = Table::new(["trial", "problem", "case", "model", "id", "verdict", "why"]);
+        let mut table =
+            TextTable::new(["trial", "problem", "case", "model", "id", "verdict", "why"]);
         self.rows.drain(..).for_each(|row| table.row(row));
         let text = table.render();
         aside(|| self.out.text(&text).and_then(|()| self.out.flush()))

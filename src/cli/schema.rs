@@ -10,11 +10,11 @@ use crate::suite::schema::{CasesFile, ProblemFile, json_schema};
 #[command(after_help = "Example:\n  refgrade schema problem > problem.schema.json")]
 pub struct Args {
     #[arg(value_enum, default_value_t)]
-    file: File,
+    file: Described,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, Default)]
-enum File {
+enum Described {
     /// problem.yaml
     #[default]
     Problem,
@@ -24,8 +24,8 @@ enum File {
 
 pub fn run(args: Args) -> Result<Exit, Fault> {
     let schema = match args.file {
-        File::Problem => json_schema::<ProblemFile>(),
-        File::Cases => json_schema::<CasesFile>(),
+        Described::Problem => json_schema::<ProblemFile>(),
+        Described::Cases => json_schema::<CasesFile>(),
     };
     Stdout::print(schema.as_bytes())?;
     Ok(Exit::Done)

@@ -5,7 +5,7 @@ use super::options::LedgerArgs;
 use crate::base::Fault;
 use crate::base::text::count;
 use crate::results::history::dossier;
-use crate::results::ledger::{Ledger, Record, short_key};
+use crate::results::ledger::{Filed, Ledger, short_key};
 use crate::results::report::Stdout;
 
 /// A name that fits more trials than this is refused, with this many of them.
@@ -27,7 +27,7 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     let ledger = Ledger::open(&args.ledger.ledger)?;
     let found = ledger.find(&args.trial)?;
     let records = ledger.records(&found[..found.len().min(MOST)]);
-    match &records.collect::<Result<Vec<Record>, Fault>>()?[..] {
+    match &records.collect::<Result<Vec<Filed>, Fault>>()?[..] {
         [] => Err(fault!("the ledger has no trial `{}`", args.trial)
             .remedy("`refgrade history --trials` lists them")),
         [record] => {
@@ -37,7 +37,7 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
             Ok(Exit::Done)
         }
         several => {
-            let describe = |record: &Record| {
+            let describe = |record: &Filed| {
                 let (key, candidate) = (short_key(record.key), &record.candidate);
                 format!("\n  {key}  {}  {}  {}", record.date(), candidate.problem, candidate.model)
             };

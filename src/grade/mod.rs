@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use identity::first_key;
-pub use pipeline::{Counted, Event, Item, Job, Shard};
+pub use pipeline::{Counted, Event, Item, Order, Shard};
 
 use crate::base::{
     Answer, Candidate, Conditions, Fault, Fingerprint, Fingerprinter, Generation, Judgement, Shelf,

@@ -26,7 +26,7 @@ pub enum Item {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Job<'a> {
+pub struct Order<'a> {
     /// The `--case` flag.
     pub narrow: Option<&'a str>,
     pub shard: Option<Shard>,
@@ -74,14 +74,14 @@ impl FromStr for Shard {
     }
 }
 
-enum Message {
+enum Notice {
     /// A trial, with its number among those of this shard.
     Done(u64, Arc<Trial>),
     Aside(Event<'static>),
     Failed(Fault),
 }
 
-struct Work<'a> {
+struct Queued<'a> {
     number: u64,
     position: u64,
     key: Fingerprint,
@@ -94,11 +94,11 @@ impl Engine {
     /// fault has been recorded.
     pub fn run(
         &self,
-        job: Job<'_>,
+        job: Order<'_>,
         read: impl FnOnce(&mut dyn FnMut(Item) -> bool) + Send,
         sink: &mut dyn FnMut(Event<'_>) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        let (work_in, work_out) = unbounded::<Work<'_>>();
+        let (work_in, work_out) = unbounded::<Queued<'_>>();
         let (messages_in, messages_out) = unbounded();
         let (window_in, window_out) = bounded(WINDOW);
         let abandoned = &AtomicBool::new(false);
@@ -128,7 +128,7 @@ impl Engine {
             };
             let reader = move || {
                 read(&mut |item| intake.take(item));
-                intake.messages.send(Message::Aside(Event::Counted(intake.counted))).ok();
+                intake.messages.send(Notice::Aside(Event::Counted(intake.counted))).ok();
             };
             let reader = thread().spawn_scoped(scope, reader).map_err(no_thread)?;
             let delivered = deliver(messages_out, window_out, sink);
@@ -138,12 +138,12 @@ impl Engine {
         })
     }
 
-    fn carry_out(&self, work: Work<'_>, memory: Option<&dyn Memory>) -> Message {
+    fn carry_out(&self, work: Queued<'_>, memory: Option<&dyn Memory>) -> Notice {
         let trial =
             Arc::new(self.trial(work.candidate, &work.placed, work.key, work.position, memory));
         match memory.map(|memory| memory.record(Arc::clone(&trial))) {
-            Some(Err(fault)) => Message::Failed(fault),
-            _ => Message::Done(work.number, trial),
+            Some(Err(fault)) => Notice::Failed(fault),
+            _ => Notice::Done(work.number, trial),
         }
     }
 }
@@ -151,12 +151,12 @@ impl Engine {
 /// The reading thread's side: it gives each item its place and its identity.
 struct Intake<'a> {
     engine: &'a Engine,
-    job: Job<'a>,
+    job: Order<'a>,
     /// Some problem has the case that `--case` names.
     narrows_to_a_case: bool,
     twins: Twins,
-    work: Sender<Work<'a>>,
-    messages: Sender<Message>,
+    work: Sender<Queued<'a>>,
+    messages: Sender<Notice>,
     window: Sender<()>,
     counted: Counted,
 }
@@ -183,7 +183,7 @@ impl<'a> Intake<'a> {
             Item::Stored(key, candidate) => (Some(key), candidate),
             Item::Read(Err(fault)) => return self.refuse(Trial::unplaced(position, None, fault)),
             Item::Note(note) => {
-                return self.messages.send(Message::Aside(Event::Note(note))).is_ok();
+                return self.messages.send(Notice::Aside(Event::Note(note))).is_ok();
             }
         };
         let placed = match self.place(&candidate) {
@@ -198,18 +198,18 @@ impl<'a> Intake<'a> {
         let key = match key.map_or_else(|| self.twins.key(problem, case, &candidate), Ok) {
             Ok(key) => key,
             Err(fault) => {
-                self.messages.send(Message::Failed(fault)).ok();
+                self.messages.send(Notice::Failed(fault)).ok();
                 return false;
             }
         };
         self.admit(u128::from_be_bytes(key.0), |intake, number| {
-            intake.work.send(Work { number, position, key, candidate, placed }).is_ok()
+            intake.work.send(Queued { number, position, key, candidate, placed }).is_ok()
         })
     }
 
     fn refuse(&mut self, trial: Trial) -> bool {
         self.admit(trial.position.into(), |intake, number| {
-            intake.messages.send(Message::Done(number, Arc::new(trial))).is_ok()
+            intake.messages.send(Notice::Done(number, Arc::new(trial))).is_ok()
         })
     }
 
@@ -227,7 +227,7 @@ impl<'a> Intake<'a> {
 
 /// Takes the receivers by value: dropping them is what stops the reader after a fault.
 fn deliver(
-    messages: Receiver<Message>,
+    messages: Receiver<Notice>,
     window: Receiver<()>,
     sink: &mut dyn FnMut(Event<'_>) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
@@ -243,9 +243,9 @@ fn deliver(
             }
         };
         match message {
-            Message::Failed(fault) => return Err(fault),
-            Message::Aside(event) => sink(event)?,
-            Message::Done(number, trial) => {
+            Notice::Failed(fault) => return Err(fault),
+            Notice::Aside(event) => sink(event)?,
+            Notice::Done(number, trial) => {
                 early.insert(number, trial);
                 while let Some(trial) = early.remove(&next) {
                     sink(Event::Trial(&trial))?;

@@ -16,7 +16,7 @@ const WRAPPERS: [&str; 8] =
     ["questions", "data", "rows", "examples", "items", "problems", "samples", "test"];
 
 /// The line that a row starts on, and where its text is.
-type Span = Result<(usize, Range<usize>), Box<Fault>>;
+type RowSpan = Result<(usize, Range<usize>), Box<Fault>>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Syntax {
@@ -29,7 +29,7 @@ pub struct Dataset {
     pub path: PathBuf,
     pub syntax: Syntax,
     text: String,
-    spans: Vec<Span>,
+    spans: Vec<RowSpan>,
 }
 
 impl Dataset {
@@ -102,7 +102,7 @@ impl Dataset {
     }
 }
 
-fn json_spans(path: &Path, text: &str, named_json: bool) -> Vec<Span> {
+fn json_spans(path: &Path, text: &str, named_json: bool) -> Vec<RowSpan> {
     let lines = (1..).zip(text.lines().map(|line| line.trim_start_matches('\u{FEFF}').trim()));
     let lines: Vec<(usize, &str)> = lines.filter(|(_, line)| !line.is_empty()).collect();
     if lines.len() != 1 && !lines.first().is_some_and(|row| json::opens_document(row.1, named_json))

@@ -24,9 +24,9 @@ pub struct Loader<'a> {
 }
 
 /// A dataset, with the way to make a problem of a row.
-pub struct Rows(Dataset, Format);
+pub struct Rows(Dataset, RowFormat);
 
-enum Format {
+enum RowFormat {
     Benchmark(&'static Benchmark),
     Table(Table),
 }
@@ -34,8 +34,8 @@ enum Format {
 impl Rows {
     pub fn new(dataset: Dataset, columns: &[(String, String)]) -> Result<Self, Fault> {
         let format = match Benchmark::of(&dataset) {
-            Some(benchmark) => Format::Benchmark(benchmark),
-            None => Format::Table(Table::new(&dataset, columns)?),
+            Some(benchmark) => RowFormat::Benchmark(benchmark),
+            None => RowFormat::Table(Table::new(&dataset, columns)?),
         };
         Ok(Self(dataset, format))
     }
@@ -45,8 +45,8 @@ impl Rows {
         const OVERHEAD: usize = 2048;
         let (line, text) = self.0.row(row)?;
         let problem = match &self.1 {
-            Format::Benchmark(usual) => usual.problem(&self.0.path, line, text)?,
-            Format::Table(table) => table.problem(row + 1, line, text)?,
+            RowFormat::Benchmark(usual) => usual.problem(&self.0.path, line, text)?,
+            RowFormat::Table(table) => table.problem(row + 1, line, text)?,
         };
         Ok(Problem { weight: OVERHEAD + text.len(), ..problem })
     }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use self::shard_file::Watched;
-use self::slurm::Job;
+use self::slurm::SlurmJob;
 use crate::base::Fault;
 use crate::base::text::count;
 
@@ -91,7 +91,7 @@ fn gave_up(folder: &Path, left: &[u64], first: u64, attempts: u32) -> Fault {
 }
 
 /// Waits until the job has left the queue.
-fn watch(job: &Job, shards: &mut [Watched], interrupted: &AtomicBool) -> Result<(), Fault> {
+fn watch(job: &SlurmJob, shards: &mut [Watched], interrupted: &AtomicBool) -> Result<(), Fault> {
     const TICK: Duration = Duration::from_millis(100);
     /// Through a controller's restart.
     const PATIENCE: Duration = Duration::from_secs(600);

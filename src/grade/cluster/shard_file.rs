@@ -69,13 +69,13 @@ impl Watched {
     }
 }
 
-pub struct Writer {
+pub struct ShardWriter {
     file: BufWriter<File>,
     /// What an earlier attempt left, which this one carries on from.
     pub earlier: Watched,
 }
 
-impl Writer {
+impl ShardWriter {
     pub fn open(path: &Path) -> Result<Self, Fault> {
         let mut earlier = Watched::new(path.to_owned());
         earlier.catch_up();

@@ -40,7 +40,7 @@ pub fn write_script(folder: &Path, plan: &Array<'_>) -> Result<PathBuf, Fault> {
     Ok(path)
 }
 
-pub fn submit(script: &Path, shards: &[u64], options: &[String]) -> Result<Job, Fault> {
+pub fn submit(script: &Path, shards: &[u64], options: &[String]) -> Result<SlurmJob, Fault> {
     let runs = shards.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
         [first, .., last] => format!("{first}-{last}"),
         _ => run.iter().map(u64::to_string).collect(),
@@ -57,17 +57,17 @@ pub fn submit(script: &Path, shards: &[u64], options: &[String]) -> Result<Job, 
     sbatch.arg(format!("--array={}", runs.collect::<Vec<_>>().join(",")));
     sbatch.arg("--output").arg(log_file(Path::new(&folder), "%a")).arg(script);
     let said = call(&mut sbatch)?;
-    let job = said.lines().rev().find_map(Job::parse);
+    let job = said.lines().rev().find_map(SlurmJob::parse);
     job.ok_or_else(|| fault!("sbatch gave no job id: {}", said.trim()))
 }
 
-pub struct Job {
+pub struct SlurmJob {
     id: u64,
     /// Where sbatch was given clusters to choose from. Each cluster counts its own ids.
     cluster: Option<String>,
 }
 
-impl Job {
+impl SlurmJob {
     /// `ID` or `ID;CLUSTER`.
     fn parse(line: &str) -> Option<Self> {
         let mut parts = line.trim().split(';');
@@ -104,7 +104,7 @@ impl Job {
     }
 }
 
-impl fmt::Display for Job {
+impl fmt::Display for SlurmJob {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.id)?;
         self.cluster.iter().try_for_each(|name| write!(f, " on cluster {name}"))

@@ -8,7 +8,7 @@ use super::board::{Metric, Shape, joined};
 use super::census::{self, Census};
 use super::construct;
 use super::query::{Query, Verb};
-use super::solver::{self, Outcome};
+use super::solver::{self, Searched};
 use crate::base::Fault;
 use crate::base::text::count;
 
@@ -39,16 +39,16 @@ fn searched(query: &Query) -> Result<String, Fault> {
     let shown = if query.verb == Verb::Hint { 1 } else { usize::MAX };
     let tiles = |path: &[usize]| joined(query.board.clone().play(path).iter().take(shown));
     match (solver::shortest(query), query.verb) {
-        (Outcome::Unsolvable, _) => Ok(UNSOLVABLE.to_owned()),
-        (Outcome::Shortest { path, .. }, Verb::Distance) => Ok(path.len().to_string()),
-        (Outcome::Shortest { path, nodes }, Verb::Effort) => {
+        (Searched::Unsolvable, _) => Ok(UNSOLVABLE.to_owned()),
+        (Searched::Shortest { path, .. }, Verb::Distance) => Ok(path.len().to_string()),
+        (Searched::Shortest { path, nodes }, Verb::Effort) => {
             Ok(format!("{}, {}", count(path.len(), "move"), count(nodes, "node")))
         }
-        (Outcome::Shortest { path, .. }, _) => Ok(tiles(&path)),
-        (Outcome::Unproven { .. }, Verb::Solve | Verb::Hint) => {
+        (Searched::Shortest { path, .. }, _) => Ok(tiles(&path)),
+        (Searched::Unproven { .. }, Verb::Solve | Verb::Hint) => {
             Ok(format!("{} {UNPROVEN}", tiles(&any_solution(query)?)))
         }
-        (Outcome::Unproven { at_least }, _) => Err(solver::out_of_budget(query, at_least)),
+        (Searched::Unproven { at_least }, _) => Err(solver::out_of_budget(query, at_least)),
     }
 }
 

@@ -12,7 +12,7 @@ pub const MOST_CELLS: usize = 2500;
 pub fn path(board: &Board, metric: Metric) -> Option<Vec<usize>> {
     let Shape { rows, columns } = board.shape;
     let locked = vec![false; board.shape.cells()];
-    let mut builder = Builder { board: board.clone(), locked, trail: vec![board.gap] };
+    let mut builder = Construction { board: board.clone(), locked, trail: vec![board.gap] };
     let (mut top, mut left) = (0, 0);
     while rows - top > 2 || columns - left > 2 {
         let corner = top * columns + left;
@@ -47,7 +47,7 @@ fn tidied(shape: Shape, trail: &[usize], metric: Metric) -> Vec<usize> {
     kept.split_off(1)
 }
 
-struct Builder {
+struct Construction {
     board: Board,
     /// Cells whose tiles must not move.
     locked: Vec<bool>,
@@ -55,7 +55,7 @@ struct Builder {
     trail: Vec<usize>,
 }
 
-impl Builder {
+impl Construction {
     /// Solves `length` cells from `first`, `along` apart. Two more lines, `across` apart, are free.
     fn finish_line(
         &mut self,

@@ -3,7 +3,7 @@
 use super::answer::{self, depth_counts, factorial};
 use super::board::{Board, Metric, joined};
 use super::query::{Query, Verb};
-use super::solver::{self, Outcome};
+use super::solver::{self, Searched};
 use crate::base::text::{clip, count};
 
 /// The most characters of a list that a finding shows.
@@ -63,18 +63,18 @@ fn working(query: &Query) -> Option<String> {
             format!("smaller tiles that follow a larger one: {}", clip(&terms, LISTED))
         }
         Verb::Distance | Verb::Solve | Verb::Hint | Verb::Effort => match solver::shortest(query) {
-            Outcome::Unsolvable => parity(board),
-            Outcome::Shortest { path, .. } if path.is_empty() => {
+            Searched::Unsolvable => parity(board),
+            Searched::Shortest { path, .. } if path.is_empty() => {
                 "the board is already solved".into()
             }
-            Outcome::Shortest { path, .. } => {
+            Searched::Shortest { path, .. } => {
                 let tiles = clip(&joined(board.clone().play(&path)), LISTED);
                 format!(
                     "a shortest solution has {}, of the tiles {tiles}",
                     count(path.len(), "move")
                 )
             }
-            Outcome::Unproven { .. } => return None,
+            Searched::Unproven { .. } => return None,
         },
         Verb::Reachable if board.shape.is_line() => {
             format!(

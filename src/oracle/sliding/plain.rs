@@ -5,7 +5,7 @@ use super::board::{Board, Direction, Metric};
 /// Nothing longer can be proven in practice, and the search recurses once a move.
 const LONGEST: usize = 500;
 
-pub struct Search {
+pub struct PlainSearch {
     board: Board,
     metric: Metric,
     /// Each cell's row and column.
@@ -21,7 +21,7 @@ pub struct Search {
 /// The fewest vertical, and horizontal, steps of single tiles that any solution has.
 type Steps = [usize; 2];
 
-impl Search {
+impl PlainSearch {
     /// `board` must be solvable, with at least two rows and two columns.
     pub fn new(board: &Board, metric: Metric, budget: u64) -> Self {
         let places = (0..board.shape.cells()).map(|cell| board.shape.place(cell)).collect();

@@ -10,7 +10,7 @@ use crate::base::Fault;
 const QUICK_TRY: u64 = 10_000;
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum Searched {
     Unsolvable,
     /// `path` holds the gap's cell after each move.
     Shortest {
@@ -23,10 +23,10 @@ pub enum Outcome {
     },
 }
 
-pub fn shortest(query: &Query) -> Outcome {
+pub fn shortest(query: &Query) -> Searched {
     let Query { board, metric, budget, .. } = query;
     if !board.is_solvable() {
-        return Outcome::Unsolvable;
+        return Searched::Unsolvable;
     }
     let (found, nodes) = if board.shape.is_line() {
         (Ok(along_a_line(board, *metric)), 0)
@@ -37,12 +37,12 @@ pub fn shortest(query: &Query) -> Outcome {
     } else {
         // These nodes are slower and prove less, so each is charged as one for every cell.
         let price = board.shape.cells() as u64;
-        let mut search = plain::Search::new(board, *metric, budget / price);
+        let mut search = plain::PlainSearch::new(board, *metric, budget / price);
         (search.run(), search.nodes.saturating_mul(price))
     };
     match found {
-        Ok(path) => Outcome::Shortest { path, nodes },
-        Err(at_least) => Outcome::Unproven { at_least },
+        Ok(path) => Searched::Shortest { path, nodes },
+        Err(at_least) => Searched::Unproven { at_least },
     }
 }
 
@@ -55,13 +55,13 @@ fn along_a_line(board: &Board, metric: Metric) -> Vec<usize> {
 }
 
 fn with_tables(board: &Board, budget: u64) -> (Result<Vec<usize>, usize>, u64) {
-    let mut quick = plain::Search::new(board, Metric::Single, budget.min(QUICK_TRY));
+    let mut quick = plain::PlainSearch::new(board, Metric::Single, budget.min(QUICK_TRY));
     let found = quick.run();
     if found.is_ok() || budget <= QUICK_TRY {
         return (found, quick.nodes);
     }
     let tiles = std::array::from_fn(|cell| board.tiles[cell] as u8);
-    let mut search = fifteen::Search::new(fifteen::tables(), tiles, budget - QUICK_TRY);
+    let mut search = fifteen::TableSearch::new(fifteen::tables(), tiles, budget - QUICK_TRY);
     (search.run(), QUICK_TRY + search.nodes)
 }
 

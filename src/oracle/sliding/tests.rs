@@ -100,10 +100,10 @@ fn the_plain_search_agrees_with_the_census() {
     for (shape, moves) in [(Shape::new(3, 3), 16), (Shape::new(2, 4), 18), (Shape::new(3, 2), 60)] {
         for metric in METRICS.repeat(20) {
             let board = scrambled(rng, shape, moves);
-            let path = plain::Search::new(&board, metric, u64::MAX).run().unwrap();
+            let path = plain::PlainSearch::new(&board, metric, u64::MAX).run().unwrap();
             assert_eq!(Some(path.len()), Census::of(shape, metric).unwrap().distance(&board));
             assert!(solves(&board, &path, metric));
-            let cut_short = plain::Search::new(&board, metric, 30).run();
+            let cut_short = plain::PlainSearch::new(&board, metric, 30).run();
             assert!(cut_short.map_or_else(|bound| bound <= path.len(), |short| short == path));
         }
     }

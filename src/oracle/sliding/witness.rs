@@ -6,15 +6,15 @@ use super::explain::{LISTED, parity, sentence};
 use super::moves::{Move, Notation, Played, replay};
 use super::query::{self, Query, Verb};
 use super::reply::{self, Claim};
-use super::solver::{self, Outcome};
+use super::solver::{self, Searched};
 use crate::base::text::{clip, count};
 use crate::base::{Failure, Fault, Judgement, Verdict};
 use crate::oracle::Checked;
 
 /// What is wrong with a claim, if anything; `Err` when the oracle cannot tell.
-type Ruling = Result<Option<String>, Fault>;
+type Objection = Result<Option<String>, Fault>;
 
-fn rule(query: &Query, claim: &Claim, notation: Notation) -> Ruling {
+fn rule(query: &Query, claim: &Claim, notation: Notation) -> Objection {
     let board = &query.board;
     let moves = match claim {
         Claim::Unsolvable => return Ok(board.is_solvable().then(|| parity(board))),
@@ -40,7 +40,7 @@ fn rule(query: &Query, claim: &Claim, notation: Notation) -> Ruling {
         return Ok(None);
     }
     let optimum = match solver::shortest(query) {
-        Outcome::Unproven { at_least } if at_least == length => length,
+        Searched::Unproven { at_least } if at_least == length => length,
         outcome => distance(query, outcome)
             .map_err(|why| fault!("the {} solve the board, but {why}", count(length, "move")))?,
     };
@@ -48,16 +48,16 @@ fn rule(query: &Query, claim: &Claim, notation: Notation) -> Ruling {
         .then(|| format!("the sequence solves it in {length}, the optimum is {optimum}")))
 }
 
-fn distance(query: &Query, outcome: Outcome) -> Result<usize, Fault> {
+fn distance(query: &Query, outcome: Searched) -> Result<usize, Fault> {
     match outcome {
-        Outcome::Shortest { path, .. } => Ok(path.len()),
-        Outcome::Unproven { at_least } => Err(solver::out_of_budget(query, at_least)),
-        Outcome::Unsolvable => Err(Fault::new(parity(&query.board))),
+        Searched::Shortest { path, .. } => Ok(path.len()),
+        Searched::Unproven { at_least } => Err(solver::out_of_budget(query, at_least)),
+        Searched::Unsolvable => Err(Fault::new(parity(&query.board))),
     }
 }
 
 /// The moves, usually one, must start a shortest solution.
-fn rule_on_hint(query: &Query, Played { board, length }: Played) -> Ruling {
+fn rule_on_hint(query: &Query, Played { board, length }: Played) -> Objection {
     let before = distance(query, solver::shortest(query))?;
     if length == 0 {
         return Ok(
@@ -139,12 +139,12 @@ fn example(query: &Query, notation: Notation) -> String {
     // Where any solution will do, none is worth a long search.
     let budget = if query.verb == Verb::Solvable { query.budget.min(10_000) } else { query.budget };
     match solver::shortest(&Query { budget, ..query.clone() }) {
-        Outcome::Unsolvable => UNSOLVABLE.to_owned(),
-        Outcome::Shortest { mut path, .. } => {
+        Searched::Unsolvable => UNSOLVABLE.to_owned(),
+        Searched::Shortest { mut path, .. } => {
             path.truncate(if query.verb == Verb::Hint { 1 } else { usize::MAX });
             notation.write(&notation.moves(&query.board, &path))
         }
-        Outcome::Unproven { at_least } => {
+        Searched::Unproven { at_least } => {
             format!("a solution, which has at least {at_least} moves")
         }
     }
@@ -176,7 +176,7 @@ pub fn check(input: &str, output: &str) -> Result<Option<Checked>, Fault> {
     undecided.map_or(Ok(Some(Checked::Right)), Err)
 }
 
-fn rule_on_line(query: &Query, line: &str) -> Ruling {
+fn rule_on_line(query: &Query, line: &str) -> Objection {
     let shown = clip(line, LISTED);
     if !matches!(query.verb, Verb::Solve | Verb::Hint) {
         let expected = answer::line(query)?;

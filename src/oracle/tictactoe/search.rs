@@ -55,7 +55,7 @@ pub fn over_lines(lines: &[Line], cells: usize, crosses: usize, sense: Sense) ->
         open[cell] = open[cell + 1] | through[cell];
     }
     let steps = if cells <= ALWAYS_SOLVED { u64::MAX } else { STEPS };
-    let mut search = Search { through, open, sense, steps, least: u32::MAX, board: 0 };
+    let mut search = Brancher { through, open, sense, steps, least: u32::MAX, board: 0 };
     search.place(0, crosses, 0, [0, 0])?;
     let least = search.least as usize;
     Some(Optimum {
@@ -66,7 +66,7 @@ pub fn over_lines(lines: &[Line], cells: usize, crosses: usize, sense: Sense) ->
 
 /// Minimises a cost that only grows as cells are filled: the completed lines, or for a maximum
 /// the lines that hold both marks. Sets of lines are bit masks.
-struct Search {
+struct Brancher {
     through: Vec<u128>,
     /// The lines that have a cell at or after this one.
     open: Vec<u128>,
@@ -76,7 +76,7 @@ struct Search {
     board: u64,
 }
 
-impl Search {
+impl Brancher {
     /// `held`: the lines with a nought, and those with a cross. `None` when the steps run out.
     fn place(&mut self, cell: usize, crosses: usize, board: u64, held: [u128; 2]) -> Option<()> {
         self.steps = self.steps.checked_sub(1)?;

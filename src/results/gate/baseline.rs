@@ -8,7 +8,7 @@ use std::{fs, iter};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::state::{Results, State, Tally, Task};
+use super::state::{OnTask, Samples, Snapshot, TaskId};
 use crate::base::{Conditions, Fault, Fingerprint, draft};
 use crate::results::stats::Counts;
 
@@ -22,7 +22,7 @@ struct Header {
 }
 
 #[derive(Deserialize)]
-struct File {
+struct StoredBaseline {
     #[serde(default)]
     conditions: Conditions,
     tasks: Vec<StoredTask>,
@@ -94,18 +94,18 @@ impl TryFrom<String> for Digits {
     }
 }
 
-pub fn read(path: &Path) -> Result<State, Fault> {
+pub fn read(path: &Path) -> Result<Snapshot, Fault> {
     let text = fs::read_to_string(path).map_err(|error| {
         Fault::in_file(path, format!("cannot read the baseline: {error}")).remedy(REMEDY)
     })?;
     check_version(path, &text)?;
-    let file: File = parse(path, &text)?;
-    let mut state = State { conditions: file.conditions, ..State::default() };
+    let file: StoredBaseline = parse(path, &text)?;
+    let mut state = Snapshot { conditions: file.conditions, ..Snapshot::default() };
     for stored in file.tasks {
-        let task = Task { problem: stored.problem, case: stored.case };
+        let task = TaskId { problem: stored.problem, case: stored.case };
         let twice = || Fault::in_file(path, format!("{task} is listed twice")).remedy(REMEDY);
         let cases = stored.cases.iter().cloned().zip(0..).collect();
-        let mut results = Results { suite: stored.suite, cases, models: BTreeMap::new() };
+        let mut results = OnTask { suite: stored.suite, cases, models: BTreeMap::new() };
         for model in stored.models {
             let whole = model.passed.0;
             let all = Counts::new(whole.samples, whole.samples);
@@ -113,7 +113,13 @@ pub fn read(path: &Path) -> Result<State, Fault> {
             let (date, answers) = (model.date, model.answers.0);
             let slot = results.models.entry(model.model).or_default().slot(date.is_some());
             if slot
-                .replace(Tally { date, whole, cases: cases.collect(), answers, ..Tally::default() })
+                .replace(Samples {
+                    date,
+                    whole,
+                    cases: cases.collect(),
+                    answers,
+                    ..Samples::default()
+                })
                 .is_some()
             {
                 return Err(twice());
@@ -167,12 +173,12 @@ pub fn check_replaceable(path: &Path) -> Result<(), Fault> {
 }
 
 /// Replaces the file in one step, so that it is never seen half written.
-pub fn write(path: &Path, state: &State) -> Result<(), Fault> {
+pub fn write(path: &Path, state: &Snapshot) -> Result<(), Fault> {
     draft::replace(path, render(state).as_bytes())
         .map_err(|error| Fault::in_file(path, format!("cannot save the baseline: {error}")))
 }
 
-fn render(state: &State) -> String {
+fn render(state: &Snapshot) -> String {
     let tasks = state.tasks.iter().filter_map(|(task, results)| render_task(task, results));
     let tasks = tasks.collect::<Vec<_>>().join(",\n");
     let conditions = json!(state.conditions);
@@ -181,7 +187,7 @@ fn render(state: &State) -> String {
     )
 }
 
-fn render_task(task: &Task, results: &Results) -> Option<String> {
+fn render_task(task: &TaskId, results: &OnTask) -> Option<String> {
     let tallies = results.models.iter().flat_map(|(name, it)| iter::repeat(name).zip(it.tallies()));
     let tallies: Vec<_> = tallies.filter(|(_, tally)| tally.whole.samples > 0).collect();
     // A case that nobody passes cannot regress.

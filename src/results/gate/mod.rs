@@ -6,7 +6,7 @@ mod state;
 
 use std::path::{Path, PathBuf};
 
-use self::state::State;
+use self::state::Snapshot;
 use crate::base::text::count;
 use crate::base::{Fault, Trial};
 use crate::results::report::{note, warn};
@@ -40,10 +40,10 @@ fn parse_rate(text: &str) -> Result<f64, Fault> {
 #[derive(Default)]
 pub struct Gates {
     args: GateArgs,
-    baseline: Option<State>,
+    baseline: Option<Snapshot>,
     /// `--baseline` and `--save-baseline` name one file.
     is_ratchet: bool,
-    now: State,
+    now: Snapshot,
     first_attempts: Counts,
     trials: u64,
     /// Errors and bad input: the run says less than it should.
@@ -80,7 +80,7 @@ impl Gates {
         if let Some(expect) = candidate.expect.as_ref().filter(|_| trial.missed_expectation()) {
             self.missed += 1;
             if self.missed <= MISSES_NAMED {
-                let task = state::Task::of(trial);
+                let task = state::TaskId::of(trial);
                 let (name, verdict) = (candidate.name(), judgement.verdict);
                 self.misses.push(format!("{name} ({task}): expected {expect}, got {verdict}"));
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::state::{Results, State, Tally, Task};
+use super::state::{OnTask, Samples, Snapshot, TaskId};
 use crate::base::text::count;
 use crate::base::{Conditions, Drift};
 use crate::results::stats::{
@@ -15,18 +15,18 @@ const CASE_ALPHA: f64 = 0.01;
 const BROAD_ALPHA: f64 = 0.01;
 
 /// One model on one task, then and now.
-struct Pair<'a> {
-    task: &'a Task,
+struct Matched<'a> {
+    task: &'a TaskId,
     model: &'a str,
-    before: &'a Tally,
-    after: &'a Tally,
+    before: &'a Samples,
+    after: &'a Samples,
     is_suite_changed: bool,
     /// The cases that the baseline knows. One that was not tried now has no samples `after`.
     cases: Vec<(&'a str, Change)>,
 }
 
 /// A sentence for each regression.
-pub fn between(baseline: &State, now: &State) -> Vec<String> {
+pub fn between(baseline: &Snapshot, now: &Snapshot) -> Vec<String> {
     let (mut pairs, mut missing) = (Vec::new(), Vec::new());
     for (task, then) in &baseline.tasks {
         for (model, present) in &then.models {
@@ -37,12 +37,13 @@ pub fn between(baseline: &State, now: &State) -> Vec<String> {
                         .tallies()
                         .filter_map(|after| Some((present.counterpart(after)?, after)));
                     let compared: Vec<_> = compared.collect();
-                    let is_left = |tally: &&Tally| {
+                    let is_left = |tally: &&Samples| {
                         compared.iter().all(|(before, _)| before.date != tally.date)
                     };
                     missing.extend(gone(task, model, present.tallies().filter(is_left)));
-                    let pair =
-                        |(before, after)| Pair::new(task, model, (then, before), (results, after));
+                    let pair = |(before, after)| {
+                        Matched::new(task, model, (then, before), (results, after))
+                    };
                     pairs.extend(compared.into_iter().map(pair));
                 }
                 None if now.unplaced.contains(&(task.problem.clone(), model.clone())) => {}
@@ -50,7 +51,7 @@ pub fn between(baseline: &State, now: &State) -> Vec<String> {
             }
         }
     }
-    let tasks: Vec<Change> = pairs.iter().map(Pair::change).collect();
+    let tasks: Vec<Change> = pairs.iter().map(Matched::change).collect();
     let cases: Vec<Change> = pairs.iter().flat_map(|pair| &pair.cases).map(|case| case.1).collect();
     let mut unlikely_cases = beyond_noise(&cases, CASE_ALPHA).into_iter();
     let (mut sentences, mut unnamed) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
@@ -68,8 +69,12 @@ pub fn between(baseline: &State, now: &State) -> Vec<String> {
     sentences
 }
 
-fn gone<'a>(task: &Task, model: &str, tallies: impl Iterator<Item = &'a Tally>) -> Option<String> {
-    let solved = |tally: &Tally| tally.cases.iter().filter(|case| case.passed > 0).count();
+fn gone<'a>(
+    task: &TaskId,
+    model: &str,
+    tallies: impl Iterator<Item = &'a Samples>,
+) -> Option<String> {
+    let solved = |tally: &Samples| tally.cases.iter().filter(|case| case.passed > 0).count();
     let best = tallies.max_by_key(|tally| (tally.whole.passed, solved(tally)))?;
     let passed = match (best.whole.passed, solved(best)) {
         (0, 0) => return None,
@@ -79,12 +84,12 @@ fn gone<'a>(task: &Task, model: &str, tallies: impl Iterator<Item = &'a Tally>) 
     Some(format!("missing: {task}, model {model}: passed {passed} in the baseline, no answer now"))
 }
 
-impl<'a> Pair<'a> {
+impl<'a> Matched<'a> {
     fn new(
-        task: &'a Task,
+        task: &'a TaskId,
         model: &'a str,
-        (then, before): (&'a Results, &'a Tally),
-        (now, after): (&'a Results, &'a Tally),
+        (then, before): (&'a OnTask, &'a Samples),
+        (now, after): (&'a OnTask, &'a Samples),
     ) -> Self {
         let cases = then.cases.iter().map(|(name, &at)| {
             let after = now.cases.get(name).map(|&at| after.case(at)).unwrap_or_default();
@@ -170,7 +175,7 @@ fn listed<'a>(what: &str, cases: impl Iterator<Item = &'a str>) -> Option<String
 }
 
 /// Small drops on many tasks, none of which stands out alone.
-fn broad_drop(model: &str, pairs: &[&Pair], alpha: f64) -> Option<String> {
+fn broad_drop(model: &str, pairs: &[&Matched], alpha: f64) -> Option<String> {
     let changes: Vec<Change> = pairs.iter().map(|pair| pair.change()).collect();
     let p = stratified_drop_p(&changes);
     if p > alpha {
@@ -201,15 +206,15 @@ mod tests {
     use crate::base::Rng;
 
     /// Two models, each sampled ten times on tasks that it passes with these chances in 100.
-    fn run(rng: &mut Rng, chances: &[usize]) -> State {
-        let mut state = State::default();
+    fn run(rng: &mut Rng, chances: &[usize]) -> Snapshot {
+        let mut state = Snapshot::default();
         for (at, &chance) in chances.iter().enumerate() {
             let results =
-                state.tasks.entry(Task { problem: at.to_string(), case: None }).or_default();
+                state.tasks.entry(TaskId { problem: at.to_string(), case: None }).or_default();
             for model in ["a", "b"] {
                 let whole =
                     Counts::new((0..10).filter(|_| rng.below(100) < chance).count() as u64, 10);
-                let tally = Tally { whole, answers: rng.next_u64(), ..Tally::default() };
+                let tally = Samples { whole, answers: rng.next_u64(), ..Samples::default() };
                 results.models.entry(model.to_owned()).or_default().undated = Some(tally);
             }
         }

@@ -8,8 +8,8 @@ use crate::results::stats::Counts;
 
 /// Grows with tasks, models and cases, not with trials.
 #[derive(Debug, Default)]
-pub struct State {
-    pub tasks: BTreeMap<Task, Results>,
+pub struct Snapshot {
+    pub tasks: BTreeMap<TaskId, OnTask>,
     /// Of the whole run.
     pub conditions: Conditions,
     /// Problems and models with an answer that could not be graded, and so is not missing.
@@ -18,18 +18,18 @@ pub struct State {
 
 /// A question, or without a case a problem's program.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Task {
+pub struct TaskId {
     pub problem: String,
     pub case: Option<String>,
 }
 
-impl Task {
+impl TaskId {
     pub fn of(trial: &Trial) -> Self {
         Self { problem: trial.problem.clone(), case: trial.task.clone() }
     }
 }
 
-impl fmt::Display for Task {
+impl fmt::Display for TaskId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "problem {}", self.problem)?;
         self.case.iter().try_for_each(|case| write!(f, ", case {case}"))
@@ -37,9 +37,9 @@ impl fmt::Display for Task {
 }
 
 #[derive(Debug, Default)]
-pub struct Results {
+pub struct OnTask {
     pub suite: Fingerprint,
-    /// A program's cases, each with its place in every [`Tally::cases`].
+    /// A program's cases, each with its place in every [`Samples::cases`].
     pub cases: BTreeMap<String, usize>,
     pub models: BTreeMap<String, Present>,
 }
@@ -48,28 +48,28 @@ pub struct Results {
 /// be placed before or after the others, so they are held to the baseline by themselves.
 #[derive(Debug, Default)]
 pub struct Present {
-    pub undated: Option<Tally>,
-    pub latest: Option<Tally>,
+    pub undated: Option<Samples>,
+    pub latest: Option<Samples>,
 }
 
 impl Present {
-    pub fn tallies(&self) -> impl Iterator<Item = &Tally> {
+    pub fn tallies(&self) -> impl Iterator<Item = &Samples> {
         self.undated.iter().chain(&self.latest)
     }
 
-    pub fn slot(&mut self, is_dated: bool) -> &mut Option<Tally> {
+    pub fn slot(&mut self, is_dated: bool) -> &mut Option<Samples> {
         if is_dated { &mut self.latest } else { &mut self.undated }
     }
 
     /// What `tally` is to be compared with: the one of its own kind, or else the other.
-    pub fn counterpart(&self, tally: &Tally) -> Option<&Tally> {
+    pub fn counterpart(&self, tally: &Samples) -> Option<&Samples> {
         let own = if tally.date.is_some() { &self.latest } else { &self.undated };
         own.as_ref().or_else(|| self.tallies().next())
     }
 }
 
 #[derive(Debug, Default)]
-pub struct Tally {
+pub struct Samples {
     pub date: Option<String>,
     pub whole: Counts,
     pub cases: Vec<Counts>,
@@ -80,7 +80,7 @@ pub struct Tally {
     pub conditions: Conditions,
 }
 
-impl Tally {
+impl Samples {
     /// A sample that never reached a case which others did, for want of building, has not passed it.
     pub fn case(&self, at: usize) -> Counts {
         let tried = self.cases.get(at).filter(|tried| tried.samples > 0);
@@ -90,20 +90,20 @@ impl Tally {
     }
 }
 
-impl State {
+impl Snapshot {
     pub fn add(&mut self, trial: &Trial) {
         let (candidate, judgement) = (&trial.candidate, &trial.judgement);
         if trial.standing == Standing::Unplaced {
             self.unplaced.insert((trial.problem.clone(), candidate.model.clone()));
             return;
         }
-        let results = self.tasks.entry(Task::of(trial)).or_default();
+        let results = self.tasks.entry(TaskId::of(trial)).or_default();
         let present = results.models.entry(candidate.model.clone()).or_default();
         let tally = present.slot(candidate.date.is_some()).get_or_insert_default();
         if candidate.date < tally.date {
             return;
         } else if candidate.date > tally.date {
-            *tally = Tally { date: candidate.date.clone(), ..Tally::default() };
+            *tally = Samples { date: candidate.date.clone(), ..Samples::default() };
         }
         if trial.is_error() {
             tally.errors += 1;

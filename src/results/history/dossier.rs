@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use crate::base::text::clip;
 use crate::base::{Candidate, Judgement, Verdict};
-use crate::results::ledger::{Record, Ruling};
+use crate::results::ledger::{Filed, Ruling};
 use crate::results::report::terminal::{BOLD, DIM, harmless, one_line, paint, painted};
-use crate::results::report::{Table, explain};
+use crate::results::report::{TextTable, explain};
 
 /// The failing cases that are named.
 const CASES: usize = 12;
 
-pub fn render(record: &Record) -> String {
+pub fn render(record: &Filed) -> String {
     let candidate = &record.candidate;
     let mut sections = vec![facts(record)];
     let kind = candidate.answer.language().unwrap_or(candidate.answer.kind());
@@ -37,7 +37,7 @@ pub fn render(record: &Record) -> String {
     sections.join("\n")
 }
 
-fn facts(record: &Record) -> String {
+fn facts(record: &Filed) -> String {
     let Candidate { generation, .. } = &record.candidate;
     let candidate = &record.candidate;
     let ruling = record.latest(|_| true);
@@ -96,10 +96,10 @@ fn outcome(result: &Judgement) -> String {
     said
 }
 
-fn judgements(record: &Record) -> String {
+fn judgements(record: &Filed) -> String {
     let headings =
         ["judged", "benchmark", "verdict", "suite", "refgrade", "isolation", "labels", "", ""];
-    let mut table = Table::new(headings);
+    let mut table = TextTable::new(headings);
     for (at, ruling) in record.rulings.iter().enumerate() {
         let before = record.rulings[..at].last();
         let drift = before.and_then(|before| ruling.conditions.describe_drift(&before.conditions));

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::{Attempt, History, Problem};
+use super::{Attempt, History, ProblemLog};
 use crate::base::Fault;
 use crate::base::text::clip;
-use crate::results::ledger::{Record, Ruling, short_key};
+use crate::results::ledger::{Filed, Ruling, short_key};
 use crate::results::report::terminal::{DIM, one_line, paint, painted};
-use crate::results::report::{Stdout, Table, json_line};
+use crate::results::report::{Stdout, TextTable, json_line};
 
 /// Rows in one table, which is laid out in memory.
 const PAGE: usize = 1000;
 
-pub type Listed<'a> = (&'a Problem, &'a Attempt);
+pub type Listed<'a> = (&'a ProblemLog, &'a Attempt);
 
 /// By problem, model and date.
 pub fn all(history: &History) -> impl Iterator<Item = Listed<'_>> {
@@ -50,7 +50,7 @@ impl History {
     pub fn visit(
         &self,
         page: &[Listed<'_>],
-        mut each: impl FnMut(Listed<'_>, &Record, &Ruling) -> Result<(), Fault>,
+        mut each: impl FnMut(Listed<'_>, &Filed, &Ruling) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         let trials: Vec<u32> = page.iter().map(|(_, attempt)| attempt.trial).collect();
         for (&listed, record) in page.iter().zip(self.ledger.records(&trials)) {
@@ -62,7 +62,8 @@ impl History {
     }
 
     pub fn table(&self, page: &[Listed<'_>]) -> Result<String, Fault> {
-        let mut table = Table::new(["trial", "date", "problem", "case", "model", "verdict", "id"]);
+        let mut table =
+            TextTable::new(["trial", "date", "problem", "case", "model", "verdict", "id"]);
         self.visit(page, |(problem, attempt), record, ruling| {
             let remark = match attempt.round {
                 _ if attempt.partial => " partial".to_owned(),
@@ -99,7 +100,7 @@ impl History {
 }
 
 /// The candidate's id, or its path without the folders, which only repeat the other columns.
-fn file_name(record: &Record) -> &str {
+fn file_name(record: &Filed) -> &str {
     let origin = &record.candidate.origin;
     record.candidate.id.as_deref().or(origin.rsplit('/').next()).unwrap_or(origin)
 }

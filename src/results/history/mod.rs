@@ -10,10 +10,10 @@ pub mod text;
 use std::collections::{BTreeMap, HashMap};
 
 use jiff::civil::Date;
-pub use summary::{Milestone, Status, Summary, Tally};
+pub use summary::{Milestone, Status, Summary, Totals};
 
 use crate::base::{Conditions, Drift, Fault, Verdict};
-use crate::results::ledger::{Entry, Facts, Filter, Ledger};
+use crate::results::ledger::{Brief, Facts, Filter, Ledger};
 
 pub struct History {
     /// Has the texts of the trials.
@@ -22,17 +22,17 @@ pub struct History {
     pub label: Option<String>,
     /// In alphabetical order. Everything else names a model by its index here.
     pub models: Vec<String>,
-    pub problems: Vec<Problem>,
+    pub problems: Vec<ProblemLog>,
 }
 
 /// A problem in one benchmark: HumanEval/0 has one history in HumanEval and another in HumanEval+.
-pub struct Problem {
+pub struct ProblemLog {
     pub id: String,
     pub benchmark: String,
-    pub tasks: Vec<Task>,
+    pub tasks: Vec<TaskLog>,
 }
 
-pub struct Task {
+pub struct TaskLog {
     /// A case's id, or `None` for the problem's program.
     pub name: Option<String>,
     /// In the order of the models.
@@ -121,7 +121,7 @@ impl History {
         let mut task_of_suite: Vec<Option<usize>> = Vec::new();
         let mut names: Vec<Option<String>> = Vec::new();
         let mut attempts: Vec<BTreeMap<u32, Gathered>> = Vec::new();
-        ledger.entries(filter, |&Entry { facts, suite, model }| {
+        ledger.entries(filter, |&Brief { facts, suite, model }| {
             let task = *slot(&mut task_of_suite, facts.suite as usize).get_or_insert_with(|| {
                 let name = (suite.problem.clone(), suite.benchmark.clone(), suite.task.clone());
                 let next = tasks.len();
@@ -140,21 +140,21 @@ impl History {
         tasks.sort_by_cached_key(|((problem, benchmark, task), _)| {
             (benchmark.clone(), natural(problem), task.as_deref().map(natural))
         });
-        let mut problems: Vec<Problem> = Vec::new();
+        let mut problems: Vec<ProblemLog> = Vec::new();
         for ((id, benchmark, name), at) in tasks {
             let series = std::mem::take(&mut attempts[at]).into_iter();
             let series = series.map(|(id, all)| (indexes[id as usize], all));
-            let task = Task::new(name, series, &conditions);
+            let task = TaskLog::new(name, series, &conditions);
             match problems.last_mut() {
                 Some(last) if last.id == id && last.benchmark == benchmark => last.tasks.push(task),
-                _ => problems.push(Problem { id, benchmark, tasks: vec![task] }),
+                _ => problems.push(ProblemLog { id, benchmark, tasks: vec![task] }),
             }
         }
         Ok(Self { ledger, label: filter.label.clone(), models, problems })
     }
 
     pub fn series(&self) -> impl Iterator<Item = &Series> {
-        self.problems.iter().flat_map(Problem::series)
+        self.problems.iter().flat_map(ProblemLog::series)
     }
 
     pub fn trials(&self) -> usize {
@@ -162,12 +162,12 @@ impl History {
     }
 
     /// Each model over all problems.
-    pub fn rows(&self) -> Vec<Row<'_>> {
+    pub fn rows(&self) -> Vec<ModelRow<'_>> {
         rows(self.problems.iter().flat_map(|problem| &problem.tasks))
     }
 }
 
-impl Task {
+impl TaskLog {
     fn new(
         name: Option<String>,
         gathered: impl Iterator<Item = (usize, Gathered)>,
@@ -198,7 +198,7 @@ impl Task {
     }
 }
 
-impl Problem {
+impl ProblemLog {
     /// Its id, and its benchmark if the id does not already say that.
     pub fn title(&self) -> String {
         if self.id.to_lowercase().starts_with(&self.benchmark.to_lowercase()) {
@@ -218,33 +218,33 @@ impl Problem {
     }
 
     /// Each model that tried it, with the tasks that it tried.
-    pub fn rows(&self) -> Vec<Row<'_>> {
+    pub fn rows(&self) -> Vec<ModelRow<'_>> {
         rows(self.tasks.iter())
     }
 }
 
 /// One model's results on some tasks.
-pub struct Row<'a> {
+pub struct ModelRow<'a> {
     pub model: usize,
-    pub tasks: Vec<(&'a Task, &'a Series)>,
+    pub tasks: Vec<(&'a TaskLog, &'a Series)>,
     pub summary: Summary,
 }
 
-fn rows<'a>(tasks: impl Iterator<Item = &'a Task>) -> Vec<Row<'a>> {
-    let mut by_model: BTreeMap<usize, Vec<(&Task, &Series)>> = BTreeMap::new();
+fn rows<'a>(tasks: impl Iterator<Item = &'a TaskLog>) -> Vec<ModelRow<'a>> {
+    let mut by_model: BTreeMap<usize, Vec<(&TaskLog, &Series)>> = BTreeMap::new();
     for task in tasks {
         for series in &task.series {
             by_model.entry(series.model).or_default().push((task, series));
         }
     }
-    let row = |(model, tasks): (usize, Vec<(&'a Task, &'a Series)>)| {
+    let row = |(model, tasks): (usize, Vec<(&'a TaskLog, &'a Series)>)| {
         let summary = Summary::over_tasks(tasks.iter().map(|(_, series)| &series.summary));
-        Row { model, tasks, summary }
+        ModelRow { model, tasks, summary }
     };
     by_model.into_iter().map(row).collect()
 }
 
-impl Row<'_> {
+impl ModelRow<'_> {
     /// The share of first attempts that passed, with each task weighing the same.
     pub fn rate(&self) -> Option<crate::results::stats::Rate> {
         crate::results::stats::pass_at_k(self.tasks.iter().map(|(_, s)| s.summary.tally.counts), 1)

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, mpsc};
 
 use crate::base::{Answer, Candidate, Drift, Fault, Fingerprint, Standing, Trial, Verdict};
-use crate::grade::{Engine, Event, Item, Job, Memory};
-use crate::results::ledger::{Ledger, Record, Recorder, Ruling};
+use crate::grade::{Engine, Event, Item, Memory, Order};
+use crate::results::ledger::{Filed, Ledger, Recorder, Ruling};
 
-pub enum Outcome<'a> {
+pub enum Regraded<'a> {
     /// For this reason, this many trials.
     LeftAlone(&'static str, u64),
     /// Judging failed, so the earlier verdict stands.
@@ -51,7 +51,7 @@ impl Regrade<'_> {
         &self,
         ledger: Ledger,
         trials: &[u32],
-        mut each: impl FnMut(Outcome<'_>) -> Result<(), Fault>,
+        mut each: impl FnMut(Regraded<'_>) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         // Trials come back in the order in which they were sent, so their pasts can queue up.
         let (pasts_in, pasts) = mpsc::channel();
@@ -71,7 +71,7 @@ impl Regrade<'_> {
                 }
             }
         };
-        let job = Job { memory: (!self.force).then_some(self.recorder as _), ..Job::default() };
+        let job = Order { memory: (!self.force).then_some(self.recorder as _), ..Order::default() };
         self.engine.run(job, read, &mut |event| {
             let Event::Trial(trial) = event else { return Ok(()) };
             if self.force {
@@ -82,12 +82,12 @@ impl Regrade<'_> {
         })?;
         left_alone
             .into_iter()
-            .try_for_each(|(why, trials)| each(Outcome::LeftAlone(why, trials)))?;
+            .try_for_each(|(why, trials)| each(Regraded::LeftAlone(why, trials)))?;
         unreadable
     }
 
     /// An answer with the judgement that counts in each benchmark, or why it is left alone.
-    fn prepare(&self, record: Record) -> Result<(Item, Vec<Ruling>), &'static str> {
+    fn prepare(&self, record: Filed) -> Result<(Item, Vec<Ruling>), &'static str> {
         let latest = record.latest(|ruling| !ruling.result.partial).ok_or("partial")?;
         let problem = latest.problem.clone();
         // A short id such as `2` may also be a spelling of quite another problem in these cases.
@@ -109,18 +109,18 @@ impl Regrade<'_> {
         Ok((Item::Stored(record.key, Candidate { problem, ..record.candidate }), past))
     }
 
-    fn outcome<'t>(&self, key: Fingerprint, trial: &'t Trial, past: &[Ruling]) -> Outcome<'t> {
+    fn outcome<'t>(&self, key: Fingerprint, trial: &'t Trial, past: &[Ruling]) -> Regraded<'t> {
         // The problem is sound, so it is the question that has gone.
         if trial.standing == Standing::Unplaced && self.engine.suite.find(&trial.problem).is_ok() {
-            return Outcome::LeftAlone(NOT_IN_CASES, 1);
+            return Regraded::LeftAlone(NOT_IN_CASES, 1);
         }
         if trial.is_error() {
-            return Outcome::Failed(key, trial);
+            return Regraded::Failed(key, trial);
         }
         let before = past.iter().find(|one| one.benchmark == trial.benchmark).or(past.last());
         match before.filter(|before| before.result.verdict != trial.judgement.verdict) {
-            Some(before) => Outcome::Flipped(before.result.verdict, cause(before, trial), trial),
-            None => Outcome::Same,
+            Some(before) => Regraded::Flipped(before.result.verdict, cause(before, trial), trial),
+            None => Regraded::Same,
         }
     }
 }

@@ -30,7 +30,7 @@ fn first_of(order: [Status; 4], found: impl Iterator<Item = Option<Status>>) -> 
 
 /// Each trial is in exactly one of `counts`, `errors`, `partial` and `repairs`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
+pub struct Totals {
     pub counts: Counts,
     pub errors: u64,
     pub partial: u64,
@@ -42,7 +42,7 @@ pub struct Tally {
     pub flipped: u64,
 }
 
-impl Tally {
+impl Totals {
     pub fn add(&mut self, attempt: &Attempt) {
         self.flipped += u64::from(attempt.flipped);
         if attempt.counts() {
@@ -70,7 +70,7 @@ impl Tally {
     }
 }
 
-impl AddAssign for Tally {
+impl AddAssign for Totals {
     fn add_assign(&mut self, other: Self) {
         self.counts += other.counts;
         self.errors += other.errors;
@@ -93,7 +93,7 @@ pub struct Milestone {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Summary {
-    pub tally: Tally,
+    pub tally: Totals,
     /// `None` until some attempt counts.
     pub status: Option<Status>,
     /// For several tasks, the pass with which the last of them was first solved.

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::Date;
 
-use super::{History, Milestone, Problem, Row, Status, Summary, Tally};
+use super::{History, Milestone, ModelRow, ProblemLog, Status, Summary, Totals};
 use crate::base::Drift;
 use crate::base::text::count;
-use crate::results::report::Table;
+use crate::results::report::TextTable;
 use crate::results::report::terminal::{BOLD, DIM, GREEN, RED, YELLOW, one_line, paint};
 
 /// Up to this many problems each get a table; more get a line each.
@@ -42,7 +42,7 @@ pub fn render(history: &History) -> String {
     sections.join("\n")
 }
 
-fn heading(history: &History, problem: &Problem) -> String {
+fn heading(history: &History, problem: &ProblemLog) -> String {
     let summary = problem.summary();
     let mut line = format!("{}  {}", paint(BOLD, one_line(&problem.title())), status(&summary));
     if let Some(first) = summary.first_solved {
@@ -53,18 +53,18 @@ fn heading(history: &History, problem: &Problem) -> String {
 }
 
 /// `of_problem`: the rows are those of one problem, and so have a status.
-fn models(history: &History, rows: &[Row<'_>], of_problem: bool) -> String {
-    let by_date: Vec<BTreeMap<Date, Tally>> = rows.iter().map(tally_by_date).collect();
+fn models(history: &History, rows: &[ModelRow<'_>], of_problem: bool) -> String {
+    let by_date: Vec<BTreeMap<Date, Totals>> = rows.iter().map(tally_by_date).collect();
     let periods = periods(by_date.iter().flat_map(BTreeMap::keys).copied().collect());
     let mut headings = vec!["model".to_owned()];
     headings.extend(periods.iter().map(|(name, _)| format!(">{name}")));
     headings
         .extend([">trials", ">pass rate (95%)", "first solved", "status", ""].map(String::from));
-    let mut table = Table::new(headings);
+    let mut table = TextTable::new(headings);
     for (row, dates) in rows.iter().zip(by_date) {
         let mut cells = vec![one_line(&history.models[row.model]).into_owned()];
         for (_, period) in &periods {
-            let mut sum = Tally::default();
+            let mut sum = Totals::default();
             dates.range(period.clone()).for_each(|(_, tally)| sum += *tally);
             cells.push(passes(&sum));
         }
@@ -82,8 +82,8 @@ fn models(history: &History, rows: &[Row<'_>], of_problem: bool) -> String {
     table.render()
 }
 
-fn tally_by_date(row: &Row<'_>) -> BTreeMap<Date, Tally> {
-    let mut dates: BTreeMap<Date, Tally> = BTreeMap::new();
+fn tally_by_date(row: &ModelRow<'_>) -> BTreeMap<Date, Totals> {
+    let mut dates: BTreeMap<Date, Totals> = BTreeMap::new();
     for (_, series) in &row.tasks {
         for day in series.attempts.chunk_by(|a, b| a.date == b.date) {
             let tally = dates.entry(day[0].date).or_default();
@@ -113,7 +113,7 @@ fn periods(dates: BTreeSet<Date>) -> Vec<(String, std::ops::RangeInclusive<Date>
     columns
 }
 
-fn tasks(history: &History, problem: &Problem) -> String {
+fn tasks(history: &History, problem: &ProblemLog) -> String {
     let mut table = summaries("task");
     for task in &problem.tasks {
         let regressed = task.series.iter().filter(|series| series.summary.regressed > 0);
@@ -133,8 +133,8 @@ fn problems(history: &History) -> String {
     table.render()
 }
 
-fn summaries(first: &str) -> Table {
-    Table::new([first, ">passed", "first solved", "status", ""])
+fn summaries(first: &str) -> TextTable {
+    TextTable::new([first, ">passed", "first solved", "status", ""])
 }
 
 fn summary_row(
@@ -152,7 +152,7 @@ fn summary_row(
     ]
 }
 
-fn passes(tally: &Tally) -> String {
+fn passes(tally: &Totals) -> String {
     let counts = tally.counts;
     let style = match (counts.passed, counts.failed()) {
         (0, 0) => return paint(DIM, if tally.trials() == 0 { "·" } else { "0/0" }),

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::format::{UPGRADE, explain, newer};
 use super::store::Store;
-use super::{Filter, Ledger, Record};
+use super::{Filed, Filter, Ledger};
 use crate::base::Fault;
 use crate::input::Lines;
 use crate::results::report::json_line;
@@ -25,12 +25,12 @@ const BATCH: usize = 2048;
 const BATCH_BYTES: usize = 8 << 20;
 
 /// The fields of `grade --format jsonl` for the latest judgement, and then the whole record.
-pub fn export_line(record: &Record, label: Option<&str>) -> Result<String, Fault> {
+pub fn export_line(record: &Filed, label: Option<&str>) -> Result<String, Fault> {
     #[derive(Serialize)]
     struct Versioned<'a> {
         format: i64,
         #[serde(flatten)]
-        record: &'a Record,
+        record: &'a Filed,
     }
     let ruling = record.latest(|ruling| label.is_none_or(|l| ruling.labels.contains_key(l)));
     let mut trial = record.trial(ruling.ok_or_else(|| Fault::new("a judgement is missing"))?);
@@ -84,7 +84,7 @@ fn is_sqlite(path: &Path) -> bool {
 struct Merger<'a> {
     into: &'a Path,
     store: Store,
-    pending: Vec<Record>,
+    pending: Vec<Filed>,
     bytes: usize,
     merged: Merged,
     complain: &'a mut dyn FnMut(&Fault),
@@ -121,7 +121,7 @@ impl Merger<'_> {
         Ok(())
     }
 
-    fn take(&mut self, read: Result<Record, Fault>) -> Result<(), Fault> {
+    fn take(&mut self, read: Result<Filed, Fault>) -> Result<(), Fault> {
         match read {
             Ok(record) => {
                 self.bytes += record.candidate.answer.text().len();
@@ -151,9 +151,9 @@ impl Merger<'_> {
 /// A file with this many bad lines in a row is taken not to be an export at all.
 const GIVE_UP: usize = 20;
 
-fn parse(path: &Path, line: usize, text: &str) -> Result<Record, Fault> {
+fn parse(path: &Path, line: usize, text: &str) -> Result<Filed, Fault> {
     #[derive(Deserialize)]
-    struct Row<T> {
+    struct Exported<T> {
         ledger: Option<T>,
     }
     #[derive(Deserialize)]
@@ -167,7 +167,7 @@ fn parse(path: &Path, line: usize, text: &str) -> Result<Record, Fault> {
         )
     };
     // The version is read by itself, because a newer record may have any shape.
-    let version: Row<Version> =
+    let version: Exported<Version> =
         serde_json::from_str(text).map_err(|error| not_an_export(error.to_string()))?;
     match version.ledger.map(|version| version.format) {
         Some(1..=FORMAT) => {}
@@ -176,7 +176,7 @@ fn parse(path: &Path, line: usize, text: &str) -> Result<Record, Fault> {
         }
         _ => return Err(not_an_export(format!("it has no `{FIELD}` field of a known format"))),
     }
-    let row: Row<Record> =
+    let row: Exported<Filed> =
         serde_json::from_str(text).map_err(|error| not_an_export(error.to_string()))?;
     let record = row.ledger.filter(|record| !record.rulings.is_empty());
     let record = record.ok_or_else(|| not_an_export("it has no judgement".to_owned()))?;

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use super::blocks::Facts;
 use super::filter::{Filter, problems_meant, unknown};
 use super::format::{self, damaged, explain};
-use super::record::{Record, Ruling};
+use super::record::{Filed, Ruling};
 use super::{Time, blocks, keys};
 use crate::base::{Conditions, Fault, Fingerprint};
 
@@ -20,7 +20,7 @@ pub struct Ledger {
 }
 
 /// The judgement that counts for one trial in one benchmark, without the texts.
-pub struct Entry<'a> {
+pub struct Brief<'a> {
     pub facts: &'a Facts,
     pub suite: &'a SuiteRow,
     pub model: &'a str,
@@ -77,7 +77,7 @@ impl Ledger {
 
     /// Streams the entries that pass `filter`, in no particular order, from one moment's ledger.
     /// A problem, model or label that the ledger does not know is a fault.
-    pub fn entries(&self, filter: &Filter, mut each: impl FnMut(&Entry<'_>)) -> Result<(), Fault> {
+    pub fn entries(&self, filter: &Filter, mut each: impl FnMut(&Brief<'_>)) -> Result<(), Fault> {
         let _moment = self.explained(self.db.unchecked_transaction())?;
         // Ids count up from 1 in both tables, so a row's index is its id less one.
         let sql = "SELECT problem, benchmark, task, fingerprint FROM suites ORDER BY id";
@@ -97,7 +97,7 @@ impl Ledger {
                 && counts
                 && dates.contains(&facts.date)
             {
-                each(&Entry { facts, suite, model });
+                each(&Brief { facts, suite, model });
             }
             Ok(())
         }))
@@ -117,7 +117,7 @@ impl Ledger {
     /// The trials that pass `filter`, run by run, each run in the order of its input.
     pub fn trials(&self, filter: &Filter) -> Result<Vec<u32>, Fault> {
         let mut found = Vec::new();
-        self.entries(filter, |Entry { facts, .. }| {
+        self.entries(filter, |Brief { facts, .. }| {
             found.push((facts.graded, facts.position, facts.trial))
         })?;
         found.sort_unstable();
@@ -130,7 +130,7 @@ impl Ledger {
     pub fn records<'a>(
         &'a self,
         trials: &'a [u32],
-    ) -> impl Iterator<Item = Result<Record, Fault>> + 'a {
+    ) -> impl Iterator<Item = Result<Filed, Fault>> + 'a {
         trials.chunks(32).flat_map(|trials| {
             let _moment = self.db.unchecked_transaction();
             trials
@@ -180,7 +180,7 @@ fn wanted_models<'a>(
     Ok(models.iter().map(|model| wanted(model).then_some(model.as_str())).collect())
 }
 
-fn read_record(db: &Connection, trial: u32) -> Result<Record> {
+fn read_record(db: &Connection, trial: u32) -> Result<Filed> {
     let mut tags = db.prepare_cached(
         "SELECT name, tagged FROM tags CROSS JOIN labels ON id = label WHERE judgement = ?",
     )?;
@@ -205,7 +205,7 @@ fn read_record(db: &Connection, trial: u32) -> Result<Record> {
     });
     db.prepare_cached("SELECT key, graded, position, candidate FROM trials WHERE id = ?")?
         .query_row([trial], |row| {
-            Ok(Record {
+            Ok(Filed {
                 key: Fingerprint(row.get(0)?),
                 graded: Time(row.get(1)?),
                 position: row.get::<_, i64>(2)?.unsigned_abs(),

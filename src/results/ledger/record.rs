@@ -10,7 +10,7 @@ use crate::base::{Candidate, Conditions, Fingerprint, Judgement, Standing, Trial
 
 /// One answer, with every judgement that it has had.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Record {
+pub struct Filed {
     pub key: Fingerprint,
     /// When the run that first graded it began.
     pub graded: Time,
@@ -74,7 +74,7 @@ impl Ruling {
     }
 }
 
-impl Record {
+impl Filed {
     /// The judgement that counts among those that `wanted` accepts.
     pub fn latest(&self, wanted: impl Fn(&Ruling) -> bool) -> Option<&Ruling> {
         let rulings = self.rulings.iter().filter(|ruling| wanted(ruling));

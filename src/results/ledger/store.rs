@@ -8,7 +8,7 @@ use super::exchange::Merged;
 use super::format::{self, damaged};
 use super::ids::Ids;
 use super::keys::Keys;
-use super::record::{Record, Ruling, Weight};
+use super::record::{Filed, Ruling, Weight};
 use super::{Time, blocks};
 use crate::base::{Candidate, Conditions, Drift, Fault, Fingerprint, Trial, Verdict};
 
@@ -57,7 +57,7 @@ impl Store {
 
 /// Where a judgement comes from, which decides what its time means.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Source {
+enum Provenance {
     /// Made or confirmed just now: it is the newest, whatever the clock says.
     Grading,
     /// From another ledger: only the times can tell, and the outcome must not depend on order.
@@ -115,7 +115,7 @@ impl Batch<'_> {
     /// Records a trial of the run that began at `began`.
     pub fn grade(&mut self, trial: &Trial, began: Time, ruling: &Ruling) -> Result<()> {
         match self.keys.find(self.db, trial.key)? {
-            Some(id) => self.rule(id, ruling, Source::Grading).map(drop),
+            Some(id) => self.rule(id, ruling, Provenance::Grading).map(drop),
             None => {
                 let id =
                     self.put_trial(None, trial.key, began, trial.position, &trial.candidate)?;
@@ -125,8 +125,8 @@ impl Batch<'_> {
     }
 
     /// Unites a record from elsewhere with what is here.
-    pub fn merge(&mut self, record: &Record, merged: &mut Merged) -> Result<()> {
-        let Record { key, graded, position, candidate, rulings } = record;
+    pub fn merge(&mut self, record: &Filed, merged: &mut Merged) -> Result<()> {
+        let Filed { key, graded, position, candidate, rulings } = record;
         let found = self.keys.find(self.db, *key)?;
         let id = match found {
             Some(id) if !self.is_earlier(record, id)? => id,
@@ -134,13 +134,13 @@ impl Batch<'_> {
         };
         *if found.is_some() { &mut merged.known } else { &mut merged.added } += 1;
         for ruling in rulings {
-            let is_new = self.rule(id, ruling, Source::Merging)?;
+            let is_new = self.rule(id, ruling, Provenance::Merging)?;
             merged.judgements += u64::from(is_new && found.is_some());
         }
         Ok(())
     }
 
-    fn is_earlier(&self, record: &Record, id: i64) -> Result<bool> {
+    fn is_earlier(&self, record: &Filed, id: i64) -> Result<bool> {
         let mut select = self.db.prepare_cached(
             "SELECT (?, ?, ?) < (graded, position, candidate) FROM trials WHERE id = ?",
         )?;
@@ -193,7 +193,7 @@ impl Batch<'_> {
     }
 
     /// Adds a judgement or refreshes the same one, and says whether it was new.
-    fn rule(&mut self, trial: i64, ruling: &Ruling, source: Source) -> Result<bool> {
+    fn rule(&mut self, trial: i64, ruling: &Ruling, source: Provenance) -> Result<bool> {
         let suite = self.ids.suite(self.db, ruling)?;
         let conditions = self.ids.conditions(self.db, &ruling.conditions)?;
         let mut held = self.held(trial, &ruling.benchmark)?;
@@ -213,11 +213,11 @@ impl Batch<'_> {
         let (mut judged, details) = (ruling.judged.0, json(result)?);
         let this = &mut held[at];
         let refresh = match source {
-            Source::Grading => {
+            Provenance::Grading => {
                 judged = judged.max(newest + 1);
                 !is_newest || details != this.details
             }
-            Source::Merging => (judged, &details) > (this.judged, &this.details),
+            Provenance::Merging => (judged, &details) > (this.judged, &this.details),
         };
         if refresh {
             this.judged = judged;
@@ -324,7 +324,7 @@ impl Batch<'_> {
         this: &Held,
         label: &str,
         mut tagged: i64,
-        source: Source,
+        source: Provenance,
     ) -> Result<()> {
         let label = self.ids.label(self.db, label)?;
         let mut select =
@@ -333,9 +333,9 @@ impl Batch<'_> {
             let since: Option<i64> =
                 select.query_row([other.id, label], |r| r.get(0)).optional()?;
             let Some(since) = since else { continue };
-            if source == Source::Grading && other.id == this.id {
+            if source == Provenance::Grading && other.id == this.id {
                 return Ok(());
-            } else if source == Source::Grading {
+            } else if source == Provenance::Grading {
                 tagged = tagged.max(since + 1);
             }
             if other.rank(since) >= this.rank(tagged) {

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::base::text::clip;
 use crate::base::{Fault, Verdict};
-use crate::results::ledger::{Record, Ruling, short_key};
+use crate::results::ledger::{Filed, Ruling, short_key};
 use crate::results::report::explain;
 use crate::results::report::terminal::{harmless, one_line};
 
@@ -47,7 +47,7 @@ impl<'a> Details<'a> {
         Self { put, compress: trials > PLAIN, pending: Vec::new(), written: 0 }
     }
 
-    pub fn add(&mut self, record: &Record, ruling: &Ruling) -> Result<(), Fault> {
+    pub fn add(&mut self, record: &Filed, ruling: &Ruling) -> Result<(), Fault> {
         let (candidate, answer) = (&record.candidate, &record.candidate.answer);
         let all = record.rulings.iter().filter(|other| other.benchmark == ruling.benchmark);
         let brief = |r: &Ruling| (r.judged.to_string(), r.result.verdict, short_key(r.suite));
@@ -80,7 +80,7 @@ impl<'a> Details<'a> {
     }
 }
 
-fn facts(record: &Record, ruling: &Ruling) -> Vec<String> {
+fn facts(record: &Filed, ruling: &Ruling) -> Vec<String> {
     let generation = &record.candidate.generation;
     let cases = &ruling.result.cases;
     let passed = cases.iter().filter(|case| case.verdict == Verdict::Pass).count();

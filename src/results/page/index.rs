@@ -8,14 +8,14 @@ use serde::Serialize;
 use super::details::{CHUNK, Details};
 use crate::base::{Fault, Generation, Judgement, Verdict};
 use crate::results::history::listing::Listed;
-use crate::results::history::{Attempt, History, Problem, Status, Task};
+use crate::results::history::{Attempt, History, ProblemLog, Status, TaskLog};
 use crate::results::report::terminal::one_line;
 
 /// The most failing cases kept of one task.
 const CASES: usize = 12;
 
 #[derive(Serialize)]
-pub struct Index {
+pub struct PageIndex {
     version: &'static str,
     label: Option<String>,
     chunk: usize,
@@ -23,12 +23,12 @@ pub struct Index {
     dates: Vec<String>,
     verdicts: [Verdict; Verdict::ALL.len()],
     problems: Vec<ProblemView>,
-    trials: Columns,
+    trials: PerTrial,
 }
 
 /// A value for each trial. The trials of one series are neighbours, oldest first.
 #[derive(Default, Serialize)]
-struct Columns {
+struct PerTrial {
     date: Vec<usize>,
     verdict: Vec<usize>,
     /// The round of repair, or -1 for a partial run.
@@ -68,21 +68,21 @@ struct SeriesView {
     usage: Option<[(u64, u64); 3]>,
 }
 
-struct Builder<'a, 'b> {
+struct Indexer<'a, 'b> {
     history: &'a History,
     details: &'a mut Details<'b>,
     dates: Vec<Date>,
-    trials: Columns,
+    trials: PerTrial,
 }
 
 /// Also hands every trial to `details`, in the order of the columns.
-pub fn build(history: &History, details: &mut Details<'_>) -> Result<Index, Fault> {
+pub fn build(history: &History, details: &mut Details<'_>) -> Result<PageIndex, Fault> {
     let dates: BTreeSet<Date> =
         history.series().flat_map(|s| &s.attempts).map(|a| a.date).collect();
     let dates = dates.into_iter().collect();
-    let mut builder = Builder { history, details, dates, trials: Columns::default() };
+    let mut builder = Indexer { history, details, dates, trials: PerTrial::default() };
     let problems = history.problems.iter().map(|problem| builder.problem(problem));
-    Ok(Index {
+    Ok(PageIndex {
         problems: problems.collect::<Result<_, _>>()?,
         version: env!("CARGO_PKG_VERSION"),
         label: history.label.as_deref().map(shown),
@@ -98,8 +98,8 @@ fn shown(name: &str) -> String {
     one_line(name).into_owned()
 }
 
-impl Builder<'_, '_> {
-    fn problem(&mut self, problem: &Problem) -> Result<ProblemView, Fault> {
+impl Indexer<'_, '_> {
+    fn problem(&mut self, problem: &ProblemLog) -> Result<ProblemView, Fault> {
         let rows = if problem.tasks.len() > 1 { problem.rows() } else { Vec::new() };
         let tasks = problem.tasks.iter().map(|task| self.task(problem, task));
         Ok(ProblemView {
@@ -109,7 +109,7 @@ impl Builder<'_, '_> {
         })
     }
 
-    fn task(&mut self, problem: &Problem, task: &Task) -> Result<TaskView, Fault> {
+    fn task(&mut self, problem: &ProblemLog, task: &TaskLog) -> Result<TaskView, Fault> {
         let mut failures: HashMap<String, BTreeMap<usize, u64>> = HashMap::new();
         let mut views = Vec::new();
         for series in &task.series {
@@ -146,7 +146,7 @@ impl Builder<'_, '_> {
     }
 }
 
-impl Columns {
+impl PerTrial {
     fn push(&mut self, attempt: &Attempt, dates: &[Date]) {
         self.date.push(dates.partition_point(|date| *date < attempt.date));
         self.verdict.push(Verdict::ALL.iter().take_while(|v| **v != attempt.verdict).count());
@@ -166,7 +166,7 @@ fn add_usage(usage: &mut Option<[(u64, u64); 3]>, generation: &Generation) {
 }
 
 /// A question is its own only case.
-fn failed_cases<'a>(task: &'a Task, result: &'a Judgement) -> Vec<&'a str> {
+fn failed_cases<'a>(task: &'a TaskLog, result: &'a Judgement) -> Vec<&'a str> {
     match &task.name {
         _ if result.verdict == Verdict::Pass => Vec::new(),
         Some(question) => vec![question],

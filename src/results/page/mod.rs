@@ -64,7 +64,7 @@ pub fn write(
 
 /// The rows of a plain leaderboard, for viewers that run no script.
 fn fallback(history: &History) -> String {
-    let row = |row: &crate::results::history::Row<'_>| {
+    let row = |row: &crate::results::history::ModelRow<'_>| {
         let model = escaped(&history.models[row.model]);
         let rate = row.rate().map(|rate| rate.to_string()).unwrap_or_default();
         let (tally, solved, tasks) = (row.summary.tally, row.summary.solved, row.summary.tasks);

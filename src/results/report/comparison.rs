@@ -3,25 +3,25 @@
 use anstyle::Style;
 use serde_json::json;
 
-use super::Table;
+use super::TextTable;
 use super::scores::cell;
 use super::terminal::{BOLD, DIM, GREEN, RED, YELLOW, paint};
 use crate::base::text::count;
-use crate::results::stats::{Comparison, Counts, Outcome, p_value};
+use crate::results::stats::{Comparison, Counts, Shift, p_value};
 
 const ROWS_SHOWN: usize = 30;
 const SIGNIFICANT: f64 = 0.05;
 
 /// Each outcome's name in JSON, its heading, and its colour.
-const OUTCOMES: [(Outcome, &str, &str, Style); 8] = [
-    (Outcome::Broke, "broke", "Broke", RED),
-    (Outcome::Worse, "worse", "Worse", RED),
-    (Outcome::Fixed, "fixed", "Fixed", GREEN),
-    (Outcome::Better, "better", "Better", GREEN),
-    (Outcome::SuiteChanged, "suite_changed", "Suite changed, so left out of the test", YELLOW),
-    (Outcome::OnlyBefore, "only_a", "Only in", BOLD),
-    (Outcome::OnlyAfter, "only_b", "Only in", BOLD),
-    (Outcome::Unchanged, "unchanged", "Unchanged", DIM),
+const OUTCOMES: [(Shift, &str, &str, Style); 8] = [
+    (Shift::Broke, "broke", "Broke", RED),
+    (Shift::Worse, "worse", "Worse", RED),
+    (Shift::Fixed, "fixed", "Fixed", GREEN),
+    (Shift::Better, "better", "Better", GREEN),
+    (Shift::SuiteChanged, "suite_changed", "Suite changed, so left out of the test", YELLOW),
+    (Shift::OnlyBefore, "only_a", "Only in", BOLD),
+    (Shift::OnlyAfter, "only_b", "Only in", BOLD),
+    (Shift::Unchanged, "unchanged", "Unchanged", DIM),
 ];
 
 /// A comparison with what its two sides are called.
@@ -42,7 +42,7 @@ impl Named<'_> {
 
     pub fn text(&self, show_all: bool) -> String {
         let lists =
-            OUTCOMES.iter().filter(|(outcome, ..)| show_all || *outcome != Outcome::Unchanged);
+            OUTCOMES.iter().filter(|(outcome, ..)| show_all || *outcome != Shift::Unchanged);
         let mut sections: Vec<String> = lists
             .map(|&(outcome, _, title, style)| self.list(outcome, title, style, show_all))
             .collect();
@@ -63,13 +63,13 @@ impl Named<'_> {
         sections.join("\n")
     }
 
-    fn list(&self, outcome: Outcome, title: &str, style: Style, show_all: bool) -> String {
+    fn list(&self, outcome: Shift, title: &str, style: Style, show_all: bool) -> String {
         let ([a, b], all) = (self.names(), self.comparison.count(outcome));
         if all == 0 {
             return String::new();
         }
         let mut table =
-            Table::new(["problem", "case", "model", &format!(">{a}"), &format!(">{b}")]);
+            TextTable::new(["problem", "case", "model", &format!(">{a}"), &format!(">{b}")]);
         let most = if show_all { all } else { ROWS_SHOWN };
         let rows = self.comparison.rows.iter().filter(|row| row.0 == outcome);
         for (_, unit, change) in rows.take(most) {
@@ -79,8 +79,8 @@ impl Named<'_> {
             table.row([cell(&unit.problem), case, model, side(change.before), side(change.after)]);
         }
         let title = match outcome {
-            Outcome::OnlyBefore => format!("{title} {a}"),
-            Outcome::OnlyAfter => format!("{title} {b}"),
+            Shift::OnlyBefore => format!("{title} {a}"),
+            Shift::OnlyAfter => format!("{title} {b}"),
             _ => title.to_owned(),
         };
         let mut shown = format!("{} ({all})\n", paint(style.bold(), title));
@@ -95,7 +95,7 @@ impl Named<'_> {
         let Some(test) = &self.comparison.test else { return String::new() };
         let [(kind, _), (other, _)] = self.sides;
         let kind = if kind == other { kind.to_owned() } else { format!("{kind}, {other}") };
-        let mut table = Table::new([&kind, ">tasks", ">samples", ">pass@1 (95% interval)"]);
+        let mut table = TextTable::new([&kind, ">tasks", ">samples", ">pass@1 (95% interval)"]);
         for (name, rate) in self.names().into_iter().zip(test.rates) {
             table.row([name, rate.tasks.to_string(), rate.samples.to_string(), rate.to_string()]);
         }
@@ -114,7 +114,7 @@ impl Named<'_> {
         let left_out = left_out.into_iter().filter(|(trials, _)| *trials > 0);
         let mut remarks: Vec<String> =
             left_out.map(|(n, why)| format!("Left out {why}: {}.", count(n, "trial"))).collect();
-        if self.comparison.count(Outcome::SuiteChanged) > 0 {
+        if self.comparison.count(Shift::SuiteChanged) > 0 {
             remarks
                 .push("`refgrade regrade` judges stored answers under today's suite.".to_owned());
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::base::text::count;
 use crate::base::{Trial, Verdict};
-use crate::results::report::Table;
+use crate::results::report::TextTable;
 use crate::results::report::terminal::one_line;
 
 /// For one problem.
@@ -31,7 +31,7 @@ impl Coverage {
         if self.caught.is_empty() {
             return String::new();
         }
-        let mut table = Table::new(["known-wrong program", "cases", "that catch it"]);
+        let mut table = TextTable::new(["known-wrong program", "cases", "that catch it"]);
         let mut catches: BTreeMap<&str, usize> = BTreeMap::new();
         for (program, failed) in &self.caught {
             let named: Vec<_> = failed.iter().take(NAMED).map(|case| one_line(case)).collect();

@@ -30,7 +30,7 @@ pub fn failure(failure: &Failure) -> String {
 
 /// As much of a text as a failure keeps, and where that lies in the whole.
 #[derive(Clone, Copy)]
-struct Piece<'a> {
+struct Excerpt<'a> {
     text: &'a str,
     lines_before: usize,
     columns_before: usize,
@@ -39,7 +39,7 @@ struct Piece<'a> {
     reaches_end: bool,
 }
 
-impl<'a> Piece<'a> {
+impl<'a> Excerpt<'a> {
     fn new(text: &'a str, cut: Option<&Cut>) -> Self {
         match cut.and_then(|cut| Some((cut, text.get(cut.kept.clone())?))) {
             Some((cut, kept)) => Self {
@@ -63,9 +63,9 @@ impl<'a> Piece<'a> {
 
 pub(super) fn without_case(failure: &Failure) -> String {
     let cut = failure.cut.as_deref();
-    let mut shown = start("input", Piece::new(&failure.input, cut.map(|cut| &cut.input)));
-    let old = Piece::new(&failure.expected, cut.map(|cut| &cut.expected));
-    let new = Piece::new(&failure.got, cut.map(|cut| &cut.got));
+    let mut shown = start("input", Excerpt::new(&failure.input, cut.map(|cut| &cut.input)));
+    let old = Excerpt::new(&failure.expected, cut.map(|cut| &cut.expected));
+    let new = Excerpt::new(&failure.got, cut.map(|cut| &cut.got));
     if old.lines == 0 && new.lines == 0 {
         return shown;
     }
@@ -106,10 +106,10 @@ pub(super) fn labelled(label: &str, text: &str) -> String {
 
 /// The start of a text, beside its label if it is one line and behind a rule if it is several.
 pub(super) fn excerpt(label: &str, text: &str) -> String {
-    start(label, Piece::new(text, None))
+    start(label, Excerpt::new(text, None))
 }
 
-fn start(label: &str, piece: Piece<'_>) -> String {
+fn start(label: &str, piece: Excerpt<'_>) -> String {
     let all: Vec<&str> = piece.text.split_terminator('\n').take(INPUT_LINES).collect();
     let show = |line: &str, most| {
         let line = clip(line, most);
@@ -139,7 +139,7 @@ fn more(lines: usize, noun: &str) -> String {
 }
 
 /// A unified diff, numbered by the lines of each side.
-fn lines(expected: Piece<'_>, got: Piece<'_>) -> String {
+fn lines(expected: Excerpt<'_>, got: Excerpt<'_>) -> String {
     let pairs = expected.text.split_inclusive('\n').zip(got.text.split_inclusive('\n'));
     let skipped = pairs.take_while(|(a, b)| a == b).count().saturating_sub(CONTEXT);
     let (old, new) = (Window::new(expected, skipped), Window::new(got, skipped));
@@ -156,7 +156,7 @@ fn lines(expected: Piece<'_>, got: Piece<'_>) -> String {
     if hunks.is_empty() {
         return excerpt("", got.text);
     }
-    let mut rows = Rows { old: &old, new: &new, shown: String::new(), count: 0 };
+    let mut rows = DiffRows { old: &old, new: &new, shown: String::new(), count: 0 };
     'hunks: for (at, hunk) in hunks.iter().enumerate() {
         for (step, op) in hunk.iter().enumerate() {
             if rows.count >= DIFF_LINES && op.tag() != DiffTag::Equal {
@@ -188,7 +188,7 @@ struct Window<'a> {
 }
 
 impl<'a> Window<'a> {
-    fn new(piece: Piece<'a>, skipped: usize) -> Self {
+    fn new(piece: Excerpt<'a>, skipped: usize) -> Self {
         let lines: Vec<_> =
             piece.text.split_inclusive('\n').skip(skipped).take(COMPARED_LINES).collect();
         let lines_before = piece.lines_before.saturating_add(skipped);
@@ -199,14 +199,14 @@ impl<'a> Window<'a> {
     }
 }
 
-struct Rows<'a> {
+struct DiffRows<'a> {
     old: &'a Window<'a>,
     new: &'a Window<'a>,
     shown: String,
     count: usize,
 }
 
-impl Rows<'_> {
+impl DiffRows<'_> {
     fn add(&mut self, op: &DiffOp) {
         let (tag, old, new) = op.as_tag_tuple();
         if tag == DiffTag::Equal {

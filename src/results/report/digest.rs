@@ -8,7 +8,7 @@ use std::path::Path;
 use super::explain::explain_under;
 use super::scores::{Scores, cell};
 use super::terminal::{BOLD, DIM, RED, YELLOW, one_line, paint, painted};
-use super::{OutputArgs, Table, case_counts};
+use super::{OutputArgs, TextTable, case_counts};
 use crate::base::text::{clip, count};
 use crate::base::{Standing, Trial, Verdict};
 use crate::results::stats::percent;
@@ -132,21 +132,21 @@ impl Digest {
     }
 
     /// A row for each trial of a small run; `None` for a large one.
-    pub fn trial_table(&self) -> Option<Table> {
+    pub fn trial_table(&self) -> Option<TextTable> {
         self.lists_all().then(|| {
             let headings = ["problem", "case", "model", "date", "candidate", "verdict", ">cases"];
-            let mut table = Table::new(headings.into_iter().chain(["notes"]));
+            let mut table = TextTable::new(headings.into_iter().chain(["notes"]));
             self.rows.iter().for_each(|row| table.row(row.clone()));
             table
         })
     }
 
     /// The verdicts of each model, where there are too many trials to count by eye.
-    pub fn model_table(&self) -> Option<Table> {
+    pub fn model_table(&self) -> Option<TextTable> {
         (self.scores.trials() > SMALL_RUN).then(|| self.scores.verdict_table())
     }
 
-    pub fn rates(&self) -> Option<(String, Table, String)> {
+    pub fn rates(&self) -> Option<(String, TextTable, String)> {
         let wanted = !self.args.k.is_empty() || self.scores.trials() > SMALL_RUN;
         let wanted = (wanted || self.scores.are_worth_rating()) && self.scores.trials() > 0;
         wanted.then(|| self.scores.rates(&self.args.k))

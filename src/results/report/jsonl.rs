@@ -7,12 +7,12 @@ use serde::Serialize;
 use crate::base::{Trial, Verdict};
 
 /// Writes an object straight into a buffer, since this runs once for each of millions of trials.
-struct Object<'a> {
+struct JsonObject<'a> {
     buffer: &'a mut Vec<u8>,
     names: Vec<&'static str>,
 }
 
-impl<'a> Object<'a> {
+impl<'a> JsonObject<'a> {
     fn new(buffer: &'a mut Vec<u8>) -> Self {
         Self { buffer, names: Vec::with_capacity(32) }
     }
@@ -66,7 +66,7 @@ pub fn write_trial(buffer: &mut Vec<u8>, trial: &Trial) {
     let (candidate, judgement) = (&trial.candidate, &trial.judgement);
     let generation = &candidate.generation;
     let parts: BTreeMap<_, _> = judgement.parts.iter().map(|p| (&p.name, p.verdict)).collect();
-    let mut object = Object::new(buffer);
+    let mut object = JsonObject::new(buffer);
     object.field("id", candidate.name());
     object.field("problem", &candidate.problem);
     object.field("case", trial.task.as_ref().or(candidate.case.as_ref()));
@@ -109,7 +109,7 @@ pub fn write_human_eval(buffer: &mut Vec<u8>, trial: &Trial) {
         Verdict::Error => format!("error: {}", reason()),
         _ => format!("failed: {}", reason()),
     };
-    let mut object = Object::new(buffer);
+    let mut object = JsonObject::new(buffer);
     object.field("task_id", &candidate.problem);
     object.field("completion", candidate.answer.text());
     object.field("result", result);

@@ -2,7 +2,7 @@
 //!
 //! A model's words appear only inside code fences, and names only escaped.
 
-use super::Table;
+use super::TextTable;
 use super::digest::{Digest, Group};
 use super::terminal::{one_line, plain};
 
@@ -38,7 +38,7 @@ fn group(group: &Group) -> String {
     format!("**{verdict}** {task}{size}\n\n{fence}text\n{body}{fence}")
 }
 
-fn table(table: &Table) -> String {
+fn table(table: &TextTable) -> String {
     let columns: Vec<_> = table.columns().collect();
     if columns.is_empty() {
         return String::new();

@@ -21,7 +21,7 @@ use std::io::{self, IsTerminal};
 pub use coverage::Coverage;
 pub use explain::explain;
 pub use jsonl::json_line;
-pub use table::Table;
+pub use table::TextTable;
 pub use terminal::{Stdout, complain, note, warn};
 
 use self::digest::Digest;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Table;
+use super::TextTable;
 use super::terminal::{one_line, painted};
 use crate::base::text::{clip, count};
 use crate::base::{Trial, Verdict};
@@ -11,7 +11,7 @@ use crate::results::stats::{Counts, Rate, pass_all_k, pass_at_k};
 /// Grows with tasks and models, not with trials.
 #[derive(Default)]
 pub struct Scores {
-    models: BTreeMap<String, Model>,
+    models: BTreeMap<String, ModelScores>,
     pub verdicts: BTreeMap<Verdict, u64>,
     /// Repairs and partial runs, which are no fair samples.
     left_out: u64,
@@ -21,13 +21,13 @@ pub struct Scores {
 }
 
 #[derive(Default)]
-struct Model {
+struct ModelScores {
     verdicts: BTreeMap<Verdict, u64>,
-    tasks: BTreeMap<String, Task>,
+    tasks: BTreeMap<String, TaskScores>,
 }
 
 #[derive(Default)]
-struct Task {
+struct TaskScores {
     whole: Counts,
     base: Counts,
 }
@@ -78,9 +78,10 @@ impl Scores {
         self.models.values().flat_map(|model| model.tasks.values().map(|task| task.whole.samples))
     }
 
-    pub fn verdict_table(&self) -> Table {
+    pub fn verdict_table(&self) -> TextTable {
         let verdicts = self.verdicts.keys().map(|&verdict| format!(">{}", painted(verdict)));
-        let mut table = Table::new(["model".into(), ">trials".into()].into_iter().chain(verdicts));
+        let mut table =
+            TextTable::new(["model".into(), ">trials".into()].into_iter().chain(verdicts));
         for (name, model) in &self.models {
             let start = [cell(name), model.verdicts.values().sum::<u64>().to_string()];
             let counts = self.verdicts.keys().map(|v| model.verdicts.get(v).unwrap_or(&0));
@@ -91,7 +92,8 @@ impl Scores {
 
     /// 1, 10 and 100 as far as some model has the samples; under 10, all the samples there are.
     fn usual_ks(&self) -> Vec<u64> {
-        let fewest = |model: &Model| model.tasks.values().map(|task| task.whole.samples).min();
+        let fewest =
+            |model: &ModelScores| model.tasks.values().map(|task| task.whole.samples).min();
         match self.models.values().filter_map(fewest).max().unwrap_or(1) {
             samples @ 2..10 => vec![1, samples],
             samples => [1, 10, 100].into_iter().filter(|&k| k <= samples).collect(),
@@ -99,7 +101,7 @@ impl Scores {
     }
 
     /// A title, the table of rates, and what a reader must know about it.
-    pub fn rates(&self, asked: &[u64]) -> (String, Table, String) {
+    pub fn rates(&self, asked: &[u64]) -> (String, TextTable, String) {
         type Estimator = fn(Vec<Counts>, u64) -> Option<Rate>;
         let mut ks = if asked.is_empty() { self.usual_ks() } else { asked.to_vec() };
         ks.sort_unstable();
@@ -109,10 +111,12 @@ impl Scores {
         let columns: Vec<_> = any.chain(all).collect();
         let headings = ["model", "tests", ">tasks", ">samples", ">errors"].map(String::from);
         let rated = columns.iter().map(|(sign, k, _)| format!(">pass{sign}{k}"));
-        let mut table = Table::new(headings.into_iter().chain(rated));
+        let mut table = TextTable::new(headings.into_iter().chain(rated));
         let mut too_few = false;
         for (name, model) in &self.models {
-            let of = |part: fn(&Task) -> Counts| model.tasks.values().map(part).collect::<Vec<_>>();
+            let of = |part: fn(&TaskScores) -> Counts| {
+                model.tasks.values().map(part).collect::<Vec<_>>()
+            };
             let parts = if self.has_base {
                 vec![("base", of(|task| task.base)), ("base+plus", of(|task| task.whole))]
             } else {

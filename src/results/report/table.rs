@@ -6,12 +6,12 @@ use super::terminal::{BOLD, DIM, paint, plain};
 
 /// Cells may be painted; text from outside goes through `one_line` first.
 /// A column in which every cell is empty is left out.
-pub struct Table {
+pub struct TextTable {
     headings: Vec<String>,
     pub(super) rows: Vec<Vec<String>>,
 }
 
-impl Table {
+impl TextTable {
     /// A heading that starts with `>` aligns its column to the right.
     pub fn new(headings: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { headings: headings.into_iter().map(Into::into).collect(), rows: Vec::new() }
@@ -76,7 +76,7 @@ mod tests {
 
     #[test]
     fn columns_line_up_and_empty_ones_go() {
-        let mut table = Table::new(["model", "date", ">n"]);
+        let mut table = TextTable::new(["model", "date", ">n"]);
         table.row([paint(DIM, "模型模"), String::new(), "7".to_owned()]);
         table.row(["b", "", "123"]);
         assert_eq!(plain(&table.render()), "model     n\n模型模    7\nb       123\n");

@@ -7,7 +7,7 @@ use crate::base::{Fingerprint, Verdict};
 
 /// What is paired: a task, and the model where both sides have the same models.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Unit {
+pub struct Pairing {
     pub problem: String,
     pub case: Option<String>,
     pub model: Option<String>,
@@ -19,12 +19,12 @@ type BySuite = BTreeMap<(String, Fingerprint), Counts>;
 /// One of the two sets of trials.
 #[derive(Default)]
 pub struct Side {
-    units: BTreeMap<Unit, BySuite>,
+    units: BTreeMap<Pairing, BySuite>,
     errors: u64,
 }
 
 impl Side {
-    pub fn add(&mut self, unit: Unit, benchmark: &str, suite: Fingerprint, verdict: Verdict) {
+    pub fn add(&mut self, unit: Pairing, benchmark: &str, suite: Fingerprint, verdict: Verdict) {
         if verdict == Verdict::Error {
             self.errors += 1;
         } else {
@@ -39,7 +39,7 @@ impl Side {
 
     fn pool_models(&mut self) {
         for (unit, suites) in std::mem::take(&mut self.units) {
-            let pooled = self.units.entry(Unit { model: None, ..unit }).or_default();
+            let pooled = self.units.entry(Pairing { model: None, ..unit }).or_default();
             suites
                 .into_iter()
                 .for_each(|(suite, counts)| *pooled.entry(suite).or_default() += counts);
@@ -48,7 +48,7 @@ impl Side {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
+pub enum Shift {
     /// Some sample passed before and none does now.
     Broke,
     Worse,
@@ -62,7 +62,7 @@ pub enum Outcome {
     Unchanged,
 }
 
-impl Outcome {
+impl Shift {
     fn of(change: Change) -> Self {
         match change.difference() {
             ..0.0 if change.after.passed == 0 => Self::Broke,
@@ -80,7 +80,7 @@ impl Outcome {
 
 pub struct Comparison {
     /// Sorted by outcome, then by unit.
-    pub rows: Vec<(Outcome, Unit, Change)>,
+    pub rows: Vec<(Shift, Pairing, Change)>,
     /// `None` if no task was judged by the same suite on both sides.
     pub test: Option<Test>,
     pub errors: [u64; 2],
@@ -105,11 +105,7 @@ impl Comparison {
         let (mut rows, mut set_aside, none) = (Vec::new(), 0, Counts::default());
         for (unit, then) in before.units {
             let Some(now) = after.units.remove(&unit) else {
-                rows.push((
-                    Outcome::OnlyBefore,
-                    unit,
-                    Change { before: total(&then), after: none },
-                ));
+                rows.push((Shift::OnlyBefore, unit, Change { before: total(&then), after: none }));
                 continue;
             };
             let all = Change { before: total(&then), after: total(&now) };
@@ -120,16 +116,16 @@ impl Comparison {
             let change = shared.unwrap_or(all);
             set_aside += all.before.samples - change.before.samples;
             set_aside += all.after.samples - change.after.samples;
-            rows.push((shared.map_or(Outcome::SuiteChanged, Outcome::of), unit, change));
+            rows.push((shared.map_or(Shift::SuiteChanged, Shift::of), unit, change));
         }
         rows.extend(after.units.into_iter().map(|(unit, now)| {
-            (Outcome::OnlyAfter, unit, Change { before: none, after: total(&now) })
+            (Shift::OnlyAfter, unit, Change { before: none, after: total(&now) })
         }));
         rows.sort_by_key(|(outcome, ..)| *outcome);
         Self { test: test(&rows), rows, errors: [before.errors, after.errors], set_aside }
     }
 
-    pub fn count(&self, outcome: Outcome) -> usize {
+    pub fn count(&self, outcome: Shift) -> usize {
         self.rows.iter().filter(|row| row.0 == outcome).count()
     }
 }
@@ -140,7 +136,7 @@ fn total(suites: &BySuite) -> Counts {
     total
 }
 
-fn test(rows: &[(Outcome, Unit, Change)]) -> Option<Test> {
+fn test(rows: &[(Shift, Pairing, Change)]) -> Option<Test> {
     let mut tasks = BTreeMap::<_, Vec<Change>>::new();
     for (_, unit, change) in rows.iter().filter(|row| row.0.is_comparable()) {
         tasks.entry((&unit.problem, &unit.case)).or_default().push(*change);

@@ -10,7 +10,7 @@ mod significance;
 use std::fmt;
 use std::ops::AddAssign;
 
-pub use comparison::{Comparison, Outcome, Side, Unit};
+pub use comparison::{Comparison, Pairing, Shift, Side};
 pub use rate::{Rate, pass_all_k, pass_at_k, percent};
 pub use significance::{Change, beyond_noise, drop_p, p_value, paired_p, stratified_drop_p};
 

@@ -11,7 +11,7 @@ use super::toolchain::Toolchain;
 use super::{BuildError, Runner, Source, java, python};
 use crate::base::text::clip;
 use crate::base::{Fault, Fingerprinter, cache};
-use crate::run::sandbox::{Ending, File, Job, Limits, Run};
+use crate::run::sandbox::{Ending, Job, Limits, NamedFile, Run};
 
 const LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 2 << 30, output: 64 << 20 };
 const CACHE_AREA: &str = "builds";
@@ -22,9 +22,9 @@ const CACHE_BYTES: u64 = 512 << 20;
 pub struct Program {
     pub(super) toolchain: Arc<Toolchain>,
     pub(super) server: Server,
-    names: Names,
+    names: Fillers,
     /// Laid out afresh for each run.
-    pub(super) files: Vec<File>,
+    pub(super) files: Vec<NamedFile>,
     /// Python's compiled code.
     pub(super) code: Vec<u8>,
 }
@@ -40,14 +40,14 @@ impl Program {
 
 /// What the placeholders of a language's commands stand for.
 #[derive(Default)]
-struct Names {
+struct Fillers {
     source: String,
     sources: Vec<String>,
     classes: java::Classes,
     module: &'static str,
 }
 
-impl Names {
+impl Fillers {
     /// The ways to take `source`, the likeliest first.
     fn of(language: &Language, source: &Source) -> Vec<Self> {
         let is_module = |line: &str| {
@@ -123,7 +123,7 @@ impl Runner {
         cached: bool,
     ) -> Result<Program, BuildError> {
         let mut first_complaint = None;
-        for names in Names::of(&toolchain.language, source) {
+        for names in Fillers::of(&toolchain.language, source) {
             let mut files = source.support.clone();
             files.push((names.source.clone(), source.bytes(toolchain.language.family)));
             let toolchain = Arc::clone(toolchain);
@@ -230,7 +230,7 @@ fn accept(run: Run, source: &Source) -> Result<Run, BuildError> {
     })
 }
 
-fn pack(files: &[File]) -> Vec<u8> {
+fn pack(files: &[NamedFile]) -> Vec<u8> {
     let mut packed = Vec::new();
     for field in files.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]) {
         packed.extend((field.len() as u64).to_le_bytes());
@@ -239,7 +239,7 @@ fn pack(files: &[File]) -> Vec<u8> {
     packed
 }
 
-fn unpack(mut packed: &[u8]) -> Option<Vec<File>> {
+fn unpack(mut packed: &[u8]) -> Option<Vec<NamedFile>> {
     fn field(packed: &mut &[u8]) -> Option<Vec<u8>> {
         let (length, rest) = packed.split_first_chunk()?;
         let (field, rest) = rest.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)?;

@@ -46,7 +46,7 @@ pub struct Language {
 /// An entry as it is written. A key that is absent keeps its built-in value.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
+struct Changes {
     aliases: Option<Vec<String>>,
     extensions: Option<Vec<String>>,
     family: Option<Family>,
@@ -69,7 +69,7 @@ impl Language {
     }
 
     /// Relative paths in `entry` start at `folder`.
-    fn change(&mut self, entry: Entry, folder: &Path) {
+    fn change(&mut self, entry: Changes, folder: &Path) {
         fn set<T>(field: &mut T, value: Option<T>) {
             if let Some(value) = value {
                 *field = value;
@@ -161,7 +161,7 @@ impl Languages {
 
     fn apply(&mut self, file: &Path, text: String) -> Result<(), Fault> {
         let document = Document::parse(file, text)?;
-        let entries: Option<BTreeMap<String, Entry>> = document.deserialize()?;
+        let entries: Option<BTreeMap<String, Changes>> = document.deserialize()?;
         let whole = std::path::absolute(file).unwrap_or_default();
         for (key, entry) in entries.unwrap_or_default() {
             let name = self.named(&key).map_or_else(|| key.to_lowercase(), String::from);

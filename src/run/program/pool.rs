@@ -7,15 +7,15 @@ use crate::run::sandbox::{Job, Limits, Run, Slot};
 
 /// Slots with equal keys can stand in for each other: the toolchain, and a warm interpreter's role
 /// and driver.
-pub type Key = (Fingerprint, Option<(&'static str, &'static str)>);
+pub type SlotKey = (Fingerprint, Option<(&'static str, &'static str)>);
 
 #[derive(Default)]
-pub struct Pool(Mutex<State>);
+pub struct Pool(Mutex<Slots>);
 
 #[derive(Default)]
-struct State {
+struct Slots {
     /// The longest idle comes first.
-    idle: Vec<(Key, Slot)>,
+    idle: Vec<(SlotKey, Slot)>,
     busy: usize,
     busiest: usize,
 }
@@ -24,7 +24,7 @@ impl Pool {
     /// Runs `job` in an idle slot, or else in a new one.
     pub fn run(
         &self,
-        key: Key,
+        key: SlotKey,
         start: impl FnOnce() -> Result<Slot, Fault>,
         job: Job<'_>,
         limits: Limits,

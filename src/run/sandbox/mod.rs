@@ -21,7 +21,7 @@ mod wire;
 use std::time::Duration;
 
 pub use isolation::Isolation;
-pub use scratch::File;
+pub use scratch::NamedFile;
 pub use slot::{Job, Profile, Slot, Warm};
 pub use view::View;
 

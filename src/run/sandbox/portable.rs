@@ -9,7 +9,7 @@ use rustix::net::{RecvFlags, SendFlags};
 
 use super::scratch::Scratch;
 use super::server::check;
-use super::watch::{Census, Demands};
+use super::watch::{Requests, Usage};
 use super::wire::Report;
 use super::{Isolation, View};
 
@@ -60,7 +60,7 @@ impl Gate {
         &self,
         _server: i32,
         _scratch: &Scratch,
-        _demands: &mut Demands,
+        _demands: &mut Requests,
     ) -> io::Result<()> {
         Ok(())
     }
@@ -99,15 +99,15 @@ pub fn anonymous_file() -> io::Result<File> {
 }
 
 /// Nothing is known of a run until it ends, so it seems to sleep throughout.
-pub fn census(_server: i32, _warm: bool, _resident: bool) -> io::Result<Census> {
-    Ok(Census::default())
+pub fn census(_server: i32, _warm: bool, _resident: bool) -> io::Result<Usage> {
+    Ok(Usage::default())
 }
 
-pub fn shared_size(_census: &Census) -> io::Result<u64> {
+pub fn shared_size(_census: &Usage) -> io::Result<u64> {
     Ok(0)
 }
 
-pub fn deleted_size(_census: &Census) -> io::Result<u64> {
+pub fn deleted_size(_census: &Usage) -> io::Result<u64> {
     Ok(0)
 }
 

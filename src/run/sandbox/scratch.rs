@@ -19,7 +19,7 @@ pub const WORK: &str = "work";
 const DEEPEST: usize = 64;
 
 /// A path from the working folder, and the content.
-pub type File = (String, Vec<u8>);
+pub type NamedFile = (String, Vec<u8>);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Room {

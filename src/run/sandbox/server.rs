@@ -1,7 +1,7 @@
 //! The first process in a slot: it raises the walls, then becomes a warm interpreter or stays to
 //! spawn executables.
 //!
-//! This code runs in a fork of a process that may have other threads, so from [`Plan::launch`] on
+//! This code runs in a fork of a process that may have other threads, so from [`Launch::launch`] on
 //! it must not allocate, take a lock or unwind. Everything it needs is prepared before the fork.
 
 use std::ffi::{CStr, CString, c_char, c_int};
@@ -27,7 +27,7 @@ const LONGEST_ORDER: usize = 256 << 10;
 /// A warm interpreter's stack, which cannot follow each run's memory limit.
 const WARM_STACK: u64 = 256 << 20;
 
-pub struct Plan {
+pub struct Launch {
     pub walls: Walls,
     /// The command of a warm interpreter; empty for the spawner.
     pub command: Vec<CString>,
@@ -37,21 +37,21 @@ pub struct Plan {
 }
 
 /// Memory for the spawner to work in.
-struct Room {
+struct Buffers {
     env: Vec<*const c_char>,
     words: Vec<*const c_char>,
     order: Vec<u8>,
     stack: Vec<u8>,
 }
 
-impl Plan {
+impl Launch {
     /// Forks the server with `files` as its standard streams and its socket.
     pub fn launch(&self, files: [BorrowedFd<'_>; 4]) -> io::Result<Pid> {
         let pointers = |all: &[CString]| -> Vec<*const c_char> {
             all.iter().map(|word| word.as_ptr()).chain([ptr::null()]).collect()
         };
         let command = pointers(&self.command);
-        let mut room = Room {
+        let mut room = Buffers {
             env: pointers(&self.env),
             words: vec![ptr::null(); MOST_WORDS + 1],
             order: vec![0; LONGEST_ORDER],
@@ -104,7 +104,7 @@ impl Plan {
         &self,
         control: BorrowedFd<'_>,
         command: &[*const c_char],
-        room: &mut Room,
+        room: &mut Buffers,
     ) -> io::Result<()> {
         limit(Resource::Core, 0);
         limit(Resource::Nofile, OPEN_FILES);
@@ -124,7 +124,7 @@ impl Plan {
         }
     }
 
-    fn run(&self, files: &wire::Descriptors, room: &mut Room) -> io::Result<Report> {
+    fn run(&self, files: &wire::Descriptors, room: &mut Buffers) -> io::Result<Report> {
         let [Some(input), Some(output), Some(errors), Some(order)] = files else {
             return Err(io::Error::from_raw_os_error(libc::EMFILE));
         };

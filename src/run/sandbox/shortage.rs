@@ -11,7 +11,7 @@ use memchr::memmem;
 use rustix::process::{Resource, getrlimit};
 
 use super::scratch::Scratch;
-use super::watch::Seen;
+use super::watch::Observed;
 use super::{Ending, Limits, OPEN_FILES, Run, platform};
 
 const NO_SPACE: &[&str] = &["No space left on device", "Disk quota exceeded", "ENOSPC"];
@@ -53,24 +53,24 @@ pub fn allows_files(limits: Limits) -> bool {
 }
 
 /// A run that has ended, and what was seen of the machine around it.
-pub struct Scene<'a> {
+pub struct Aftermath<'a> {
     pub run: &'a Run,
     pub limits: Limits,
     /// The scratch folder, if it is on the machine's disk.
     pub disk: Option<&'a Scratch>,
-    pub seen: &'a Seen,
+    pub seen: &'a Observed,
     /// [`platform::memory_kills`] at some time before the run.
     pub memory_kills: u64,
 }
 
-impl Scene<'_> {
+impl Aftermath<'_> {
     /// Fails if the run's result cannot be put down to the program.
     pub fn check(&self) -> io::Result<()> {
         self.shortage()?.map_or(Ok(()), |cause| Err(io::Error::other(cause)))
     }
 
     fn shortage(&self) -> io::Result<Option<String>> {
-        let Self { run, limits, seen: &Seen { cramped, .. }, .. } = *self;
+        let Self { run, limits, seen: &Observed { cramped, .. }, .. } = *self;
         let signal = match run.ending {
             Ending::Exited(_) | Ending::WallLimit => None,
             Ending::Signalled(signal) => Some(signal),

@@ -16,9 +16,9 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group
 
 use super::platform::{self, Gate, Walls};
 use super::scratch::{Scratch, WORK};
-use super::server::Plan;
-use super::shortage::Scene;
-use super::watch::{Seen, Watch};
+use super::server::Launch;
+use super::shortage::Aftermath;
+use super::watch::{Observed, Watch};
 use super::wire::{self, Report};
 use super::{Ending, Isolation, Limits, Run, View};
 use crate::base::Fault;
@@ -149,7 +149,7 @@ impl Slot {
         let files = [input.as_fd(), output.as_fd(), errors.as_fd(), order.as_fd()];
         wire::send(self.control.as_fd(), &[0], &files)?;
         let (ending, seen) = Watch { slot: self, streams: [&output, &errors], limits }.wait()?;
-        let Seen { cpu, report, .. } = seen;
+        let Observed { cpu, report, .. } = seen;
         match report {
             Some(report) if report.errno != 0 => {
                 let error = io::Error::from_raw_os_error(report.errno);
@@ -162,7 +162,8 @@ impl Slot {
         let stdout = part(&output, 0, output.metadata()?.len().min(limits.output))?;
         let mut run = Run { ending, stdout, stderr: ends(&errors)?, cpu, collected: Vec::new() };
         let disk = self.is_on_disk().then_some(&self.scratch);
-        Scene { run: &run, limits, disk, seen: &seen, memory_kills: self.memory_kills }.check()?;
+        Aftermath { run: &run, limits, disk, seen: &seen, memory_kills: self.memory_kills }
+            .check()?;
         let names: Vec<String> = match job.collect {
             Some(names) => names.iter().map(|&name| name.to_owned()).collect(),
             None if ending == Ending::Exited(0) => {
@@ -235,7 +236,7 @@ fn private_folder() -> io::Result<tempfile::TempDir> {
     })
 }
 
-fn plan(isolation: Isolation, profile: &Profile<'_>, root: &Path) -> io::Result<Plan> {
+fn plan(isolation: Isolation, profile: &Profile<'_>, root: &Path) -> io::Result<Launch> {
     let work = CString::new(root.join(WORK).as_os_str().as_bytes())?;
     let mut command = Vec::new();
     if let Some(warm) = &profile.warm {
@@ -258,7 +259,7 @@ fn plan(isolation: Isolation, profile: &Profile<'_>, root: &Path) -> io::Result<
         .map(|(name, value)| CString::new([name.as_bytes(), b"=", value.as_bytes()].concat()));
     profile.view.check()?;
     let walls = Walls::prepare(isolation, profile.view, root)?;
-    Ok(Plan { walls, command, env: env.collect::<Result<_, _>>()?, work })
+    Ok(Launch { walls, command, env: env.collect::<Result<_, _>>()?, work })
 }
 
 fn file_of(bytes: &[u8]) -> io::Result<fs::File> {

@@ -25,7 +25,7 @@ const LONGEST_WAIT: u32 = 50;
 
 /// The processes of a run at one moment.
 #[derive(Default)]
-pub struct Census {
+pub struct Usage {
     pub processes: Vec<i32>,
     pub tasks: usize,
     /// Includes the slot's earlier runs.
@@ -38,7 +38,7 @@ pub struct Census {
     pub busy: bool,
 }
 
-impl Census {
+impl Usage {
     /// Only a run that the gate does not see can get this far past the bound on tasks.
     pub fn is_swarm(&self) -> bool {
         self.tasks > 4 * platform::most_tasks()
@@ -47,7 +47,7 @@ impl Census {
 
 /// What a run has asked the kernel for, as far as the slot's gate has seen.
 #[derive(Default)]
-pub struct Demands {
+pub struct Requests {
     /// No fewer than its live threads and processes.
     pub tasks: usize,
     /// Whether it has forked past the bound on those.
@@ -65,7 +65,7 @@ pub struct Watch<'a> {
 
 /// What the ticks, the gate and the server have seen of a run.
 #[derive(Default)]
-pub struct Seen {
+pub struct Observed {
     ticks: u32,
     idle: Duration,
     pub cpu: Duration,
@@ -73,14 +73,14 @@ pub struct Seen {
     crowded: bool,
     /// Whether the disk was ever seen to lack room for the run's quota.
     pub cramped: bool,
-    pub demands: Demands,
+    pub demands: Requests,
     /// Without one the run is still going, and must be stopped.
     pub report: Option<Report>,
 }
 
 impl Watch<'_> {
-    pub fn wait(&self) -> io::Result<(Ending, Seen)> {
-        let (mut seen, control) = (Seen::default(), self.slot.control.as_fd());
+    pub fn wait(&self) -> io::Result<(Ending, Observed)> {
+        let (mut seen, control) = (Observed::default(), self.slot.control.as_fd());
         let start = Instant::now();
         let mut ticked = start;
         loop {
@@ -121,12 +121,12 @@ impl Watch<'_> {
         }
     }
 
-    fn census(&self) -> io::Result<Census> {
+    fn census(&self) -> io::Result<Usage> {
         platform::census(self.slot.server(), self.slot.warm, self.slot.resident)
     }
 
     /// The limit that the run has broken, if any.
-    fn tick(&self, seen: &mut Seen, passed: Duration) -> io::Result<Option<Ending>> {
+    fn tick(&self, seen: &mut Observed, passed: Duration) -> io::Result<Option<Ending>> {
         let Limits { time, memory, .. } = self.limits;
         let census = self.census()?;
         seen.ticks = seen.ticks.saturating_add(1);
@@ -155,7 +155,7 @@ impl Watch<'_> {
         })
     }
 
-    fn overdrew(&self, seen: &mut Seen, unnamed: u64) -> io::Result<bool> {
+    fn overdrew(&self, seen: &mut Observed, unnamed: u64) -> io::Result<bool> {
         let room = self.slot.scratch.room(unnamed)?;
         seen.cramped |= room == Room::Cramped;
         Ok(room == Room::Overdrawn)
@@ -168,7 +168,7 @@ impl Watch<'_> {
     }
 
     /// The same limits again, so that the ending does not depend on when the ticks fell.
-    fn conclude(&self, report: Report, seen: &mut Seen) -> io::Result<Ending> {
+    fn conclude(&self, report: Report, seen: &mut Observed) -> io::Result<Ending> {
         seen.cpu = Duration::from_micros(report.microseconds);
         if report.leftovers {
             seen.cpu = seen.cpu.max(self.census()?.cpu.saturating_sub(self.slot.spent));

@@ -14,7 +14,7 @@ use std::time::Duration;
 pub use archive::{is_archive, unpack};
 use serde_json::Value;
 
-use self::programs::Reader;
+use self::programs::Programs;
 use self::rules::Demands;
 pub use self::timing::Timing;
 use super::{Case, Code, Loader, Problem, Role, Tools, Validator, entries};
@@ -202,7 +202,7 @@ fn positive(text: &str) -> Option<f64> {
 pub fn load(id: &str, folder: &Path, loader: Loader<'_>) -> Result<Problem, Fault> {
     let metadata = Metadata::read(folder)?;
     let constants = metadata.constants();
-    let reader = Reader { languages: loader.languages, constants: &constants };
+    let reader = Programs { languages: loader.languages, constants: &constants };
     // Where the package names none, the limits that the specification calls typical.
     let tool_limits = Limits {
         time: Duration::from_secs_f64(metadata.number("/limits/validation_time")?.unwrap_or(60.0)),
@@ -291,7 +291,7 @@ fn output_validators(folder: &Path, metadata: &Metadata) -> Result<Vec<PathBuf>,
     Ok(found)
 }
 
-fn included(folder: &Path, reader: Reader<'_>) -> Result<Vec<(String, Files)>, Fault> {
+fn included(folder: &Path, reader: Programs<'_>) -> Result<Vec<(String, Files)>, Fault> {
     let folders = listed(&folder.join("include"))?.into_iter().filter(|path| path.is_dir());
     let included = folders.map(|path| {
         let code = path.file_name().unwrap_or_default().to_string_lossy();

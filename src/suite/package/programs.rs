@@ -21,7 +21,7 @@ const MODULE: &str = include_str!("module.py");
 type Read<T> = Result<Result<T, Fault>, Fault>;
 
 #[derive(Clone, Copy)]
-pub(super) struct Reader<'a> {
+pub(super) struct Programs<'a> {
     pub languages: &'a Languages,
     pub constants: &'a Constants,
 }
@@ -46,7 +46,7 @@ pub fn files_under(path: &Path) -> Result<Files, Fault> {
     Ok(files)
 }
 
-impl Reader<'_> {
+impl Programs<'_> {
     pub fn files(self, path: &Path) -> Result<Files, Fault> {
         let filled = |bytes| {
             String::from_utf8(bytes).map_or_else(

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::programs::Reader;
+use super::programs::Programs;
 use super::rules::{self, Demands};
 use super::{listed, read_yaml};
 use crate::base::{Answer, Candidate, Fault};
@@ -11,7 +11,7 @@ use crate::suite::Case;
 pub(super) fn read(
     problem: &str,
     folder: &Path,
-    reader: Reader<'_>,
+    reader: Programs<'_>,
     legacy: bool,
     cases: &[Case],
     skipped: &mut Vec<(PathBuf, Fault)>,

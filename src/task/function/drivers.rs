@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use super::wire::{Value, Writer};
+use super::wire::{Datum, Encoder};
 use crate::base::{Fault, Fingerprint, Fingerprinter};
 use crate::run::program::{Driver, Runner};
 use crate::run::sandbox::Limits;
@@ -40,10 +40,10 @@ const TRUSTED_LIMITS: Limits =
     Limits { time: Duration::from_secs(60), memory: 2 << 30, output: 256 << 20 };
 
 /// Sends a request to the trusted process. Its refusals come back as faults.
-pub fn ask(runner: &Runner, request: &Writer) -> Result<Vec<u8>, Fault> {
+pub fn ask(runner: &Runner, request: &Encoder) -> Result<Vec<u8>, Fault> {
     let reply = runner.serve(&TRUSTED, &request.0, TRUSTED_LIMITS)?;
     match reply.first() {
-        Some(b'u') => Err(Fault::new(Value::read(&reply).text())),
+        Some(b'u') => Err(Fault::new(Datum::read(&reply).text())),
         _ => Ok(reply),
     }
 }

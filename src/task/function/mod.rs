@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use self::process::Solution;
 use self::script::ScriptTests;
-use self::table::{Call, Calls, Table};
+use self::table::{Call, CallTable, Calls};
 use super::code::Offered;
 use super::tally::with_miss;
 use super::{Bench, Fuzzed, Stopped, Task};
@@ -41,7 +41,7 @@ pub struct FunctionTask {
 enum Tests {
     Script(ScriptTests),
     /// With the tests that a published reference has to pass.
-    Table(Box<Table>, Option<ScriptTests>),
+    CallTable(Box<CallTable>, Option<ScriptTests>),
 }
 
 /// A solution that is ready to be called.
@@ -61,11 +61,11 @@ impl FunctionTask {
         let tests = self.tests.get_or_init(|| {
             Ok(match &function.published {
                 Some(Published::Script(script)) => Tests::Script(ScriptTests::new(script)),
-                Some(Published::Inputs(inputs)) => Tests::Table(
+                Some(Published::Inputs(inputs)) => Tests::CallTable(
                     table(Calls::Published(Arc::clone(inputs))),
                     inputs.original.as_ref().map(ScriptTests::new),
                 ),
-                None => Tests::Table(table(Calls::of_cases(&bench.oracle)?), None),
+                None => Tests::CallTable(table(Calls::of_cases(&bench.oracle)?), None),
             })
         });
         tests.as_ref().map_err(Fault::clone)
@@ -179,7 +179,7 @@ impl Callable<'_> {
                 }
                 judged
             }),
-            Tests::Table(table, original) => {
+            Tests::CallTable(table, original) => {
                 original.iter().try_for_each(|tests| bench.workers.one(|| own_failure(tests)))?;
                 table.judge(bench, &self.solution, bench.scope(only, table.len(), index)?)
             }
@@ -234,16 +234,16 @@ fn reference(bench: &Bench, function: &Function) -> Option<Source> {
     }
 }
 
-fn table(bench: &Bench, function: &Function, calls: Calls) -> Table {
+fn table(bench: &Bench, function: &Function, calls: Calls) -> CallTable {
     let rule = match &function.published {
         Some(Published::Inputs(inputs)) => inputs.rule,
         _ => Rule::Within(function.tolerance),
     };
-    Table::new(&function.entry_point, reference(bench, function), calls, rule)
+    CallTable::new(&function.entry_point, reference(bench, function), calls, rule)
 }
 
 /// A table of one call that is not a case.
-fn one_call(bench: &Bench, function: &Function, arguments: &[u8]) -> Result<Table, Fault> {
+fn one_call(bench: &Bench, function: &Function, arguments: &[u8]) -> Result<CallTable, Fault> {
     let table =
         table(bench, function, Calls::Written(vec![Call::new("generated", arguments, None)]));
     match table.reference {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::drivers::CALLER;
-use super::wire::{Value, Writer};
+use super::wire::{Datum, Encoder};
 use crate::base::text::clip;
 use crate::base::{Judgement, Verdict};
 use crate::reply::code::why_rejected;
@@ -34,7 +34,7 @@ pub enum Caller {
     UnderTests,
 }
 
-pub struct Job<'a> {
+pub struct CallJob<'a> {
     pub solution: &'a Solution<'a>,
     pub caller: Caller,
     pub calls: &'a [Vec<u8>],
@@ -48,7 +48,7 @@ pub struct Job<'a> {
 
 /// What one call did.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Report<'a> {
+pub struct Reported<'a> {
     /// `v` for a value, `m` for a value and changed arguments, `x` for an error.
     pub kind: u8,
     pub payload: &'a [u8],
@@ -73,7 +73,7 @@ impl Transcript {
     /// What each of the `calls` calls did, up to and including the one that ended the process.
     ///
     /// A process that ends badly after its last report is not believed on that one.
-    pub fn results(&self, calls: usize) -> impl Iterator<Item = Result<Report<'_>, Mishap>> {
+    pub fn results(&self, calls: usize) -> impl Iterator<Item = Result<Reported<'_>, Mishap>> {
         let believed = calls.saturating_sub(self.cut_short.is_some().into());
         let reported = reports(&self.bytes).take(believed).map(|(report, _)| Ok(report));
         reported.chain(self.cut_short.clone().map(Err))
@@ -81,24 +81,24 @@ impl Transcript {
 }
 
 /// Every whole report in `bytes`, with its CPU seconds.
-fn frames(mut bytes: &[u8]) -> impl Iterator<Item = (Report<'_>, f64)> {
+fn frames(mut bytes: &[u8]) -> impl Iterator<Item = (Reported<'_>, f64)> {
     std::iter::from_fn(move || {
         let (&[kind, a, b, c, d, length @ ..], rest) = bytes.split_first_chunk::<9>()?;
         let (payload, rest) = rest.split_at_checked(u32::from_le_bytes(length) as usize)?;
         bytes = rest;
-        Some((Report { kind, payload }, f64::from(u32::from_le_bytes([a, b, c, d])) / 1e6))
+        Some((Reported { kind, payload }, f64::from(u32::from_le_bytes([a, b, c, d])) / 1e6))
     })
 }
 
 /// The reports on calls in a transcript's bytes, with their CPU seconds.
-pub fn reports(bytes: &[u8]) -> impl Iterator<Item = (Report<'_>, f64)> {
-    let on_loading = |report: &Report<'_>| b"br".contains(&report.kind);
+pub fn reports(bytes: &[u8]) -> impl Iterator<Item = (Reported<'_>, f64)> {
+    let on_loading = |report: &Reported<'_>| b"br".contains(&report.kind);
     frames(bytes)
         .skip_while(move |(report, _)| on_loading(report))
         .take_while(|(report, _)| b"vmx".contains(&report.kind))
 }
 
-impl<'a> Report<'a> {
+impl<'a> Reported<'a> {
     /// Appends it as a process would have sent it.
     pub fn write(self, bytes: &mut Vec<u8>) {
         bytes.extend([self.kind, 0, 0, 0, 0]);
@@ -107,8 +107,8 @@ impl<'a> Report<'a> {
     }
 
     /// The returned value, read only so far as it could equal one of `like` bytes.
-    pub fn value(self, like: usize) -> Result<Value<'a>, Mishap> {
-        let value = Value::read_at_most(self.payload, like.saturating_add(1 << 20));
+    pub fn value(self, like: usize) -> Result<Datum<'a>, Mishap> {
+        let value = Datum::read_at_most(self.payload, like.saturating_add(1 << 20));
         match self.kind {
             b'v' => Ok(value),
             b'm' => Ok(value.at(0).clone()),
@@ -118,7 +118,7 @@ impl<'a> Report<'a> {
 }
 
 /// From (built-in type, own type, message, line of source).
-fn raised(error: &Value<'_>) -> Mishap {
+fn raised(error: &Datum<'_>) -> Mishap {
     let [known, name, message, line] = [0, 1, 2, 3].map(|i| clip(&error.at(i).text(), 300));
     let mut what = match (known.as_str(), message.is_empty()) {
         ("SystemExit", _) => format!("called exit({message})"),
@@ -131,7 +131,7 @@ fn raised(error: &Value<'_>) -> Mishap {
     Mishap { verdict: if known == "MemoryError" { Verdict::Memory } else { Verdict::Crash }, what }
 }
 
-impl Job<'_> {
+impl CallJob<'_> {
     /// It stops at a solution that does not get as far as a call.
     pub fn run(&self, runner: &Runner) -> Result<Transcript, Stopped> {
         let files = lent(&self.solution.source.support);
@@ -142,10 +142,10 @@ impl Job<'_> {
         self.read(runner.run_driver(&CALLER, call, limits)?, limits)
     }
 
-    fn request(&self) -> Writer {
+    fn request(&self) -> Encoder {
         let Solution { prompt, source, entry_point } = self.solution;
         let reference = matches!(self.caller, Caller::Reference);
-        let mut request = Writer::default();
+        let mut request = Encoder::default();
         request.list(9).text(prompt).text(&source.text).text(entry_point).blobs(self.calls);
         request.numbers(self.allowances).number(self.limits.time.as_secs_f64());
         request.number(if reference { PAGE_BYTES } else { 0.0 });
@@ -173,15 +173,15 @@ impl Job<'_> {
         let loading = self.limits.time.as_secs_f64();
         // The first report is sent before any code of the solution's runs.
         match opening.next() {
-            Some(Report { kind: b'b', .. }) => {}
+            Some(Reported { kind: b'b', .. }) => {}
             Some(report) => {
-                let what = raised(&Value::read(report.payload)).what;
+                let what = raised(&Datum::read(report.payload)).what;
                 return Err(fault!("the task's prompt {what}").into());
             }
             None => return Err(fault!("Python {}", stopped(loading).what).into()),
         }
         match opening.next() {
-            Some(Report { kind: b'r', .. }) => {}
+            Some(Reported { kind: b'r', .. }) => {}
             report => return Err(self.not_loaded(report, stopped(loading)).into()),
         }
         drop(opening);
@@ -193,9 +193,9 @@ impl Job<'_> {
         Ok(Transcript { cpu: run.cpu.as_secs_f64(), bytes: run.stdout, cut_short })
     }
 
-    fn not_loaded(&self, report: Option<Report<'_>>, stopped: Mishap) -> Judgement {
-        let Report { kind, payload } = report.unwrap_or(Report { kind: 0, payload: b"" });
-        let said = Value::read_at_most(payload, 10_000);
+    fn not_loaded(&self, report: Option<Reported<'_>>, stopped: Mishap) -> Judgement {
+        let Reported { kind, payload } = report.unwrap_or(Reported { kind: 0, payload: b"" });
+        let said = Datum::read_at_most(payload, 10_000);
         let mishap = match kind {
             b's' => {
                 let error = raised(&said).what.replacen("raised", "the code does not compile:", 1);
@@ -207,7 +207,7 @@ impl Job<'_> {
             }
             b'n' => {
                 let wanted = self.solution.entry_point;
-                let defined: Vec<String> = said.items().iter().map(Value::text).collect();
+                let defined: Vec<String> = said.items().iter().map(Datum::text).collect();
                 let mut finding = format!("the code defines no function `{wanted}`");
                 if let Some(other) = defined.iter().max_by(|a, b| nearer(wanted, a, b)) {
                     finding += &format!("; it defines `{}`", clip(other, 80));

@@ -7,8 +7,8 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::drivers::{self, CACHE_AREA};
-use super::process::{Caller, Job, Mishap, Report, SLOWER, Solution};
-use super::wire::{Value, Writer};
+use super::process::{CallJob, Caller, Mishap, Reported, SLOWER, Solution};
+use super::wire::{Datum, Encoder};
 use super::{miss, show};
 use crate::base::{Fault, Judgement, Verdict, cache};
 use crate::run::program::Runner;
@@ -35,8 +35,8 @@ struct Returned {
 }
 
 impl Returned {
-    fn report(&self) -> Report<'_> {
-        Report { kind: self.kind, payload: &self.payload }
+    fn report(&self) -> Reported<'_> {
+        Reported { kind: self.kind, payload: &self.payload }
     }
 }
 
@@ -62,13 +62,13 @@ struct Rehearsal {
 
 impl Rehearsal {
     fn read(bytes: &[u8]) -> Self {
-        let reply = Value::read(bytes);
+        let reply = Datum::read(bytes);
         let predicted = reply.at(1).items();
-        let answer = |row: &Value<'_>| {
+        let answer = |row: &Datum<'_>| {
             let (kind, payload) = (row.at(0).bytes()?, row.at(1).bytes()?);
             Some(Returned { kind: *kind.first()?, payload: payload.to_vec() })
         };
-        let failure = |row: &Value<'_>| FailedAssertion {
+        let failure = |row: &Datum<'_>| FailedAssertion {
             call: row.at(0).real().unwrap_or(0.0) as usize,
             text: row.at(1).text(),
             stated: row.at(2).bytes().map(Vec::from),
@@ -78,7 +78,7 @@ impl Rehearsal {
             predicted: predicted.iter().filter_map(answer).collect(),
             seconds: predicted.iter().filter_map(|row| row.at(2).real()).sum(),
             failures: reply.at(2).items().iter().map(failure).collect(),
-            finished: matches!(reply.at(3), Value::Bool(true)),
+            finished: matches!(reply.at(3), Datum::Bool(true)),
         }
     }
 
@@ -88,7 +88,7 @@ impl Rehearsal {
 }
 
 /// What the candidate has answered so far.
-struct Progress {
+struct Answered {
     calls: Vec<Vec<u8>>,
     answers: Vec<Returned>,
     /// What became of the first call that has no answer.
@@ -106,7 +106,7 @@ impl ScriptTests {
         calls: &[Vec<u8>],
         answers: &[Returned],
     ) -> Result<Vec<u8>, Fault> {
-        let mut request = Writer::default();
+        let mut request = Encoder::default();
         let Script { prompt, reference, tests, functions, has_check } = &*self.script;
         request.list(4).text("rehearse").list(5).text(prompt).text(reference);
         request.text(tests).texts(functions).flag(*has_check);
@@ -160,9 +160,9 @@ impl ScriptTests {
         let usual: usize = recording.predicted.iter().map(|answer| answer.payload.len()).sum();
         let output = limits.output.min(SPARE_BYTES) + 4 * usual as u64;
         let mut progress =
-            Progress { calls: recording.calls.clone(), answers: Vec::new(), cut_short: None };
+            Answered { calls: recording.calls.clone(), answers: Vec::new(), cut_short: None };
         for _ in 0..MOST_ROUNDS {
-            let job = Job {
+            let job = CallJob {
                 solution,
                 caller: Caller::UnderTests,
                 calls: &progress.calls,
@@ -174,8 +174,10 @@ impl ScriptTests {
             // Earlier answers stand, so that every round gets further even if the candidate is random.
             let settled = progress.answers.len();
             let reports = transcript.results(progress.calls.len()).flatten().skip(settled);
-            let answer =
-                |report: Report<'_>| Returned { kind: report.kind, payload: report.payload.into() };
+            let answer = |report: Reported<'_>| Returned {
+                kind: report.kind,
+                payload: report.payload.into(),
+            };
             progress.answers.extend(reports.map(answer));
             progress.cut_short = transcript.cut_short;
             let as_recorded = progress.calls == recording.calls
@@ -210,7 +212,7 @@ impl ScriptTests {
 fn conclude(
     recording: &Rehearsal,
     replay: &Rehearsal,
-    progress: &Progress,
+    progress: &Answered,
     only: Option<Range<usize>>,
 ) -> Result<(Judgement, Option<Miss>), Stopped> {
     let made = replay.calls.len();
@@ -236,7 +238,7 @@ fn conclude(
             return Err(Fault::new("the task's tests failed on a call that was never made").into());
         };
         let got = answer.report().value(0);
-        let mut ranked = match stated.as_deref().map(Value::read).or_else(|| exemplar(*index)) {
+        let mut ranked = match stated.as_deref().map(Datum::read).or_else(|| exemplar(*index)) {
             Some(expected) => miss::against(call, &expected, &got),
             None => miss::against_words(call, format!("a value for which {text}"), &got),
         };

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::compare::equal;
-use super::wire::{Object, Value};
+use super::wire::{Datum, Foreign};
 use crate::base::text::{clip, count};
 
 const VALUE_WIDTH: usize = 400;
@@ -12,37 +12,37 @@ const CALL_WIDTH: usize = 1000;
 const MOST_BITS: u64 = 100_000;
 
 /// The `repr` of a value, clipped.
-pub fn value(value: &Value<'_>) -> String {
-    let mut page = Page { text: String::new(), width: VALUE_WIDTH };
+pub fn value(value: &Datum<'_>) -> String {
+    let mut page = Repr { text: String::new(), width: VALUE_WIDTH };
     page.value(value);
     let size = match value {
         _ if page.text.chars().count() <= VALUE_WIDTH => return page.text,
-        Value::Str(text) => count(String::from_utf8_lossy(text).chars().count(), "character"),
-        Value::List(items) | Value::Tuple(items) | Value::Set(items) => count(items.len(), "item"),
-        Value::Dict(pairs) => count(pairs.len(), "item"),
-        Value::Big(_) => count(page.text.trim_start_matches('-').len(), "digit"),
+        Datum::Str(text) => count(String::from_utf8_lossy(text).chars().count(), "character"),
+        Datum::List(items) | Datum::Tuple(items) | Datum::Set(items) => count(items.len(), "item"),
+        Datum::Dict(pairs) => count(pairs.len(), "item"),
+        Datum::Big(_) => count(page.text.trim_start_matches('-').len(), "digit"),
         _ => return clip(&page.text, VALUE_WIDTH),
     };
     format!("{} ({size})", clip(&page.text, VALUE_WIDTH))
 }
 
 /// The whole `repr` of a value.
-pub fn in_full(value: &Value<'_>) -> String {
-    let mut page = Page { text: String::new(), width: usize::MAX };
+pub fn in_full(value: &Datum<'_>) -> String {
+    let mut page = Repr { text: String::new(), width: usize::MAX };
     page.value(value);
     page.text
 }
 
 /// `name(arguments)`, clipped.
 pub fn call(call: &[u8]) -> String {
-    let call = Value::read(call);
-    let mut page = Page { text: call.at(0).text(), width: CALL_WIDTH };
+    let call = Datum::read(call);
+    let mut page = Repr { text: call.at(0).text(), width: CALL_WIDTH };
     page.arguments(call.at(1), call.at(2));
     clip(&page.text, CALL_WIDTH)
 }
 
 /// What a reader could miss in the two values as shown: their types, or where long ones part.
-pub fn difference(expected: &Value<'_>, got: &Value<'_>) -> Option<String> {
+pub fn difference(expected: &Datum<'_>, got: &Datum<'_>) -> Option<String> {
     let (wanted, found) = (kind(expected), kind(got));
     if wanted != found {
         return Some(format!("it returned {found} where {wanted} is expected"));
@@ -51,18 +51,18 @@ pub fn difference(expected: &Value<'_>, got: &Value<'_>) -> Option<String> {
         return None;
     }
     match (expected, got) {
-        (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => {
+        (Datum::List(a), Datum::List(b)) | (Datum::Tuple(a), Datum::Tuple(b)) => {
             Some(match a.iter().zip(b).position(|(a, b)| !equal(a, b)) {
                 Some(i) => format!("item {i} is {}, not {}", value(&b[i]), value(&a[i])),
                 None => format!("it returned {}, not {}", count(b.len(), "item"), a.len()),
             })
         }
-        (Value::Str(_), Value::Str(_)) => {
+        (Datum::Str(_), Datum::Str(_)) => {
             let (a, b) = (expected.text(), got.text());
             let at = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
             let [a, b] = [a, b].map(|text| {
                 let rest: String = text.chars().skip(at).take(20).collect();
-                value(&Value::Str(rest.as_bytes()))
+                value(&Datum::Str(rest.as_bytes()))
             });
             Some(format!("from index {at} the string reads {b}, not {a}"))
         }
@@ -70,19 +70,19 @@ pub fn difference(expected: &Value<'_>, got: &Value<'_>) -> Option<String> {
     }
 }
 
-fn kind(value: &Value<'_>) -> String {
+fn kind(value: &Datum<'_>) -> String {
     let name = match value {
-        Value::None => "None",
-        Value::Ellipsis => "Ellipsis",
-        Value::Bool(_) => "a bool",
-        Value::Int(_) | Value::Big(_) | Value::Float(_) | Value::Complex(..) => "a number",
-        Value::Str(_) => "a string",
-        Value::Bytes(_) => "bytes",
-        Value::List(_) => "a list",
-        Value::Tuple(_) => "a tuple",
-        Value::Set(_) => "a set",
-        Value::Dict(_) => "a dict",
-        Value::Object(object) => {
+        Datum::None => "None",
+        Datum::Ellipsis => "Ellipsis",
+        Datum::Bool(_) => "a bool",
+        Datum::Int(_) | Datum::Big(_) | Datum::Float(_) | Datum::Complex(..) => "a number",
+        Datum::Str(_) => "a string",
+        Datum::Bytes(_) => "bytes",
+        Datum::List(_) => "a list",
+        Datum::Tuple(_) => "a tuple",
+        Datum::Set(_) => "a set",
+        Datum::Dict(_) => "a dict",
+        Datum::Foreign(object) => {
             return format!("an object (`{}`)", clip(&String::from_utf8_lossy(object.name), 60));
         }
     };
@@ -100,13 +100,13 @@ fn float(number: f64) -> String {
     }
 }
 
-struct Page {
+struct Repr {
     text: String,
     /// Characters. Writing stops some way past it.
     width: usize,
 }
 
-impl Page {
+impl Repr {
     fn is_full(&self) -> bool {
         self.text.len() / 4 > self.width
     }
@@ -123,37 +123,37 @@ impl Page {
         self.text.push_str(ends[1]);
     }
 
-    fn value(&mut self, value: &Value<'_>) {
+    fn value(&mut self, value: &Datum<'_>) {
         match value {
-            Value::Str(text) => self.quoted(String::from_utf8_lossy(text).chars(), text, false),
-            Value::Bytes(bytes) => self.quoted(bytes.iter().map(|&b| char::from(b)), bytes, true),
-            Value::List(items) => self.each(["[", "]"], items, Self::value),
-            Value::Tuple(items) if items.len() == 1 => self.each(["(", ",)"], items, Self::value),
-            Value::Tuple(items) => self.each(["(", ")"], items, Self::value),
-            Value::Set(items) if items.is_empty() => self.text.push_str("set()"),
-            Value::Set(items) => self.each(["{", "}"], items, Self::value),
-            Value::Dict(pairs) => self.each(["{", "}"], pairs, |page, (key, item)| {
+            Datum::Str(text) => self.quoted(String::from_utf8_lossy(text).chars(), text, false),
+            Datum::Bytes(bytes) => self.quoted(bytes.iter().map(|&b| char::from(b)), bytes, true),
+            Datum::List(items) => self.each(["[", "]"], items, Self::value),
+            Datum::Tuple(items) if items.len() == 1 => self.each(["(", ",)"], items, Self::value),
+            Datum::Tuple(items) => self.each(["(", ")"], items, Self::value),
+            Datum::Set(items) if items.is_empty() => self.text.push_str("set()"),
+            Datum::Set(items) => self.each(["{", "}"], items, Self::value),
+            Datum::Dict(pairs) => self.each(["{", "}"], pairs, |page, (key, item)| {
                 page.value(key);
                 page.text.push_str(": ");
                 page.value(item);
             }),
-            Value::Object(object) => self.object(object),
+            Datum::Foreign(object) => self.object(object),
             atom => self.atom(atom),
         }
     }
 
-    fn atom(&mut self, atom: &Value<'_>) {
+    fn atom(&mut self, atom: &Datum<'_>) {
         let short = |number| float(number).trim_end_matches(".0").to_owned();
         self.text.push_str(&match atom {
-            Value::Bool(true) => "True".to_owned(),
-            Value::Bool(false) => "False".to_owned(),
-            Value::Int(number) => number.to_string(),
-            Value::Big(number) if number.bits() > MOST_BITS && self.width < usize::MAX => {
+            Datum::Bool(true) => "True".to_owned(),
+            Datum::Bool(false) => "False".to_owned(),
+            Datum::Int(number) => number.to_string(),
+            Datum::Big(number) if number.bits() > MOST_BITS && self.width < usize::MAX => {
                 format!("<an integer of {} bits>", number.bits())
             }
-            Value::Big(number) => number.to_string(),
-            Value::Float(number) => float(*number),
-            Value::Complex(real, imaginary) => {
+            Datum::Big(number) => number.to_string(),
+            Datum::Float(number) => float(*number),
+            Datum::Complex(real, imaginary) => {
                 let sign = if imaginary.is_sign_negative() { "" } else { "+" };
                 format!("({}{sign}{}j)", short(*real), short(*imaginary))
             }
@@ -179,20 +179,20 @@ impl Page {
         self.text.push(quote);
     }
 
-    fn keyword(&mut self, name: &Value<'_>, value: &Value<'_>) {
+    fn keyword(&mut self, name: &Datum<'_>, value: &Datum<'_>) {
         self.text.push_str(&name.text());
         self.text.push('=');
         self.value(value);
     }
 
-    fn arguments(&mut self, arguments: &Value<'_>, keywords: &Value<'_>) {
+    fn arguments(&mut self, arguments: &Datum<'_>, keywords: &Datum<'_>) {
         self.each(["(", ""], arguments.items(), Self::value);
-        let keywords = if let Value::Dict(pairs) = keywords { &pairs[..] } else { &[] };
+        let keywords = if let Datum::Dict(pairs) = keywords { &pairs[..] } else { &[] };
         let comma = if keywords.is_empty() || arguments.items().is_empty() { "" } else { ", " };
         self.each([comma, ")"], keywords, |page, (name, value)| page.keyword(name, value));
     }
 
-    fn object(&mut self, object: &Object<'_>) {
+    fn object(&mut self, object: &Foreign<'_>) {
         let name = String::from_utf8_lossy(object.name);
         if object.is_featureless() {
             _ = write!(self.text, "<{name}>");
@@ -220,22 +220,22 @@ mod tests {
     #[test]
     fn values_read_as_in_python() {
         let items = [
-            Value::Float(1e-7),
-            Value::Float(1e16),
-            Value::Float(f64::NAN),
-            Value::Complex(1.0, -2.5),
-            Value::Str("it's\n\u{a0}é".as_bytes()),
-            Value::Bytes(b"\xff"),
-            Value::Tuple([Value::None].into()),
-            Value::Set([].into()),
+            Datum::Float(1e-7),
+            Datum::Float(1e16),
+            Datum::Float(f64::NAN),
+            Datum::Complex(1.0, -2.5),
+            Datum::Str("it's\n\u{a0}é".as_bytes()),
+            Datum::Bytes(b"\xff"),
+            Datum::Tuple([Datum::None].into()),
+            Datum::Set([].into()),
         ];
         let python = r#"[1e-07, 1e+16, nan, (1-2.5j), "it's\n\xa0é", b'\xff', (None,), set()]"#;
-        assert_eq!(value(&Value::List(items.into())), python);
+        assert_eq!(value(&Datum::List(items.into())), python);
     }
 
     #[test]
     fn long_values_are_clipped_and_their_difference_is_found() {
-        let list = |last| Value::List((0..999).chain([last]).map(Value::Int).collect());
+        let list = |last| Datum::List((0..999).chain([last]).map(Datum::Int).collect());
         assert!(value(&list(0)).ends_with("… (1000 items)"));
         assert_eq!(difference(&list(7), &list(8)).unwrap(), "item 999 is 8, not 7");
     }

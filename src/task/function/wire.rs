@@ -7,7 +7,7 @@ const MAX_DEPTH: usize = 800;
 
 /// A Python value. Text is UTF-8 in which lone surrogates may occur.
 #[derive(Clone, Debug)]
-pub enum Value<'a> {
+pub enum Datum<'a> {
     None,
     Ellipsis,
     Bool(bool),
@@ -21,29 +21,29 @@ pub enum Value<'a> {
     Tuple(Box<[Self]>),
     Set(Box<[Self]>),
     Dict(Box<[(Self, Self)]>),
-    Object(Box<Object<'a>>),
+    Foreign(Box<Foreign<'a>>),
 }
 
 /// What is known of a value that is not built-in data.
 #[derive(Clone, Debug)]
-pub struct Object<'a> {
+pub struct Foreign<'a> {
     pub name: &'a [u8],
     /// What iterating over it gave: a tuple, or `None`.
-    pub items: Value<'a>,
+    pub items: Datum<'a>,
     /// A tuple of (name, value) pairs, or `None`.
-    pub attributes: Value<'a>,
+    pub attributes: Datum<'a>,
     /// The (arguments, keywords) that tests built it from, or `None`.
-    pub made: Value<'a>,
+    pub made: Datum<'a>,
 }
 
-impl Object<'_> {
+impl Foreign<'_> {
     /// With nothing to compare, it equals nothing.
     pub fn is_featureless(&self) -> bool {
-        matches!((&self.items, &self.attributes), (Value::None, Value::None))
+        matches!((&self.items, &self.attributes), (Datum::None, Datum::None))
     }
 }
 
-impl<'a> Value<'a> {
+impl<'a> Datum<'a> {
     /// Bytes of our own or of a reference's.
     pub fn read(bytes: &'a [u8]) -> Self {
         Self::read_at_most(bytes, usize::MAX)
@@ -51,10 +51,10 @@ impl<'a> Value<'a> {
 
     /// Malformed bytes, or more than `parts` values, give an object that equals nothing.
     pub fn read_at_most(bytes: &'a [u8], parts: usize) -> Self {
-        let mut reader = Reader { bytes, parts };
+        let mut reader = Decoder { bytes, parts };
         match reader.value(0) {
             Some(value) if reader.bytes.is_empty() => value,
-            _ => Self::Object(Box::new(Object {
+            _ => Self::Foreign(Box::new(Foreign {
                 name: if reader.parts == 0 { b"very large value" } else { b"unreadable value" },
                 items: Self::None,
                 attributes: Self::None,
@@ -104,12 +104,12 @@ impl<'a> Value<'a> {
     }
 }
 
-struct Reader<'a> {
+struct Decoder<'a> {
     bytes: &'a [u8],
     parts: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Decoder<'a> {
     fn take(&mut self, length: usize) -> Option<&'a [u8]> {
         let (taken, rest) = self.bytes.split_at_checked(length)?;
         self.bytes = rest;
@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Digits of 15 bits, least significant first; their count carries the sign.
-    fn long(&mut self) -> Option<Value<'a>> {
+    fn long(&mut self) -> Option<Datum<'a>> {
         let count = self.int()?;
         let digits = self.take((count.unsigned_abs() as usize).checked_mul(2)?)?;
         let (mut words, mut pending, mut bits) = (Vec::new(), 0_u64, 0);
@@ -145,10 +145,10 @@ impl<'a> Reader<'a> {
         words.push(pending as u32);
         let sign = if count < 0 { Sign::Minus } else { Sign::Plus };
         let number = BigInt::from_biguint(sign, BigUint::new(words));
-        Some(i64::try_from(&number).map_or_else(|_| Value::Big(Box::new(number)), Value::Int))
+        Some(i64::try_from(&number).map_or_else(|_| Datum::Big(Box::new(number)), Datum::Int))
     }
 
-    fn items(&mut self, depth: usize) -> Option<Box<[Value<'a>]>> {
+    fn items(&mut self, depth: usize) -> Option<Box<[Datum<'a>]>> {
         let count = usize::try_from(self.int()?).ok().filter(|&n| n <= self.bytes.len())?;
         self.parts = self.parts.saturating_sub(count);
         let mut items = Vec::with_capacity((self.parts > 0).then_some(count)?);
@@ -158,7 +158,7 @@ impl<'a> Reader<'a> {
         Some(items.into())
     }
 
-    fn pairs(&mut self, depth: usize) -> Option<Value<'a>> {
+    fn pairs(&mut self, depth: usize) -> Option<Datum<'a>> {
         let mut pairs = Vec::new();
         while *self.bytes.first()? != b'0' {
             self.parts = self.parts.saturating_sub(2);
@@ -166,53 +166,53 @@ impl<'a> Reader<'a> {
             pairs.push((self.value(depth + 1)?, self.value(depth + 1)?));
         }
         self.take(1)?;
-        Some(Value::Dict(pairs.into()))
+        Some(Datum::Dict(pairs.into()))
     }
 
-    fn value(&mut self, depth: usize) -> Option<Value<'a>> {
+    fn value(&mut self, depth: usize) -> Option<Datum<'a>> {
         match self.take(1).filter(|_| depth < MAX_DEPTH)?[0] {
-            b'[' => self.items(depth).map(Value::List),
+            b'[' => self.items(depth).map(Datum::List),
             b'(' => self.items(depth).map(tuple_or_object),
-            b'<' | b'>' => self.items(depth).map(Value::Set),
+            b'<' | b'>' => self.items(depth).map(Datum::Set),
             b'{' => self.pairs(depth),
             tag => self.atom(tag),
         }
     }
 
-    fn atom(&mut self, tag: u8) -> Option<Value<'a>> {
+    fn atom(&mut self, tag: u8) -> Option<Datum<'a>> {
         Some(match tag {
-            b'N' => Value::None,
-            b'.' => Value::Ellipsis,
-            b'T' | b'F' => Value::Bool(tag == b'T'),
-            b'i' => Value::Int(self.int()?.into()),
+            b'N' => Datum::None,
+            b'.' => Datum::Ellipsis,
+            b'T' | b'F' => Datum::Bool(tag == b'T'),
+            b'i' => Datum::Int(self.int()?.into()),
             b'l' => self.long()?,
-            b'g' => Value::Float(self.float()?),
-            b'y' => Value::Complex(self.float()?, self.float()?),
-            b'u' => Value::Str(self.sized()?),
-            b's' => Value::Bytes(self.sized()?),
+            b'g' => Datum::Float(self.float()?),
+            b'y' => Datum::Complex(self.float()?, self.float()?),
+            b'u' => Datum::Str(self.sized()?),
+            b's' => Datum::Bytes(self.sized()?),
             _ => return None,
         })
     }
 }
 
-fn tuple_or_object(mut items: Box<[Value<'_>]>) -> Value<'_> {
-    let [Value::Ellipsis, Value::Str(name), _, held, attributes, made] = &mut *items else {
-        return Value::Tuple(items);
+fn tuple_or_object(mut items: Box<[Datum<'_>]>) -> Datum<'_> {
+    let [Datum::Ellipsis, Datum::Str(name), _, held, attributes, made] = &mut *items else {
+        return Datum::Tuple(items);
     };
     let [held, attributes, made] =
-        [held, attributes, made].map(|part| std::mem::replace(part, Value::None));
+        [held, attributes, made].map(|part| std::mem::replace(part, Datum::None));
     match held {
         // A dict's keys and items compare as sets do.
-        Value::Tuple(members) if *name == b"view" => Value::Set(members),
-        items => Value::Object(Box::new(Object { name, items, attributes, made })),
+        Datum::Tuple(members) if *name == b"view" => Datum::Set(members),
+        items => Datum::Foreign(Box::new(Foreign { name, items, attributes, made })),
     }
 }
 
 /// Writes a request for a driver.
 #[derive(Default)]
-pub struct Writer(pub Vec<u8>);
+pub struct Encoder(pub Vec<u8>);
 
-impl Writer {
+impl Encoder {
     fn head(&mut self, tag: u8, length: usize) -> &mut Self {
         self.0.push(tag);
         self.0.extend((length as u32).to_le_bytes());
@@ -276,7 +276,7 @@ mod tests {
     #[test]
     fn long_integers_are_whole() {
         // marshal.dumps(-(2**70 + 5), 2)
-        let value = Value::read(b"l\xfb\xff\xff\xff\x05\0\0\0\0\0\0\0\0\x04");
+        let value = Datum::read(b"l\xfb\xff\xff\xff\x05\0\0\0\0\0\0\0\0\x04");
         assert_eq!(show::value(&value), "-1180591620717411303429");
     }
 
@@ -284,11 +284,11 @@ mod tests {
     fn hostile_sizes_and_depths_are_refused() {
         let nested = |depth| [b"[\x01\0\0\0".repeat(depth), b"N".to_vec()].concat();
         for bytes in [nested(100_000), b"[\xff\xff\xff\x7fN".to_vec(), b"c".to_vec()] {
-            assert_eq!(show::value(&Value::read(&bytes)), "<unreadable value>");
+            assert_eq!(show::value(&Datum::read(&bytes)), "<unreadable value>");
         }
         let deepest = nested(MAX_DEPTH - 1);
-        assert!(compare::equal(&Value::read(&deepest), &Value::read(&deepest)));
-        assert_eq!(show::value(&Value::read_at_most(b"[\x03\0\0\0NNN", 2)), "<very large value>");
+        assert!(compare::equal(&Datum::read(&deepest), &Datum::read(&deepest)));
+        assert_eq!(show::value(&Datum::read_at_most(b"[\x03\0\0\0NNN", 2)), "<very large value>");
     }
 
     proptest! {
@@ -296,7 +296,7 @@ mod tests {
         fn any_bytes_show_as_a_short_text(
             bytes in prop::collection::vec(prop::sample::select(&b"[({<0N.Tilgyus\0\0\0\0\x01\x06\xff"[..]), 0..60),
         ) {
-            let shown = show::value(&Value::read(&bytes));
+            let shown = show::value(&Datum::read(&bytes));
             prop_assert!(!shown.is_empty() && shown.len() < 2000);
         }
     }

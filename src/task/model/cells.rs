@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::form::{Constraint, Model, Span, close, distinct};
-use crate::oracle::target::{Board, Target, members, set_of};
+use super::form::{Constraint, Interval, Model, close, distinct};
+use crate::oracle::target::{Bitboard, Target, members, set_of};
 
 /// A constraint on more variables than this says nothing about which of them belong together.
 pub const NARROW: usize = 12;
@@ -12,21 +12,21 @@ const MOST_FAMILIES: usize = 16;
 const MOST_PER_CELL: usize = 5;
 
 /// A value for each variable of a cell.
-pub type State = Vec<f64>;
+pub type CellState = Vec<f64>;
 
 #[derive(Clone, Debug)]
-pub struct Cells {
+pub struct CellMap {
     /// For each cell its variables, such as `x` and `o`, in the same order throughout.
     pub variables: Vec<Vec<usize>>,
     /// The second mark and the first, so that a board's bit is the index.
-    pub states: [State; 2],
+    pub states: [CellState; 2],
     /// What else a cell's own constraints allow: empty, both marks, or half of each.
-    pub odd_states: Vec<State>,
+    pub odd_states: Vec<CellState>,
     /// Only the counts suggest that the variables mean the second mark.
     pub inverted: bool,
 }
 
-impl Cells {
+impl CellMap {
     /// Every set of variables that might be the cells. `solution` may be empty.
     pub fn candidates(model: &Model, target: &dyn Target, solution: &[f64]) -> Vec<Self> {
         let narrow: Vec<(&Constraint, Vec<usize>)> = (model.constraints.iter())
@@ -46,7 +46,7 @@ impl Cells {
         variables: Vec<Vec<usize>>,
         solution: &[f64],
     ) -> Option<Self> {
-        let mut states: Vec<State> = vec![Vec::new()];
+        let mut states: Vec<CellState> = vec![Vec::new()];
         for slot in 0..variables.first()?.len() {
             let column = variables.iter().map(|cell| &model.variables[cell[slot]]);
             let low = column.clone().map(|v| v.low).fold(f64::MAX, f64::min).ceil().max(-3.0);
@@ -77,7 +77,7 @@ impl Cells {
         });
         let mut odd_states = states.split_off(states.len().min(2));
         odd_states.truncate(6);
-        let mut states: [State; 2] = states.try_into().ok()?;
+        let mut states: [CellState; 2] = states.try_into().ok()?;
         if states[0] > states[1] {
             states.reverse();
         }
@@ -105,7 +105,7 @@ impl Cells {
     }
 
     /// The board in a solver's solution, if every cell holds a mark.
-    pub fn board_of(&self, solution: &[f64]) -> Option<Board> {
+    pub fn board_of(&self, solution: &[f64]) -> Option<Bitboard> {
         let [seconds, firsts] =
             self.states.each_ref().map(|s| holding(&self.variables, s, solution));
         ((seconds | firsts).count_ones() as usize == self.variables.len()).then_some(firsts)
@@ -117,24 +117,24 @@ impl Cells {
     }
 
     /// The variables of the cells in `scope`, with their values on `board`.
-    pub fn values(&self, scope: Board, board: Board) -> impl Iterator<Item = (usize, f64)> {
+    pub fn values(&self, scope: Bitboard, board: Bitboard) -> impl Iterator<Item = (usize, f64)> {
         members(scope).flat_map(move |cell| {
             let state = &self.states[board as usize >> cell & 1];
             self.variables[cell].iter().copied().zip(state.iter().copied())
         })
     }
 
-    pub fn all(&self) -> Board {
+    pub fn all(&self) -> Bitboard {
         set_of(0..self.variables.len())
     }
 }
 
 /// Narrows a variable's bounds to one value; they cross if it lies outside them.
-pub fn fix(bounds: &mut Span, value: f64) {
+pub fn fix(bounds: &mut Interval, value: f64) {
     *bounds = (bounds.0.max(value), bounds.1.min(value));
 }
 
-fn holding(cells: &[Vec<usize>], state: &State, solution: &[f64]) -> Board {
+fn holding(cells: &[Vec<usize>], state: &CellState, solution: &[f64]) -> Bitboard {
     let has = |(&variable, &value)| solution.get(variable).is_some_and(|&v: &f64| close(v, value));
     set_of((0..cells.len()).filter(|&cell| cells[cell].iter().zip(state).all(has)))
 }
@@ -204,7 +204,7 @@ fn with_companions(
     let scored = distinct(linear.map(|(_, variables)| variables[0]));
     loop {
         let owner = owners(&cells, model.variables.len());
-        let mut ties: BTreeMap<usize, Board> = BTreeMap::new();
+        let mut ties: BTreeMap<usize, Bitboard> = BTreeMap::new();
         for (_, variables) in narrow {
             let touched = set_of(variables.iter().filter_map(|&variable| owner[variable]));
             if touched.count_ones() == 1 && variables.len() <= MOST_PER_CELL {

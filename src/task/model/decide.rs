@@ -1,7 +1,7 @@
 //! Turns what a script solved and printed into a verdict.
 
-use super::capture::{Capture, Solve, Status};
-use super::examine::{Report, examine, without_board};
+use super::capture::{Capture, Solve, Solved};
+use super::examine::{Examination, examine, without_board};
 use super::form::{close, shown};
 use super::printed::Printed;
 use super::refutation::as_optimisation;
@@ -52,19 +52,24 @@ pub fn decide(capture: &Capture, target: &dyn Target) -> Judgement {
 }
 
 /// What can be said without an optimisation to audit.
-fn unseen(capture: &Capture, target: &dyn Target) -> Report {
-    let refuted = capture.solves.iter().find(|solve| solve.status == Status::Infeasible);
+fn unseen(capture: &Capture, target: &dyn Target) -> Examination {
+    let refuted = capture.solves.iter().find(|solve| solve.status == Solved::Infeasible);
     if let Some(route) = &capture.uncaptured {
-        Report::unchecked(format!("it is solved by {}, which is not captured", clip(route, 80)))
+        Examination::unchecked(format!(
+            "it is solved by {}, which is not captured",
+            clip(route, 80)
+        ))
     } else if capture.solves.is_empty() {
-        Report::bare(Audit::NoModel, "the script hands no model to a solver")
+        Examination::bare(Audit::NoModel, "the script hands no model to a solver")
     } else if let Some(refuted) = refuted.filter(|_| capture.solves.len() > 1) {
         let hollow = refuted.model.as_ref().and_then(|model| without_board(model, target, &[]));
         hollow.unwrap_or_else(|| {
-            Report::unchecked("it has no objective, and what its solves bound could not be told")
+            Examination::unchecked(
+                "it has no objective, and what its solves bound could not be told",
+            )
         })
     } else {
-        Report::bare(Audit::Wrong, "the model has no objective, so it proves no optimum")
+        Examination::bare(Audit::Wrong, "the model has no objective, so it proves no optimum")
     }
 }
 
@@ -81,10 +86,10 @@ fn judge_solve(solve: &Solve, printed: &Printed, others: &[f64], target: &dyn Ta
     let undone = |scale: Scale| solve.value.is_some_and(|value| printed.says(scale.score(value)));
     let mut report = match &solve.model {
         Some(model) => examine(model, &solve.solution, target, undone),
-        None => Report::unchecked(solve.unread.as_deref().unwrap_or("it was not captured")),
+        None => Examination::unchecked(solve.unread.as_deref().unwrap_or("it was not captured")),
     };
     let Some(objective) = solve.value else {
-        let infeasible = solve.status == Status::Infeasible;
+        let infeasible = solve.status == Solved::Infeasible;
         let why = if infeasible { "finds the model infeasible" } else { "ends without a solution" };
         report.findings.insert(0, format!("the solver {why}"));
         if infeasible && report.audit == Audit::Inconclusive {
@@ -102,12 +107,12 @@ fn judge_solve(solve: &Solve, printed: &Printed, others: &[f64], target: &dyn Ta
             scale.formula()
         ));
     }
-    if solve.status == Status::Feasible {
+    if solve.status == Solved::Feasible {
         report
             .findings
             .push("the solver stopped before it had proved its value optimal".to_owned());
     } else if report.audit == Audit::Inconclusive && !close(score, goal.optimum as f64) {
-        report = Report::bare(Audit::Wrong, "the model's own optimum is not the true one");
+        report = Examination::bare(Audit::Wrong, "the model's own optimum is not the true one");
     }
     let mut judgement = conclude(report, Some(score), goal);
     if let Some(claim) = printed.contradiction(objective, score, others) {
@@ -127,7 +132,7 @@ fn failure(goal: &Goal, got: Option<f64>) -> Failure {
     Failure { expected: goal.optimum.to_string(), got, ..Failure::default() }
 }
 
-fn conclude(report: Report, value: Option<f64>, goal: &Goal) -> Judgement {
+fn conclude(report: Examination, value: Option<f64>, goal: &Goal) -> Judgement {
     let extreme = if goal.sense == Sense::Min { "minimum" } else { "maximum" };
     let optimum = goal.optimum;
     let (verdict, headline) = match value {

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use super::form::{close, shown};
 use super::geometry::on_a_line;
 use super::scale::Scale;
-use super::tables::{Table, Tables};
-use crate::oracle::target::{Board, Target, fillings, place_in};
+use super::tables::{Lookup, Tables};
+use crate::oracle::target::{Bitboard, Target, fillings, place_in};
 
 /// What a part adds to the score on a board, when the solver has its way.
-fn worth(tables: &Tables<'_>, table: &Table, board: Board, scale: Scale) -> Option<f64> {
+fn worth(tables: &Tables<'_>, table: &Lookup, board: Bitboard, scale: Scale) -> Option<f64> {
     let row = table.rows[place_in(table.scope, board)].as_ref()?;
     let shares = table.sums.iter().zip(row);
     let objective: f64 =
@@ -19,15 +19,15 @@ fn worth(tables: &Tables<'_>, table: &Table, board: Board, scale: Scale) -> Opti
 
 pub fn lines(tables: &Tables<'_>, scale: Scale, target: &dyn Target) -> Vec<String> {
     let goal = target.goal();
-    let in_objective = |table: &&Table| table.sums.iter().any(|&sum| tables.slopes[sum] != 0.0);
-    let scoring: Vec<&Table> =
+    let in_objective = |table: &&Lookup| table.sums.iter().any(|&sum| tables.slopes[sum] != 0.0);
+    let scoring: Vec<&Lookup> =
         tables.tables.iter().filter(in_objective).filter(|t| t.scope.count_ones() > 1).collect();
     if scoring.is_empty() {
         return Vec::new();
     }
-    let mut faults: BTreeMap<String, Vec<Board>> = BTreeMap::new();
+    let mut faults: BTreeMap<String, Vec<Bitboard>> = BTreeMap::new();
     for &line in &goal.lines {
-        let own: Vec<&&Table> = scoring.iter().filter(|t| t.scope & line == t.scope).collect();
+        let own: Vec<&&Lookup> = scoring.iter().filter(|t| t.scope & line == t.scope).collect();
         let total = |board| own.iter().map(|table| worth(tables, table, board, scale)).sum();
         let values: Vec<Option<f64>> = fillings(line).map(total).collect();
         let fault = if own.is_empty() {

@@ -1,9 +1,9 @@
 //! Audits one captured model: cells, parts, tables, sweep, assessment.
 
 use super::assess::Assessor;
-use super::cells::{Cells, NARROW};
+use super::cells::{CellMap, NARROW};
 use super::form::{Model, distinct, shown};
-use super::parts::Split;
+use super::parts::Factored;
 use super::scale::Scale;
 use super::survey::{self, OddBoard, Prober};
 use super::tables::Tables;
@@ -15,14 +15,14 @@ use crate::oracle::target::{Goal, Target};
 /// On this many random boards, a model that lacks a line is all but sure to miscount one.
 const ENOUGH_BOARDS: usize = 20;
 
-pub struct Report {
+pub struct Examination {
     pub audit: Audit,
     pub findings: Vec<String>,
     /// Known if the model's values on enough boards are. Without it, nothing speaks for the model.
     pub scale: Option<Scale>,
 }
 
-impl Report {
+impl Examination {
     pub fn bare(audit: Audit, finding: impl Into<String>) -> Self {
         Self { audit, findings: vec![finding.into()], scale: None }
     }
@@ -39,24 +39,27 @@ pub fn examine(
     solution: &[f64],
     target: &dyn Target,
     undone: impl Fn(Scale) -> bool,
-) -> Report {
+) -> Examination {
     let goal = target.goal();
     let Some((cells, split)) = locate(model, solution, target) else {
         let hidden = format!("no variables were recognised as its {} cells", goal.cells);
-        return without_board(model, target, solution).unwrap_or_else(|| Report::unchecked(hidden));
+        return without_board(model, target, solution)
+            .unwrap_or_else(|| Examination::unchecked(hidden));
     };
     let scopes = split.scopes();
     let met = |line: &&u32| scopes.iter().any(|scope| scope & *line == *scope);
     let recognised = 2 * goal.lines.iter().filter(met).count() >= goal.lines.len();
     if !recognised && scopes.iter().any(|scope| scope.count_ones() > goal.line_length() + 1) {
-        return Report::unchecked("its lines could not be told apart");
+        return Examination::unchecked("its lines could not be told apart");
     }
 
     let mut tables = Tables::new(&split, &cells).ok();
     let swept = tables.as_mut().and_then(|tables| survey::every_board(model, tables, goal).ok());
     let complete = swept.is_some();
     if !complete && !recognised {
-        return Report::unchecked("it does not fall into small parts once the cells are fixed");
+        return Examination::unchecked(
+            "it does not fall into small parts once the cells are fixed",
+        );
     }
     let mut prober = Prober::new(model, &cells);
     let odd = prober.odd_board();
@@ -73,7 +76,7 @@ pub fn examine(
     findings.extend(assessor.defects(scale));
     findings.extend(odd.iter().flatten().map(|odd| odd_finding(model, &cells, odd, target)));
     if !findings.is_empty() {
-        return Report { audit: Audit::Wrong, findings, scale: Some(scale) };
+        return Examination { audit: Audit::Wrong, findings, scale: Some(scale) };
     }
     if !complete || odd.is_err() {
         let boards = count(survey.legal.len(), "sampled board");
@@ -86,21 +89,24 @@ pub fn examine(
         let is_shown = complete
             || accepted.clone().count() >= ENOUGH_BOARDS
                 && distinct(accepted.map(|seen| seen.score)).len() > 1;
-        return Report { scale: Some(scale).filter(|_| is_shown), ..Report::unchecked(why) };
+        return Examination {
+            scale: Some(scale).filter(|_| is_shown),
+            ..Examination::unchecked(why)
+        };
     }
     let (audit, mut findings) = assessor.soundness(scale);
     if cells.inverted {
         findings.push(format!("by its count, a cell variable is read as 1 for {}", goal.marks[1]));
     }
-    Report { audit, findings, scale: Some(scale) }
+    Examination { audit, findings, scale: Some(scale) }
 }
 
 /// The cells that make the model fall into the most parts like lines, in the board's order.
-fn locate(model: &Model, solution: &[f64], target: &dyn Target) -> Option<(Cells, Split)> {
+fn locate(model: &Model, solution: &[f64], target: &dyn Target) -> Option<(CellMap, Factored)> {
     let goal = target.goal();
     let length = goal.line_length();
-    let splits = Cells::candidates(model, target, solution).into_iter().filter_map(|cells| {
-        let split = Split::new(model, &cells, length)?;
+    let splits = CellMap::candidates(model, target, solution).into_iter().filter_map(|cells| {
+        let split = Factored::new(model, &cells, length)?;
         let owners = cells.owners(model.variables.len());
         // Lines are as many as cells in some wrong models, but only they make up the objective.
         let are_lines =
@@ -111,13 +117,13 @@ fn locate(model: &Model, solution: &[f64], target: &dyn Target) -> Option<(Cells
     let (.., cells, split) =
         splits.min_by_key(|&(sums, like_lines, ..)| (std::cmp::Reverse(like_lines), sums))?;
     let cells = geometry::arrange(model, cells, &split.scopes(), goal);
-    Split::new(model, &cells, length).map(|split| (cells, split))
+    Factored::new(model, &cells, length).map(|split| (cells, split))
 }
 
 /// The report on a model that has no board in it. `None` if one may be hidden from us.
-pub fn without_board(model: &Model, target: &dyn Target, solution: &[f64]) -> Option<Report> {
+pub fn without_board(model: &Model, target: &dyn Target, solution: &[f64]) -> Option<Examination> {
     let Goal { cells, .. } = *target.goal();
-    let own = Cells::candidates(model, target, solution).into_iter().next();
+    let own = CellMap::candidates(model, target, solution).into_iter().next();
     let owners = own.map(|cells| cells.owners(model.variables.len())).unwrap_or_default();
     let owner = |variable: usize| owners.get(variable).copied().flatten().ok_or(variable);
     let products = model.operands().flat_map(|operand| &operand.0).map(|term| term.1.clone());
@@ -133,10 +139,10 @@ pub fn without_board(model: &Model, target: &dyn Target, solution: &[f64]) -> Op
     }
     let variables = count(model.variables.len(), "variable");
     let finding = format!("the model has {variables}, and does not tie {cells} cells into lines");
-    Some(Report::bare(Audit::NoModel, finding))
+    Some(Examination::bare(Audit::NoModel, finding))
 }
 
-fn odd_finding(model: &Model, cells: &Cells, found: &OddBoard, target: &dyn Target) -> String {
+fn odd_finding(model: &Model, cells: &CellMap, found: &OddBoard, target: &dyn Target) -> String {
     let own = cells.variables[found.odd.trailing_zeros() as usize].iter().zip(&found.state);
     let values = own.map(|(&variable, &value)| match model.variables[variable].name.as_str() {
         "" => format!("variable {variable} = {}", shown(value)),

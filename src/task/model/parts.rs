@@ -2,22 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use super::cells::Cells;
+use super::cells::CellMap;
 use super::form::{Constraint, FAR, Model, Polynomial, Term, Variable, distinct};
-use crate::oracle::target::{Board, set_of};
+use crate::oracle::target::{Bitboard, set_of};
 
 /// The most cells that one part may depend on: its table has a row for each way to fill them.
 const MOST_SCOPE: u32 = 8;
 const MOST_VARIABLES: usize = 24;
 
 /// A model over some of another's variables.
-pub struct Piece {
+pub struct Submodel {
     pub model: Model,
     /// What each variable was numbered before, in rising order.
     pub originals: Vec<usize>,
 }
 
-impl Piece {
+impl Submodel {
     fn new(
         variables: &[Variable],
         constraints: &[Constraint],
@@ -41,15 +41,15 @@ impl Piece {
     }
 }
 
-pub struct Part {
-    pub scope: Board,
-    pub piece: Piece,
+pub struct Factor {
+    pub scope: Bitboard,
+    pub piece: Submodel,
     /// What it adds to each sum that it has a share in, by the sum's number.
     pub shares: Vec<(usize, Polynomial)>,
 }
 
-pub struct Split {
-    pub parts: Vec<Part>,
+pub struct Factored {
+    pub parts: Vec<Factor>,
     /// The objective, the totals and the constraints across parts. Its last variables stand for
     /// the sums.
     pub top: Model,
@@ -63,11 +63,11 @@ pub struct Split {
 struct Forest {
     owners: Vec<Option<usize>>,
     parents: Vec<usize>,
-    scopes: Vec<Board>,
+    scopes: Vec<Bitboard>,
 }
 
 /// Where a constraint or a term belongs: with a set of variables, or with cells alone.
-type Home = (Board, Option<usize>);
+type Home = (Bitboard, Option<usize>);
 
 impl Forest {
     fn root(&self, mut variable: usize) -> usize {
@@ -81,7 +81,7 @@ impl Forest {
         distinct(variables.iter().filter(|&&v| self.owners[v].is_none()).map(|&v| self.root(v)))
     }
 
-    fn cells(&self, variables: &[usize]) -> Board {
+    fn cells(&self, variables: &[usize]) -> Bitboard {
         set_of(variables.iter().filter_map(|&variable| self.owners[variable]))
     }
 
@@ -150,8 +150,8 @@ impl Sums<'_> {
 }
 
 /// What a linear sum of cells is on the empty board, and what each cell's first mark adds.
-pub fn weights(sum: &Polynomial, cells: &Cells) -> (f64, Vec<f64>) {
-    let value = |board: Board| {
+pub fn weights(sum: &Polynomial, cells: &CellMap) -> (f64, Vec<f64>) {
+    let value = |board: Bitboard| {
         let values: BTreeMap<usize, f64> = cells.values(cells.all(), board).collect();
         sum.value(|variable| values.get(&variable).copied().unwrap_or(0.0))
     };
@@ -159,9 +159,9 @@ pub fn weights(sum: &Polynomial, cells: &Cells) -> (f64, Vec<f64>) {
     (base, (0..cells.variables.len()).map(|cell| value(1 << cell) - base).collect())
 }
 
-impl Split {
+impl Factored {
     /// `None` if a single product depends on too many cells.
-    pub fn new(model: &Model, cells: &Cells, line_length: u32) -> Option<Self> {
+    pub fn new(model: &Model, cells: &CellMap, line_length: u32) -> Option<Self> {
         let count = model.variables.len();
         let owners = cells.owners(count);
         let model = &model.substituted(|index| {
@@ -200,13 +200,14 @@ impl Split {
         let parts = homes.into_iter().map(|((scope, _), (constraints, shares))| {
             let shared = shares.values().flat_map(Polynomial::variables);
             let also = shared.chain(cells.values(scope, 0).map(|(variable, _)| variable));
-            let piece = Piece::new(&model.variables, &constraints, &Polynomial::default(), also);
+            let piece = Submodel::new(&model.variables, &constraints, &Polynomial::default(), also);
             let place = |old| piece.place(old).unwrap_or_default();
             let shares =
                 shares.iter().map(|(&sum, share)| (sum, share.renumbered(place))).collect();
-            Part { scope, piece, shares }
+            Factor { scope, piece, shares }
         });
-        let top = Piece::new(&sums.variables, &top, &objective, count..sums.variables.len()).model;
+        let top =
+            Submodel::new(&sums.variables, &top, &objective, count..sums.variables.len()).model;
         let top = Model { maximise: model.maximise, ..top };
         Some(Self {
             parts: parts.collect(),
@@ -218,7 +219,7 @@ impl Split {
     }
 
     /// The sets of cells whose marks, taken together, feed a sum: the model's idea of the lines.
-    pub fn scopes(&self) -> Vec<Board> {
+    pub fn scopes(&self) -> Vec<Bitboard> {
         let feeding = self.parts.iter().filter(|part| !part.shares.is_empty());
         distinct(feeding.map(|part| part.scope).filter(|scope| scope.count_ones() > 1))
     }
@@ -261,7 +262,7 @@ fn find_local(model: &Model, forest: &mut Forest, line_length: u32) -> Option<Ve
         let variables = &used[index];
         // Without a cell of its own, a constraint that outgrows a line is adding lines up.
         let scopes = forest.roots(variables).into_iter().map(|root| forest.scopes[root]);
-        let widest = scopes.map(Board::count_ones).fold(line_length, u32::max);
+        let widest = scopes.map(Bitboard::count_ones).fold(line_length, u32::max);
         let most = if forest.cells(variables) == 0 { widest } else { MOST_SCOPE };
         local[index] = forest.join(variables, most);
     }

@@ -40,7 +40,7 @@ static ENDING: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Weight {
+enum Emphasis {
     /// A bare number, a plain count of lines, or the optimum of the other sense.
     Faint,
     Score,
@@ -48,36 +48,36 @@ enum Weight {
 }
 
 #[derive(Clone, Debug)]
-pub struct Claim {
+pub struct Figure {
     pub value: f64,
     pub line: String,
-    weight: Weight,
+    weight: Emphasis,
     /// It is labelled as the solver's objective, which need not be a number of lines.
     is_objective: bool,
 }
 
-pub struct Printed(Vec<Claim>);
+pub struct Printed(Vec<Figure>);
 
 fn among(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|listed| listed == word)
 }
 
-fn weigh(words: &[&str], sense: Sense) -> Option<Weight> {
+fn weigh(words: &[&str], sense: Sense) -> Option<Emphasis> {
     let any = |list: &str| words.iter().any(|word| among(list, word));
     let known = |word: &&str| [OPTIMUM, LEAST, MOST, SCORE, NEUTRAL].iter().any(|l| among(l, word));
     let (ours, theirs) = if sense == Sense::Min { (LEAST, MOST) } else { (MOST, LEAST) };
     if any(OTHER) {
         None
     } else if any(theirs) && !any(ours) {
-        Some(Weight::Faint)
+        Some(Emphasis::Faint)
     } else if any(ours) || any(OPTIMUM) {
-        (words.last().is_some_and(known) || any("lines")).then_some(Weight::Optimum)
+        (words.last().is_some_and(known) || any("lines")).then_some(Emphasis::Optimum)
     } else if !words.iter().all(known) {
         None
     } else if any(SCORE) {
-        Some(Weight::Score)
+        Some(Emphasis::Score)
     } else {
-        (words.is_empty() || any("lines value total")).then_some(Weight::Faint)
+        (words.is_empty() || any("lines value total")).then_some(Emphasis::Faint)
     }
 }
 
@@ -104,7 +104,7 @@ impl Printed {
                     && (alone || introduced && !words.is_empty())
                 {
                     let is_objective = words.iter().any(|word| word.starts_with("obj"));
-                    claims.push(Claim { value, line: clip(line, 100), weight, is_objective });
+                    claims.push(Figure { value, line: clip(line, 100), weight, is_objective });
                 }
             }
             heading = if plain.ends_with(':') { plain } else { String::new() };
@@ -112,15 +112,16 @@ impl Printed {
         // The number of lines on the board is often printed, and is no result.
         let all = goal.lines.len();
         claims.retain(|c| c.is_objective || all == goal.optimum || !close(c.value, all as f64));
-        if claims.iter().any(|claim| claim.weight != Weight::Faint) || claims.len() >= goal.cells {
-            claims.retain(|claim| claim.weight != Weight::Faint);
+        if claims.iter().any(|claim| claim.weight != Emphasis::Faint) || claims.len() >= goal.cells
+        {
+            claims.retain(|claim| claim.weight != Emphasis::Faint);
         }
         Self(claims)
     }
 
     /// What the script gives as its result, where no solver's value is known.
-    pub fn result(&self) -> Option<&Claim> {
-        self.0.iter().rfind(|claim| claim.weight == Weight::Optimum).or(self.0.last())
+    pub fn result(&self) -> Option<&Figure> {
+        self.0.iter().rfind(|claim| claim.weight == Emphasis::Optimum).or(self.0.last())
     }
 
     pub fn says(&self, value: f64) -> bool {
@@ -129,16 +130,16 @@ impl Printed {
 
     /// A printed value that is not the solver's: neither its `objective` nor the `score` that
     /// this stands for, nor the result of one of the script's `other` solves.
-    pub fn contradiction(&self, objective: f64, score: f64, other: &[f64]) -> Option<&Claim> {
-        let agrees = |claim: &Claim| {
+    pub fn contradiction(&self, objective: f64, score: f64, other: &[f64]) -> Option<&Figure> {
+        let agrees = |claim: &Figure| {
             close(claim.value, score) || claim.is_objective && close(claim.value, objective)
         };
         if !self.0.iter().any(agrees) {
             return self.result();
         }
         // Scores before the last may be those of boards met on the way.
-        let last_score = self.0.last().filter(|claim| claim.weight == Weight::Score);
-        let optima = self.0.iter().filter(|claim| claim.weight == Weight::Optimum);
+        let last_score = self.0.last().filter(|claim| claim.weight == Emphasis::Score);
+        let optima = self.0.iter().filter(|claim| claim.weight == Emphasis::Optimum);
         optima.chain(last_score).find(|claim| {
             !agrees(claim) && !other.iter().chain([&objective]).any(|&v| close(v, claim.value))
         })

@@ -1,6 +1,6 @@
 //! Reads a search by feasibility solves as the optimisation that it stands for.
 
-use super::capture::{Solve, Status};
+use super::capture::{Solve, Solved};
 use super::form::{Constraint, Model, Polynomial};
 use crate::oracle::target::Sense;
 
@@ -8,7 +8,7 @@ use crate::oracle::target::Sense;
 /// with the sum as its objective, and the best solution that was found.
 pub fn as_optimisation(solves: &[Solve], sense: Sense) -> Option<Solve> {
     let refuted =
-        solves.iter().rfind(|solve| solve.status == Status::Infeasible)?.model.as_ref()?;
+        solves.iter().rfind(|solve| solve.status == Solved::Infeasible)?.model.as_ref()?;
     let sign = if sense == Sense::Min { 1.0 } else { -1.0 };
     let optimised = solves.iter().filter(|solve| !solve.solution.is_empty()).filter_map(|solve| {
         let model = without_bound(solve.model.as_ref()?, refuted, sense)?;
@@ -16,7 +16,7 @@ pub fn as_optimisation(solves: &[Solve], sense: Sense) -> Option<Solve> {
     });
     let (value, model, best) = optimised.min_by(|a, b| (sign * a.0).total_cmp(&(sign * b.0)))?;
     Some(Solve {
-        status: Status::Optimal,
+        status: Solved::Optimal,
         value: Some(value),
         solution: best.solution.clone(),
         model: Some(model),

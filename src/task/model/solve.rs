@@ -3,7 +3,7 @@
 //! It narrows bounds, branches on integers, and hands what is left to Fourier-Motzkin elimination.
 
 use super::eliminate;
-use super::form::{Constraint, EPSILON, Model, Polynomial, Rule, Span};
+use super::form::{Constraint, EPSILON, Interval, Model, Polynomial, Relation};
 
 /// The search used up its steps, or met continuous variables that are not linear.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,11 +17,11 @@ pub struct Solver<'a> {
     pub steps: u64,
 }
 
-fn is_fixed((low, high): Span) -> bool {
+fn is_fixed((low, high): Interval) -> bool {
     high - low <= EPSILON
 }
 
-fn span_of_term(coefficient: f64, variables: &[usize], bounds: &[Span]) -> Span {
+fn span_of_term(coefficient: f64, variables: &[usize], bounds: &[Interval]) -> Interval {
     variables.iter().fold((coefficient, coefficient), |(a, b), &variable| {
         let (c, d) = bounds[variable];
         let (w, x, y, z) = (a * c, a * d, b * c, b * d);
@@ -29,11 +29,11 @@ fn span_of_term(coefficient: f64, variables: &[usize], bounds: &[Span]) -> Span 
     })
 }
 
-fn plus(a: Span, b: Span) -> Span {
+fn plus(a: Interval, b: Interval) -> Interval {
     (a.0 + b.0, a.1 + b.1)
 }
 
-pub fn span_of(polynomial: &Polynomial, bounds: &[Span]) -> Span {
+pub fn span_of(polynomial: &Polynomial, bounds: &[Interval]) -> Interval {
     polynomial.0.iter().map(|(c, vs)| span_of_term(*c, vs, bounds)).fold((0.0, 0.0), plus)
 }
 
@@ -47,7 +47,11 @@ impl<'a> Solver<'a> {
     }
 
     /// The least and greatest value of `goal` within `bounds`; `None` if nothing is feasible.
-    pub fn range(&mut self, goal: &Polynomial, bounds: &[Span]) -> Result<Option<Span>, TooHard> {
+    pub fn range(
+        &mut self,
+        goal: &Polynomial,
+        bounds: &[Interval],
+    ) -> Result<Option<Interval>, TooHard> {
         let Some(least) = self.extreme(goal, false, bounds)? else { return Ok(None) };
         Ok(self.extreme(goal, true, bounds)?.map(|greatest| (least, greatest)))
     }
@@ -56,7 +60,7 @@ impl<'a> Solver<'a> {
         &mut self,
         goal: &Polynomial,
         greatest: bool,
-        bounds: &[Span],
+        bounds: &[Interval],
     ) -> Result<Option<f64>, TooHard> {
         let sign = if greatest { -1.0 } else { 1.0 };
         let goal = Polynomial(goal.0.iter().map(|(c, vs)| (c * sign, vs.clone())).collect());
@@ -72,7 +76,7 @@ impl<'a> Solver<'a> {
         let mut open = vec![(root, Vec::new())];
         while let Some((mut bounds, changed)) = open.pop() {
             self.steps = self.steps.checked_sub(1 + bounds.len() as u64 / 8).ok_or(TooHard)?;
-            let beaten = |b: &[Span]| least.is_some_and(|v| span_of(&goal, b).0 >= v - EPSILON);
+            let beaten = |b: &[Interval]| least.is_some_and(|v| span_of(&goal, b).0 >= v - EPSILON);
             if beaten(&bounds) || !self.narrow(&mut bounds, changed)? || beaten(&bounds) {
                 continue;
             }
@@ -98,7 +102,7 @@ impl<'a> Solver<'a> {
 
     /// Fixes each two-valued variable of which one value fails at once. In a whole model this
     /// settles most indicators, which branching alone would try in every combination.
-    fn probe(&mut self, bounds: &mut [Span]) -> Result<bool, TooHard> {
+    fn probe(&mut self, bounds: &mut [Interval]) -> Result<bool, TooHard> {
         for variable in 0..bounds.len() {
             let (low, high) = bounds[variable];
             if !self.model.variables[variable].integer || high - low != 1.0 {
@@ -120,7 +124,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Tightens `bounds` by the constraints in `queue` and those they disturb; `false` if infeasible.
-    fn narrow(&mut self, bounds: &mut [Span], queue: Vec<usize>) -> Result<bool, TooHard> {
+    fn narrow(&mut self, bounds: &mut [Interval], queue: Vec<usize>) -> Result<bool, TooHard> {
         let mut queued = vec![false; self.model.constraints.len()];
         queue.iter().for_each(|&index| queued[index] = true);
         let mut queue = std::collections::VecDeque::from(queue);
@@ -157,7 +161,7 @@ impl<'a> Solver<'a> {
 }
 
 /// Bounds that follow from one constraint; `None` if it cannot hold.
-fn implied(constraint: &Constraint, bounds: &[Span]) -> Option<Vec<(usize, Span)>> {
+fn implied(constraint: &Constraint, bounds: &[Interval]) -> Option<Vec<(usize, Interval)>> {
     if constraint.when.iter().any(|&(v, on)| on < bounds[v].0 || bounds[v].1 < on) {
         return Some(Vec::new());
     }
@@ -172,15 +176,19 @@ fn implied(constraint: &Constraint, bounds: &[Span]) -> Option<Vec<(usize, Span)
     }
 }
 
-fn implied_in_force(constraint: &Constraint, bounds: &[Span]) -> Option<Vec<(usize, Span)>> {
+fn implied_in_force(
+    constraint: &Constraint,
+    bounds: &[Interval],
+) -> Option<Vec<(usize, Interval)>> {
     let (rule, first) = (&constraint.rule, &constraint.of[0]);
-    if let Rule::Within(spans) = rule {
+    if let Relation::Within(spans) = rule {
         return confine(first, spans, bounds);
     }
-    let spans: Vec<Span> = constraint.of.iter().map(|operand| span_of(operand, bounds)).collect();
+    let spans: Vec<Interval> =
+        constraint.of.iter().map(|operand| span_of(operand, bounds)).collect();
     let (lows, highs): (Vec<f64>, Vec<f64>) = spans.iter().copied().unzip();
     let settled = |from: usize| spans[from..].iter().all(|&span| is_fixed(span));
-    if matches!(rule, Rule::Min | Rule::Max) || rule.is_function() && settled(1) {
+    if matches!(rule, Relation::Min | Relation::Max) || rule.is_function() && settled(1) {
         confine(first, &[(rule.apply(&lows[1..])?, rule.apply(&highs[1..])?)], bounds)
     } else {
         (!settled(0) || rule.holds(&lows)).then(Vec::new)
@@ -188,7 +196,11 @@ fn implied_in_force(constraint: &Constraint, bounds: &[Span]) -> Option<Vec<(usi
 }
 
 /// Bounds on the linear terms of a polynomial that must lie in one of `allowed`.
-fn confine(sum: &Polynomial, allowed: &[Span], bounds: &[Span]) -> Option<Vec<(usize, Span)>> {
+fn confine(
+    sum: &Polynomial,
+    allowed: &[Interval],
+    bounds: &[Interval],
+) -> Option<Vec<(usize, Interval)>> {
     // Sums before and after each term: taking a huge term back out of a total would lose digits.
     let mut after = vec![(0.0, 0.0); sum.0.len() + 1];
     for (at, (coefficient, variables)) in sum.0.iter().enumerate().rev() {
@@ -237,8 +249,9 @@ mod tests {
             let variables = [1.0, 1.0, 3.0, 3.0].map(variable).into();
             let mut model = Model { variables, ..Model::default() };
             for _ in 0..3 {
-                let split = Rule::Within(vec![(-9.0, -1.0), (2.0, 4.0)]);
-                let rules = [split, Rule::Within(vec![(0.0, 9.0)]), Rule::Max, Rule::Remainder];
+                let split = Relation::Within(vec![(-9.0, -1.0), (2.0, 4.0)]);
+                let rules =
+                    [split, Relation::Within(vec![(0.0, 9.0)]), Relation::Max, Relation::Remainder];
                 let kind = rng.below(4);
                 let of = (0..[1, 1, 3, 3][kind]).map(|_| random_sum(&mut rng, 2)).collect();
                 let when = (0..rng.below(3)).map(|v| (v, rng.below(2) as f64)).collect();

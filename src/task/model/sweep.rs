@@ -6,11 +6,11 @@
 
 use std::collections::BTreeMap;
 
-use super::form::{EPSILON, Rule};
+use super::form::{EPSILON, Relation};
 use super::solve::TooHard;
-use super::tables::{Filter, Tables};
+use super::tables::{Screen, Tables};
 use crate::base::Rng;
-use crate::oracle::target::{Board, Goal, fillings};
+use crate::oracle::target::{Bitboard, Goal, fillings};
 
 /// The fillings of this many cells are laid out in arrays; the other cells are looped over.
 const LOW_CELLS: usize = 12;
@@ -19,9 +19,9 @@ const MOST_CLASSES: usize = 30_000;
 
 /// One board, and how many share its key.
 #[derive(Clone, Copy, Default)]
-pub struct Class {
+pub struct Bucket {
     key: u64,
-    pub board: Board,
+    pub board: Bitboard,
     pub boards: u32,
 }
 
@@ -29,7 +29,7 @@ pub struct Sweep {
     cells: usize,
     low_cells: usize,
     /// The terms of the key: by their high cells, then by their low cells.
-    terms: BTreeMap<Board, BTreeMap<Board, u64>>,
+    terms: BTreeMap<Bitboard, BTreeMap<Bitboard, u64>>,
 }
 
 impl Sweep {
@@ -61,7 +61,7 @@ impl Sweep {
     }
 
     /// Adds a table to the key, turned into a polynomial by the Möbius transform.
-    fn add(&mut self, scope: Board, mut table: Vec<u64>) {
+    fn add(&mut self, scope: Bitboard, mut table: Vec<u64>) {
         for bit in (0..scope.count_ones()).map(|bit| 1 << bit) {
             for row in (0..table.len()).filter(|row| row & bit != 0) {
                 table[row] = table[row].wrapping_sub(table[row ^ bit]);
@@ -75,8 +75,8 @@ impl Sweep {
     }
 
     /// The classes of all boards with `firsts` first marks. Those that fail a filter are one class.
-    pub fn classes(&self, firsts: usize, filters: &[Filter]) -> Result<Vec<Class>, TooHard> {
-        let mut slots = vec![Class::default(); 1 << SLOT_BITS];
+    pub fn classes(&self, firsts: usize, filters: &[Screen]) -> Result<Vec<Bucket>, TooHard> {
+        let mut slots = vec![Bucket::default(); 1 << SLOT_BITS];
         let mut used = 0;
         for in_low in 0..=firsts.min(self.low_cells) {
             let highs = with_ones(self.cells - self.low_cells, firsts - in_low);
@@ -100,7 +100,7 @@ impl Sweep {
                         at = (at + 1) % (1 << SLOT_BITS);
                     }
                     if slots[at].boards == 0 {
-                        slots[at] = Class { key, board: high | low, boards: 0 };
+                        slots[at] = Bucket { key, board: high | low, boards: 0 };
                         used += 1;
                     }
                     slots[at].boards += 1;
@@ -116,10 +116,10 @@ impl Sweep {
     }
 
     /// For each set of high cells, what it adds on each of `lows`: one number, or an array.
-    fn laid_out(&self, lows: &[Board]) -> (ByHighCells<u64>, ByHighCells<Vec<u64>>) {
+    fn laid_out(&self, lows: &[Bitboard]) -> (ByHighCells<u64>, ByHighCells<Vec<u64>>) {
         let (mut constants, mut arrays) = (Vec::new(), Vec::new());
         for (&high, terms) in &self.terms {
-            let at = |&low: &Board| {
+            let at = |&low: &Bitboard| {
                 let inside = terms.iter().filter(|&(cells, _)| cells & low == *cells);
                 inside.fold(0, |key: u64, (_, term)| key.wrapping_add(*term))
             };
@@ -133,17 +133,17 @@ impl Sweep {
     }
 }
 
-type ByHighCells<T> = Vec<(Board, T)>;
+type ByHighCells<T> = Vec<(Bitboard, T)>;
 
-fn with_ones(cells: usize, ones: usize) -> Vec<Board> {
-    (0..1 << cells).filter(|board: &Board| board.count_ones() as usize == ones).collect()
+fn with_ones(cells: usize, ones: usize) -> Vec<Bitboard> {
+    (0..1 << cells).filter(|board: &Bitboard| board.count_ones() as usize == ones).collect()
 }
 
 /// Gives one key, which is as unlikely as any other, to the boards that break `rule`.
-fn refuse(keys: &mut [u64], weights: &[f64], offset: f64, rule: &Rule) {
+fn refuse(keys: &mut [u64], weights: &[f64], offset: f64, rule: &Relation) {
     let boards = keys.iter_mut().zip(weights);
     match rule {
-        Rule::Within(spans) if spans.len() == 1 => {
+        Relation::Within(spans) if spans.len() == 1 => {
             let (low, high) = (spans[0].0 - offset - EPSILON, spans[0].1 - offset + EPSILON);
             boards.for_each(|(key, &w)| *key = if low <= w && w <= high { *key } else { u64::MAX });
         }

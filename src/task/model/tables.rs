@@ -1,41 +1,41 @@
 //! Tabulates each part of a model, and from the tables finds the model's value on any board.
 
-use super::cells::{Cells, fix};
-use super::form::{Polynomial, Rule, Span, close};
-use super::parts::{Part, Split, weights};
+use super::cells::{CellMap, fix};
+use super::form::{Interval, Polynomial, Relation, close};
+use super::parts::{Factor, Factored, weights};
 use super::solve::{Solver, TooHard};
-use crate::oracle::target::{Board, fillings, place_in};
+use crate::oracle::target::{Bitboard, fillings, place_in};
 
 const MOST_SUMS: usize = 40;
 const MOST_FILTERS: usize = 64;
 /// Solver steps for all the tables together, and for the top of the model on all boards together.
 const STEPS: u64 = 4_000_000;
 
-pub struct Table {
-    pub scope: Board,
+pub struct Lookup {
+    pub scope: Bitboard,
     /// The numbers of the sums that the part has a share in.
     pub sums: Vec<usize>,
     /// For each filling of the scope, the range of each share; `None` if the part refuses it.
-    pub rows: Vec<Option<Vec<Span>>>,
+    pub rows: Vec<Option<Vec<Interval>>>,
 }
 
 /// A constraint on `base` plus the weights of the cells that hold the first mark.
-pub struct Filter {
+pub struct Screen {
     pub base: f64,
     pub weights: Vec<f64>,
-    pub rule: Rule,
+    pub rule: Relation,
 }
 
-impl Filter {
-    pub fn weight(&self, board: Board) -> f64 {
+impl Screen {
+    pub fn weight(&self, board: Bitboard) -> f64 {
         crate::oracle::target::members(board).map(|cell| self.weights[cell]).sum()
     }
 }
 
 pub struct Tables<'a> {
-    split: &'a Split,
-    pub tables: Vec<Table>,
-    pub filters: Vec<Filter>,
+    split: &'a Factored,
+    pub tables: Vec<Lookup>,
+    pub filters: Vec<Screen>,
     pub slopes: Vec<f64>,
     /// For each sum, whether the objective pushes it up.
     pub rising: Vec<bool>,
@@ -45,7 +45,7 @@ pub struct Tables<'a> {
 }
 
 impl<'a> Tables<'a> {
-    pub fn new(split: &'a Split, cells: &Cells) -> Result<Self, TooHard> {
+    pub fn new(split: &'a Factored, cells: &CellMap) -> Result<Self, TooHard> {
         if split.sums > MOST_SUMS || split.filters.len() > MOST_FILTERS {
             return Err(TooHard);
         }
@@ -55,7 +55,7 @@ impl<'a> Tables<'a> {
             |&slope: &f64| (if slope == 0.0 { usual } else { slope } > 0.0) == split.top.maximise;
         let filters = split.filters.iter().map(|constraint| {
             let (base, weights) = weights(&constraint.of[0], cells);
-            Filter { base, weights, rule: constraint.rule.clone() }
+            Screen { base, weights, rule: constraint.rule.clone() }
         });
         let mut all = Self {
             split,
@@ -72,7 +72,7 @@ impl<'a> Tables<'a> {
             let rows = fillings(part.scope).map(|board| all.row(part, &mut solver, cells, board));
             let rows = rows.collect::<Result<_, _>>()?;
             let sums = part.shares.iter().map(|&(sum, _)| sum).collect();
-            all.tables.push(Table { scope: part.scope, sums, rows });
+            all.tables.push(Lookup { scope: part.scope, sums, rows });
             steps = solver.steps;
         }
         Ok(all)
@@ -80,11 +80,11 @@ impl<'a> Tables<'a> {
 
     fn row(
         &mut self,
-        part: &Part,
+        part: &Factor,
         solver: &mut Solver<'_>,
-        cells: &Cells,
-        board: Board,
-    ) -> Result<Option<Vec<Span>>, TooHard> {
+        cells: &CellMap,
+        board: Bitboard,
+    ) -> Result<Option<Vec<Interval>>, TooHard> {
         let mut bounds = part.piece.model.bounds();
         for (variable, value) in cells.values(part.scope, board) {
             fix(&mut bounds[part.piece.place(variable).ok_or(TooHard)?], value);
@@ -106,12 +106,12 @@ impl<'a> Tables<'a> {
     }
 
     /// The end of a sum's range that the objective pushes it to.
-    pub fn favoured(&self, sum: usize, (low, high): Span) -> f64 {
+    pub fn favoured(&self, sum: usize, (low, high): Interval) -> f64 {
         if self.rising[sum] { high } else { low }
     }
 
     /// The least and greatest objective that the model allows on a board; `None` if it refuses it.
-    pub fn value(&mut self, board: Board) -> Result<Option<Span>, TooHard> {
+    pub fn value(&mut self, board: Bitboard) -> Result<Option<Interval>, TooHard> {
         if !self.filters.iter().all(|f| f.rule.holds(&[f.base + f.weight(board)])) {
             return Ok(None);
         }
@@ -126,8 +126,8 @@ impl<'a> Tables<'a> {
         if let Some(range) = range.filter(|_| self.entangled) {
             // Only the corner that the objective favours is known to be reachable.
             let ends = sums.iter().enumerate().map(|(sum, &span)| self.favoured(sum, span));
-            let corner: Vec<Span> = ends.map(|end| (end, end)).collect();
-            let best = |(low, high): Span| if self.split.top.maximise { high } else { low };
+            let corner: Vec<Interval> = ends.map(|end| (end, end)).collect();
+            let best = |(low, high): Interval| if self.split.top.maximise { high } else { low };
             if !self.objective_within(&corner)?.is_some_and(|at| close(best(at), best(range))) {
                 return Err(TooHard);
             }
@@ -137,14 +137,14 @@ impl<'a> Tables<'a> {
 
     /// Bounds on the objective over all boards with `firsts` first marks, from the top of the
     /// model alone; `None` if it refuses them all.
-    pub fn outlook(&mut self, firsts: usize) -> Result<Option<Span>, TooHard> {
+    pub fn outlook(&mut self, firsts: usize) -> Result<Option<Interval>, TooHard> {
         let mut sums = Vec::new();
         for sum in 0..self.split.sums {
             let (mut low, mut high) = (0.0, 0.0);
             let mut gains = Vec::new();
             for table in &self.tables {
                 let Some(at) = table.sums.iter().position(|&own| own == sum) else { continue };
-                let spans: Vec<Span> = table.rows.iter().flatten().map(|row| row[at]).collect();
+                let spans: Vec<Interval> = table.rows.iter().flatten().map(|row| row[at]).collect();
                 let (least, most) = match spans[..] {
                     [(second, a), (first, b)]
                         if table.rows.len() == 2 && (a, b) == (second, first) =>
@@ -169,7 +169,7 @@ impl<'a> Tables<'a> {
         self.objective_within(&sums)
     }
 
-    fn objective_within(&mut self, sums: &[Span]) -> Result<Option<Span>, TooHard> {
+    fn objective_within(&mut self, sums: &[Interval]) -> Result<Option<Interval>, TooHard> {
         let top = &self.split.top;
         let mut bounds = top.bounds();
         bounds.truncate(bounds.len() - sums.len());

@@ -2,10 +2,10 @@
 //!
 //! Most use five crosses: the sweep is the same, over 80,730 boards in place of 20 million.
 
-use super::capture::{Capture, Solve, Status};
+use super::capture::{Capture, Solve, Solved};
 use super::decide::decide;
-use super::examine::{Report, examine};
-use super::form::{Constraint, Model, Polynomial, Rule, Variable};
+use super::examine::{Examination, examine};
+use super::form::{Constraint, Model, Polynomial, Relation, Variable};
 use crate::base::{Audit, Rng, Verdict};
 use crate::oracle::Builtin;
 use crate::oracle::target::{Sense, Target, members};
@@ -23,14 +23,14 @@ fn sum(variables: &[usize], times: f64) -> Vec<(f64, Vec<usize>)> {
 }
 
 /// A model under construction, whose first 27 variables are the cells.
-struct Draft {
+struct Sketch {
     model: Model,
     target: Box<dyn Target>,
     lines: Vec<Vec<usize>>,
     indicators: Vec<usize>,
 }
 
-impl Draft {
+impl Sketch {
     fn new(crosses: usize, sense: Sense) -> Self {
         let target = cube(crosses, sense);
         let lines = target.goal().lines.iter().map(|&line| members(line).collect()).collect();
@@ -47,7 +47,7 @@ impl Draft {
     }
 
     fn row(&mut self, terms: Vec<(f64, Vec<usize>)>, low: f64, high: f64) {
-        let (rule, of) = (Rule::Within(vec![(low, high)]), vec![Polynomial::new(terms)]);
+        let (rule, of) = (Relation::Within(vec![(low, high)]), vec![Polynomial::new(terms)]);
         self.model.constraints.push(Constraint { rule, of, when: Vec::new() });
     }
 
@@ -94,7 +94,7 @@ impl Draft {
 
     #[track_caller]
     fn is(&self, audit: Audit, says: &str) {
-        let Report { audit: found, findings, .. } =
+        let Examination { audit: found, findings, .. } =
             examine(&self.model, &[], &*self.target, |_| false);
         assert!(found == audit && findings.concat().contains(says), "{found:?}: {findings:#?}");
     }
@@ -102,7 +102,7 @@ impl Draft {
     fn verdict(&self, value: f64, printed: &str) -> Verdict {
         let model = Some(self.model.clone());
         let solve = Solve {
-            status: Status::Optimal,
+            status: Solved::Optimal,
             value: Some(value),
             solution: vec![],
             model,
@@ -114,11 +114,11 @@ impl Draft {
     }
 }
 
-fn least() -> Draft {
-    Draft::new(5, Sense::Min)
+fn least() -> Sketch {
+    Sketch::new(5, Sense::Min)
 }
 
-fn exact() -> Draft {
+fn exact() -> Sketch {
     least().indicate(true, true)
 }
 
@@ -127,8 +127,8 @@ fn indicators_must_hold_on_the_side_that_the_objective_pushes() {
     exact().is(Audit::Exact, "");
     least().indicate(true, false).is(Audit::OneSided, "only for minimising");
     least().indicate(false, true).is(Audit::Wrong, "nothing forces an indicator up");
-    Draft::new(5, Sense::Max).indicate(false, true).is(Audit::OneSided, "only for maximising");
-    Draft::new(5, Sense::Max).indicate(true, false).is(Audit::Wrong, "it counts 98");
+    Sketch::new(5, Sense::Max).indicate(false, true).is(Audit::OneSided, "only for maximising");
+    Sketch::new(5, Sense::Max).indicate(true, false).is(Audit::Wrong, "it counts 98");
     exact().with(|d| d.model.maximise = true).is(Audit::Wrong, "the question asks for the fewest");
 }
 
@@ -162,7 +162,7 @@ fn cells_in_any_order_are_placed_by_structure() {
 
 #[test]
 fn a_defect_on_90_boards_of_20_million_is_found() {
-    let capped = Draft::new(14, Sense::Min).indicate(true, true).through_total(0.0, 20.0);
+    let capped = Sketch::new(14, Sense::Min).indicate(true, true).through_total(0.0, 20.0);
     capped.is(Audit::Restricts, "refuses 90 of the 20,058,300 legal boards");
 }
 
@@ -185,10 +185,11 @@ fn illegal_boards_must_be_refused() {
     exact()
         .with(|d| drop(d.model.constraints.remove(0)))
         .is(Audit::Wrong, "do not have 5 X and 22 O");
-    let at_least = exact().with(|d| d.model.constraints[0].rule = Rule::Within(vec![(5.0, NONE)]));
+    let at_least =
+        exact().with(|d| d.model.constraints[0].rule = Relation::Within(vec![(5.0, NONE)]));
     at_least.is(Audit::Wrong, "with 6 X and 21 O");
     let relaxed =
-        |d: &mut Draft| d.model.variables[..27].iter_mut().for_each(|v| v.integer = false);
+        |d: &mut Sketch| d.model.variables[..27].iter_mut().for_each(|v| v.integer = false);
     least().indicate(true, false).with(relaxed).is(Audit::Wrong, "relaxation");
     exact().with(|d| drop(d.noughts())).is(Audit::Wrong, "do not hold exactly one mark");
     let counted = exact().with(|d| {
@@ -200,7 +201,7 @@ fn illegal_boards_must_be_refused() {
 
 #[test]
 fn symmetry_breaking_restricts() {
-    let halves = |d: &mut Draft| {
+    let halves = |d: &mut Sketch| {
         let weighted = (0..9)
             .flat_map(|c| [(2f64.powi(c as i32), vec![c]), (-(2f64.powi(c as i32)), vec![c + 18])]);
         d.row(weighted.collect(), 0.0, NONE);
@@ -226,7 +227,7 @@ fn continuous_indicators_and_products_are_exact_enough() {
 
 #[test]
 fn a_model_that_does_not_fall_apart_is_sampled() {
-    let cuts = |d: &mut Draft| {
+    let cuts = |d: &mut Sketch| {
         for a in 0..d.lines.len() {
             for b in (0..a)
                 .filter(|&b| d.lines[b].iter().any(|c| d.lines[a].contains(c)))

@@ -16,10 +16,10 @@ pub const REFUSED: u16 = u16::MAX;
 /// The next state, by state and move.
 pub type Automaton = Vec<[u16; 4]>;
 
-type Cell = (i8, i8);
+type Offset = (i8, i8);
 
 /// Where each displaced tile (or the gap) came from, and how far the gap strayed in each direction.
-fn effect(moves: &[u8]) -> (Vec<(Cell, Cell)>, [i8; 4]) {
+fn effect(moves: &[u8]) -> (Vec<(Offset, Offset)>, [i8; 4]) {
     let (mut came_from, mut gap, mut reach) = (BTreeMap::new(), (0, 0), [0; 4]);
     for &direction in moves {
         let (down, right) = STEPS[usize::from(direction)];

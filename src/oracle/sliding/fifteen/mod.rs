@@ -10,17 +10,17 @@ use std::sync::OnceLock;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::base::{Fingerprinter, cache};
-pub use search::Search;
-use search::Tables;
+use search::Bounds;
+pub use search::TableSearch;
 
 const CACHE_AREA: &str = "sliding";
 /// Raised when the meaning or the order of the entries changes.
 const LAYOUT: u64 = 1;
 
 /// Loaded once a process. Processes that build at the same time store the same bytes, each in one step.
-pub fn tables() -> &'static Tables {
-    static TABLES: OnceLock<Tables> = OnceLock::new();
-    TABLES.get_or_init(|| Tables {
+pub fn tables() -> &'static Bounds {
+    static TABLES: OnceLock<Bounds> = OnceLock::new();
+    TABLES.get_or_init(|| Bounds {
         patterns: cached_patterns(),
         walking: walking::Walking::build(),
         detours: detours::automaton(),

@@ -5,7 +5,7 @@ use super::detours::{self, Automaton};
 use super::patterns::{GROUPS, STARTS};
 use super::walking::Walking;
 
-pub struct Tables {
+pub struct Bounds {
     pub patterns: Vec<u8>,
     pub walking: Walking,
     pub detours: Automaton,
@@ -22,19 +22,20 @@ const fn mirror_tile(tile: usize) -> usize {
 
 /// Where a tile appears in the tables.
 #[derive(Clone, Copy)]
-struct Slot {
+struct TileSlot {
     group: u8,
     shift: u8,
     home_row: u8,
 }
 
 /// By tile, as itself and then as its mirror image.
-static SLOTS: [[Slot; 2]; 16] = {
-    let mut slots = [[Slot { group: 0, shift: 0, home_row: 0 }; 2]; 16];
+static SLOTS: [[TileSlot; 2]; 16] = {
+    let mut slots = [[TileSlot { group: 0, shift: 0, home_row: 0 }; 2]; 16];
     let (mut group, mut place) = (0, 0);
     while group < GROUPS.len() {
         let tile = GROUPS[group][place];
-        let slot = Slot { group: group as u8, shift: 4 * place as u8, home_row: (tile - 1) / 4 };
+        let slot =
+            TileSlot { group: group as u8, shift: 4 * place as u8, home_row: (tile - 1) / 4 };
         slots[tile as usize][0] = slot;
         slots[mirror_tile(tile as usize)][1] = slot;
         place += 1;
@@ -47,7 +48,7 @@ static SLOTS: [[Slot; 2]; 16] = {
 
 /// What changes with every move.
 #[derive(Clone, Copy)]
-struct Node {
+struct Position {
     /// Four bits a cell.
     tiles: u64,
     gap: u8,
@@ -58,9 +59,9 @@ struct Node {
     walk: [u16; 2],
 }
 
-pub struct Search<'a> {
-    tables: &'a Tables,
-    root: Node,
+pub struct TableSearch<'a> {
+    tables: &'a Bounds,
+    root: Position,
     /// The entry of each group, for the board and for its mirror image.
     entries: [[usize; 3]; 2],
     /// The cells that the gap visits, last first; filled in on the way back from the goal.
@@ -69,9 +70,9 @@ pub struct Search<'a> {
     budget: u64,
 }
 
-impl<'a> Search<'a> {
+impl<'a> TableSearch<'a> {
     /// `tiles` must be solvable.
-    pub fn new(tables: &'a Tables, tiles: [u8; 16], budget: u64) -> Self {
+    pub fn new(tables: &'a Bounds, tiles: [u8; 16], budget: u64) -> Self {
         let mirrored =
             std::array::from_fn(|cell| mirror_tile(tiles[mirror_cell(cell)].into()) as u8);
         let views = [tiles, mirrored];
@@ -83,7 +84,7 @@ impl<'a> Search<'a> {
             }
             entries
         });
-        let root = Node {
+        let root = Position {
             tiles: tiles.iter().rev().fold(0, |packed, &tile| packed << 4 | u64::from(tile)),
             gap: tiles.iter().take_while(|&&tile| tile != 0).count() as u8,
             trail: detours::START,
@@ -95,7 +96,7 @@ impl<'a> Search<'a> {
 
     /// The gap's cells along a shortest solution; or, out of budget, a length that none is below.
     pub fn run(&mut self) -> Result<Vec<usize>, usize> {
-        let Node { estimate, walk, .. } = self.root;
+        let Position { estimate, walk, .. } = self.root;
         let mut bound = estimate[0].max(estimate[1]).max(self.walking_distance(walk));
         // Every estimate has the parity of the true distance, so bounds go up in twos.
         while !self.descend(self.root, bound) {
@@ -113,7 +114,7 @@ impl<'a> Search<'a> {
     }
 
     /// Whether the goal is within `left` moves of a node whose estimates allow that.
-    fn descend(&mut self, node: Node, left: u8) -> bool {
+    fn descend(&mut self, node: Position, left: u8) -> bool {
         if node.estimate[0] == 0 {
             return true;
         }
@@ -129,11 +130,11 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn slide<const VIEW: usize, const DOWN: usize>(
         &mut self,
-        node: Node,
+        node: Position,
         cell: u8,
         left: u8,
     ) -> bool {
-        let Tables { patterns, walking, detours } = self.tables;
+        let Bounds { patterns, walking, detours } = self.tables;
         let trail = detours[usize::from(node.trail)][[[0, 3], [1, 2]][VIEW][DOWN]];
         if trail == detours::REFUSED {
             return false;
@@ -141,7 +142,7 @@ impl<'a> Search<'a> {
         self.nodes += 1;
         let tile = node.tiles >> (4 * cell) & 15;
         let slots = SLOTS[tile as usize];
-        let mut child = Node { gap: cell, trail, ..node };
+        let mut child = Position { gap: cell, trail, ..node };
         let links = &walking.next[usize::from(node.walk[VIEW])][DOWN];
         child.walk[VIEW] = links[usize::from(slots[VIEW].home_row & 3)];
         if self.walking_distance(child.walk) > left {

@@ -7,17 +7,17 @@
 use std::collections::HashMap;
 
 /// By the row that tiles are in, then the row that they belong in.
-type Counts = [[u8; 4]; 4];
+type Homes = [[u8; 4]; 4];
 
 pub struct Walking {
-    numbers: HashMap<Counts, u16>,
+    numbers: HashMap<Homes, u16>,
     pub distance: Vec<u8>,
     /// By state, then by whether the gap goes down, then by the home row of the tile that moves.
     pub next: Vec<[[u16; 4]; 2]>,
 }
 
-fn counts(tiles: impl IntoIterator<Item = u8>) -> Counts {
-    let mut counts = Counts::default();
+fn counts(tiles: impl IntoIterator<Item = u8>) -> Homes {
+    let mut counts = Homes::default();
     for (cell, tile) in tiles.into_iter().enumerate().filter(|&(_, tile)| tile != 0) {
         counts[cell / 4][usize::from(tile - 1) / 4] += 1;
     }

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use crate::run::sandbox::shortage::if_there;
-use crate::run::sandbox::watch::Census;
+use crate::run::sandbox::watch::Usage;
 
 /// The fields of `/proc/PID/stat` that we use; see proc_pid_stat(5).
 struct Stat {
@@ -45,8 +45,8 @@ impl Stat {
 
 /// A `resident` server is itself the run. Unless it is `warm`, it is a copy of the grader, whose
 /// size its child shows too until that executes the program.
-pub fn census(server: i32, warm: bool, resident: bool) -> io::Result<Census> {
-    let mut census = Census::default();
+pub fn census(server: i32, warm: bool, resident: bool) -> io::Result<Usage> {
+    let mut census = Usage::default();
     let mut ticks = 0;
     let mut seen = HashSet::new();
     // Parents come before their children, so that no child is counted both alive and reaped.
@@ -84,7 +84,7 @@ pub fn census(server: i32, warm: bool, resident: bool) -> io::Result<Census> {
 }
 
 /// The memory of all the processes, with each shared page counted once.
-pub fn shared_size(census: &Census) -> io::Result<u64> {
+pub fn shared_size(census: &Usage) -> io::Result<u64> {
     let share = |pid: &i32| {
         Ok(match size(&read(&format!("/proc/{pid}/smaps_rollup"))?, "Pss:") {
             Some(share) => share,
@@ -95,7 +95,7 @@ pub fn shared_size(census: &Census) -> io::Result<u64> {
 }
 
 /// The bytes on disk in files that the processes hold open and that no folder lists.
-pub fn deleted_size(census: &Census) -> io::Result<u64> {
+pub fn deleted_size(census: &Usage) -> io::Result<u64> {
     let streams = super::anonymous_file()?.metadata()?.dev();
     let mut sizes = HashSet::new();
     for pid in &census.processes {

@@ -114,12 +114,12 @@ mod machine {
 }
 
 /// With a gate, and without: some containers already use the one listener that a process may have.
-pub struct Filter {
+pub struct Seccomp {
     gated: Vec<sock_filter>,
     ungated: Vec<sock_filter>,
 }
 
-impl Filter {
+impl Seccomp {
     pub fn new(isolation: Isolation) -> io::Result<Self> {
         let arch =
             machine::AUDIT_ARCH.ok_or_else(|| io::Error::other("it needs x86-64 or AArch64"))?;

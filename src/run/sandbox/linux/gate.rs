@@ -20,7 +20,7 @@ use super::census::{census, process_group};
 use super::filter::{BIRTH, SIGNALS, is_open};
 use crate::run::sandbox::scratch::Scratch;
 use crate::run::sandbox::server::check;
-use crate::run::sandbox::watch::Demands;
+use crate::run::sandbox::watch::Requests;
 
 /// The most threads and processes that a run may have. Pools size themselves by the cores.
 pub fn most_tasks() -> usize {
@@ -32,7 +32,7 @@ pub fn most_tasks() -> usize {
 
 pub struct Gate(OwnedFd);
 
-enum Answer {
+enum Response {
     Proceed,
     Fail(i32),
     Return(i32),
@@ -50,7 +50,7 @@ impl Gate {
     }
 
     /// Answers one waiting call. If its caller has died meanwhile, there is nothing to do.
-    pub fn answer(&self, server: i32, scratch: &Scratch, demands: &mut Demands) -> io::Result<()> {
+    pub fn answer(&self, server: i32, scratch: &Scratch, demands: &mut Requests) -> io::Result<()> {
         // SAFETY: the kernel wants a zeroed `seccomp_notif`, and fills it.
         let call = unsafe {
             let mut call: libc::seccomp_notif = mem::zeroed();
@@ -63,10 +63,10 @@ impl Gate {
         let [first, second, ..] = call.data.args;
         let answer = if number == libc::SYS_mmap {
             demands.memory = demands.memory.max(second);
-            Answer::Proceed
+            Response::Proceed
         } else if SIGNALS.contains(&number) {
             let is_own = process_group(first as i32)? == Some(server);
-            if is_own { Answer::Proceed } else { Answer::Fail(libc::ESRCH) }
+            if is_own { Response::Proceed } else { Response::Fail(libc::ESRCH) }
         } else if is_open(number) {
             self.hand_over(call.id, &scratch.unnamed_file()?)
         } else {
@@ -79,17 +79,17 @@ impl Gate {
                 return Ok(());
             } else if demands.tasks < most_tasks() {
                 demands.tasks += 1;
-                Answer::Proceed
+                Response::Proceed
             } else if number == BIRTH {
-                Answer::Proceed
+                Response::Proceed
             } else {
-                Answer::Fail(libc::EAGAIN)
+                Response::Fail(libc::EAGAIN)
             }
         };
         let (val, error, flags) = match answer {
-            Answer::Proceed => (0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
-            Answer::Fail(errno) => (0, -errno, 0),
-            Answer::Return(value) => (value.into(), 0, 0),
+            Response::Proceed => (0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+            Response::Fail(errno) => (0, -errno, 0),
+            Response::Return(value) => (value.into(), 0, 0),
         };
         let mut reply = libc::seccomp_notif_resp { id: call.id, val, error, flags };
         // SAFETY: the request takes a `seccomp_notif_resp`.
@@ -98,14 +98,14 @@ impl Gate {
     }
 
     /// Gives `file` to the caller, as if it had opened it.
-    fn hand_over(&self, id: u64, file: &impl AsRawFd) -> Answer {
+    fn hand_over(&self, id: u64, file: &impl AsRawFd) -> Response {
         let srcfd = file.as_raw_fd() as u32;
         let gift = libc::seccomp_notif_addfd { id, flags: 0, srcfd, newfd: 0, newfd_flags: 0 };
         // SAFETY: the request takes a `seccomp_notif_addfd`.
         let given = check(unsafe {
             libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &raw const gift)
         });
-        given.map_or(Answer::Fail(libc::EMFILE), Answer::Return)
+        given.map_or(Response::Fail(libc::EMFILE), Response::Return)
     }
 }
 

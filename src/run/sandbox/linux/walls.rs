@@ -10,7 +10,7 @@ use rustix::mount::{MountFlags, MountPropagationFlags, UnmountFlags};
 use rustix::process::{DumpableBehavior, getegid, geteuid};
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
-use super::filter::Filter;
+use super::filter::Seccomp;
 use super::{mounts, rules};
 use crate::run::sandbox::server::{WALLS, check, failure};
 use crate::run::sandbox::wire::Report;
@@ -45,7 +45,7 @@ pub enum Step {
     Seal(CString),
     Landlock,
     Disarm,
-    Filter(Filter),
+    Seccomp(Seccomp),
 }
 
 /// What the steps open for the slot: its scratch folder if only they can, then its gate.
@@ -81,7 +81,7 @@ impl Walls {
         }
         walls.steps.push(Step::Disarm);
         walls.steps.extend(walls.ruleset.is_some().then_some(Step::Landlock));
-        walls.steps.push(Step::Filter(Filter::new(isolation)?));
+        walls.steps.push(Step::Seccomp(Seccomp::new(isolation)?));
         Ok(walls)
     }
 
@@ -182,7 +182,7 @@ impl Step {
                 // Until it executes something, this process holds a copy of the expected answers.
                 process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
             }
-            Self::Filter(filter) => *gate = filter.install()?,
+            Self::Seccomp(filter) => *gate = filter.install()?,
         }
         Ok(())
     }
@@ -201,7 +201,7 @@ impl fmt::Display for Step {
             Self::Seal(_) => ("make", c"mounts read-only"),
             Self::Landlock => ("apply", c"Landlock rules"),
             Self::Disarm => ("drop", c"privileges"),
-            Self::Filter(_) => ("install", c"a seccomp filter"),
+            Self::Seccomp(_) => ("install", c"a seccomp filter"),
         };
         write!(f, "{verb} {}", object.to_string_lossy())
     }

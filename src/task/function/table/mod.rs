@@ -6,8 +6,8 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use self::recording::Recording;
-use super::process::{Caller, Job, Mishap, Report, SLOWER, Solution, reports};
-use super::wire::Value;
+use super::process::{CallJob, Caller, Mishap, Reported, SLOWER, Solution, reports};
+use super::wire::Datum;
 use super::{compare, miss};
 use crate::base::{Fault, Fingerprint, Fingerprinter, Judgement, Part, Verdict, lock};
 use crate::oracle::Oracle;
@@ -51,7 +51,7 @@ impl Calls {
     }
 }
 
-pub struct Table {
+pub struct CallTable {
     entry_point: String,
     pub reference: Option<Source>,
     calls: Calls,
@@ -59,7 +59,7 @@ pub struct Table {
     recording: OnceLock<Result<Recording, Fault>>,
 }
 
-impl Table {
+impl CallTable {
     pub fn new(entry_point: &str, reference: Option<Source>, calls: Calls, rule: Rule) -> Self {
         Self { entry_point: entry_point.into(), reference, calls, rule, recording: OnceLock::new() }
     }
@@ -126,14 +126,20 @@ impl Table {
         {
             let Some(total) = *lock(&left) else { break };
             let bytes = workers.one(|| self.page(runner, recording, &page, limits))?;
-            let expected: Vec<Report<'_>> = reports(&bytes).map(|(report, _)| report).collect();
+            let expected: Vec<Reported<'_>> = reports(&bytes).map(|(report, _)| report).collect();
             let limits =
                 Limits { output: limits.output.saturating_add(2 * bytes.len() as u64), ..limits };
             let attempt = |batch: Range<usize>| {
                 let (calls, allowances) =
                     (&recording.calls[batch.clone()], &allowances[batch.clone()]);
-                let job =
-                    Job { solution, caller: Caller::Candidate, calls, allowances, limits, total };
+                let job = CallJob {
+                    solution,
+                    caller: Caller::Candidate,
+                    calls,
+                    allowances,
+                    limits,
+                    total,
+                };
                 let transcript = job.run(runner).map_err(|Stopped(mut stopped)| {
                     if stopped.verdict != Verdict::Error {
                         stopped.parts = self.parts(&scope, |_| stopped.verdict);
@@ -162,14 +168,14 @@ impl Table {
     fn compare(
         &self,
         call: &[u8],
-        expected: Report<'_>,
-        got: Result<Report<'_>, Mishap>,
+        expected: Reported<'_>,
+        got: Result<Reported<'_>, Mishap>,
     ) -> Option<Ranked> {
         if got.as_ref().is_ok_and(|got| *got == expected) {
             return None;
         }
         let got = got.and_then(|report| report.value(expected.payload.len()));
-        let expected = Value::read(expected.payload);
+        let expected = Datum::read(expected.payload);
         let is_right =
             got.as_ref().is_ok_and(|got| compare::accepts(self.rule, call, &expected, got));
         (!is_right).then(|| miss::against(call, &expected, &got))

@@ -4,15 +4,15 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::time::Duration;
 
-use super::{Call, Calls, Table};
+use super::{Call, CallTable, Calls};
 use crate::base::{Fault, Fingerprint, Fingerprinter, Verdict, cache};
 use crate::run::program::Runner;
 use crate::run::sandbox::Limits;
 use crate::task::function::compare::{accepts, equal};
 use crate::task::function::drivers::{self, CACHE_AREA};
-use crate::task::function::process::{Caller, Job, Report, SLOWER, Solution, reports};
+use crate::task::function::process::{CallJob, Caller, Reported, SLOWER, Solution, reports};
 use crate::task::function::show;
-use crate::task::function::wire::{Value, Writer};
+use crate::task::function::wire::{Datum, Encoder};
 use crate::task::{Bench, Stopped};
 
 /// Expected values of up to this many bytes stay in memory; larger ones are read when needed.
@@ -36,14 +36,14 @@ pub struct Recording {
 impl Recording {
     fn to_bytes(&self) -> Vec<u8> {
         let ends: Vec<f64> = self.page_ends.iter().map(|&end| end as f64).collect();
-        let mut writer = Writer::default();
+        let mut writer = Encoder::default();
         writer.list(4).blobs(&self.calls).numbers(&self.seconds).numbers(&ends).bytes(&self.held);
         writer.0
     }
 
     fn from_bytes(bytes: &[u8], key: Fingerprint) -> Self {
-        let stored = Value::read(bytes);
-        let numbers = |field| stored.at(field).items().iter().filter_map(Value::real);
+        let stored = Datum::read(bytes);
+        let numbers = |field| stored.at(field).items().iter().filter_map(Datum::real);
         Self {
             calls: stored.at(0).blobs(),
             seconds: numbers(1).collect(),
@@ -64,9 +64,9 @@ impl Recording {
     }
 }
 
-impl Table {
+impl CallTable {
     fn read_inputs(&self, runner: &Runner) -> Result<Vec<Input>, Fault> {
-        let mut request = Writer::default();
+        let mut request = Encoder::default();
         match &self.calls {
             Calls::Published(inputs) => {
                 request.list(4).text("published").text(&self.entry_point);
@@ -80,10 +80,10 @@ impl Table {
             }
         }
         let reply = drivers::ask(runner, &request)?;
-        let read = |row: &Value<'_>| {
+        let read = |row: &Datum<'_>| {
             Some((row.at(0).bytes()?.to_vec(), row.at(1).bytes().map(<[u8]>::to_vec)))
         };
-        Ok(Value::read(&reply).items().iter().filter_map(read).collect())
+        Ok(Datum::read(&reply).items().iter().filter_map(read).collect())
     }
 
     /// The reference's reports on the calls from `start` on, as many as fit in a page.
@@ -99,7 +99,7 @@ impl Table {
         let least = if matches!(self.calls, Calls::Published(_)) { 120 } else { 2 };
         let time = limits.time.saturating_mul(SLOWER as u32).max(Duration::from_secs(least));
         let rest = &calls[start..];
-        let job = Job {
+        let job = CallJob {
             solution: &Solution { prompt: "", source, entry_point: &self.entry_point },
             caller: Caller::Reference,
             calls: rest,
@@ -142,7 +142,7 @@ impl Table {
                     fault!("case `{}` has no expected value", self.case_id(index))
                         .remedy("give it one, or give the problem an oracle")
                 })?;
-                Report { kind: b'v', payload }.write(&mut made.held);
+                Reported { kind: b'v', payload }.write(&mut made.held);
                 made.seconds.push(0.0);
             }
             made.page_ends.push(stated.len());
@@ -172,11 +172,11 @@ impl Table {
         &self,
         index: usize,
         call: &[u8],
-        report: Report<'_>,
+        report: Reported<'_>,
         stated: Option<&[u8]>,
     ) -> Result<(), Fault> {
-        let Some(stated) = stated.map(Value::read) else { return Ok(()) };
-        let returned = Value::read(report.payload);
+        let Some(stated) = stated.map(Datum::read) else { return Ok(()) };
+        let returned = Datum::read(report.payload);
         if accepts(self.rule, call, &listed(&returned), &listed(&stated)) {
             return Ok(());
         }
@@ -211,10 +211,10 @@ impl Table {
     }
 
     /// For a table of one call that will not be seen again: records it without the cache.
-    pub fn record_once(&self, runner: &Runner, limits: Limits) -> Result<Value<'_>, Fault> {
+    pub fn record_once(&self, runner: &Runner, limits: Limits) -> Result<Datum<'_>, Fault> {
         let recording = self.recording.get_or_init(|| self.record(runner, None, limits));
         let first = reports(&recording.as_ref().map_err(Fault::clone)?.held).next();
-        Ok(first.map_or(Value::None, |(report, _)| Value::read(report.payload)))
+        Ok(first.map_or(Datum::None, |(report, _)| Datum::read(report.payload)))
     }
 
     pub(super) fn page<'r>(
@@ -237,11 +237,11 @@ impl Table {
 }
 
 /// The value as JSON or YAML would hold it, with lists for tuples.
-fn listed<'a>(value: &Value<'a>) -> Value<'a> {
+fn listed<'a>(value: &Datum<'a>) -> Datum<'a> {
     match value {
-        Value::List(items) | Value::Tuple(items) => Value::List(items.iter().map(listed).collect()),
-        Value::Dict(pairs) => {
-            Value::Dict(pairs.iter().map(|(k, v)| (k.clone(), listed(v))).collect())
+        Datum::List(items) | Datum::Tuple(items) => Datum::List(items.iter().map(listed).collect()),
+        Datum::Dict(pairs) => {
+            Datum::Dict(pairs.iter().map(|(k, v)| (k.clone(), listed(v))).collect())
         }
         other => other.clone(),
     }

@@ -29,7 +29,7 @@ const MODULES: [(&str, &[u8]); 7] = [
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Status {
+pub enum Solved {
     Optimal,
     /// Stopped with a solution but no proof.
     Feasible,
@@ -39,7 +39,7 @@ pub enum Status {
 
 #[derive(Debug, Deserialize)]
 pub struct Solve {
-    pub status: Status,
+    pub status: Solved,
     pub value: Option<f64>,
     /// A value for each variable, or nothing.
     #[serde(default)]
