@@ -6,8 +6,8 @@ use jiff::civil::Date;
 
 use super::options::LedgerArgs;
 use super::{Exit, Listing};
-use crate::base::{Fault, did_you_mean};
-use crate::results::ledger::{Brief, Filter, Ledger};
+use crate::base::Fault;
+use crate::results::ledger::{Brief, Filter, Ledger, unknown};
 use crate::results::report::Stdout;
 use crate::results::report::comparison::Named;
 use crate::results::stats::{Comparison, Pairing, Shift, Side};
@@ -135,7 +135,7 @@ impl Known {
             Some((kind, name)) => (kind.name(), name, self.names(kind)),
             None => ("label, model or date", argument, Facet::ALL.map(|k| self.names(k)).concat()),
         };
-        Err(fault!("the ledger has no {what} `{name}`").remedy(did_you_mean(name, known)))
+        Err(unknown(what, name, known))
     }
 
     /// A name with two meanings takes the one that makes both sides the same kind of thing.

@@ -78,7 +78,6 @@ enum Notice {
     /// A trial, with its number among those of this shard.
     Done(u64, Arc<Trial>),
     Aside(Event<'static>),
-    Failed(Fault),
 }
 
 struct Queued<'a> {
@@ -109,7 +108,11 @@ impl Engine {
                 let (work, messages) = (work_out.clone(), messages_in.clone());
                 let judge = move || {
                     for work in work.iter().take_while(|_| !abandoned.load(Ordering::Relaxed)) {
-                        messages.send(self.carry_out(work, job.memory)).ok();
+                        let Queued { number, position, key, candidate, placed } = work;
+                        let trial =
+                            Arc::new(self.trial(candidate, &placed, key, position, job.memory));
+                        let recorded = job.memory.map_or(Ok(()), |it| it.record(trial.clone()));
+                        messages.send(recorded.map(|()| Notice::Done(number, trial))).ok();
                     }
                 };
                 thread().spawn_scoped(scope, judge).map_err(no_thread)?;
@@ -128,7 +131,7 @@ impl Engine {
             };
             let reader = move || {
                 read(&mut |item| intake.take(item));
-                intake.messages.send(Notice::Aside(Event::Counted(intake.counted))).ok();
+                intake.messages.send(Ok(Notice::Aside(Event::Counted(intake.counted)))).ok();
             };
             let reader = thread().spawn_scoped(scope, reader).map_err(no_thread)?;
             let delivered = deliver(messages_out, window_out, sink);
@@ -136,15 +139,6 @@ impl Engine {
             delivered?;
             reader.join().map_err(|_| Fault::new("refgrade failed while reading; please report it"))
         })
-    }
-
-    fn carry_out(&self, work: Queued<'_>, memory: Option<&dyn Memory>) -> Notice {
-        let trial =
-            Arc::new(self.trial(work.candidate, &work.placed, work.key, work.position, memory));
-        match memory.map(|memory| memory.record(Arc::clone(&trial))) {
-            Some(Err(fault)) => Notice::Failed(fault),
-            _ => Notice::Done(work.number, trial),
-        }
     }
 }
 
@@ -156,7 +150,7 @@ struct Intake<'a> {
     narrows_to_a_case: bool,
     twins: Twins,
     work: Sender<Queued<'a>>,
-    messages: Sender<Notice>,
+    messages: Sender<Result<Notice, Fault>>,
     window: Sender<()>,
     counted: Counted,
 }
@@ -183,7 +177,7 @@ impl<'a> Intake<'a> {
             Item::Stored(key, candidate) => (Some(key), candidate),
             Item::Read(Err(fault)) => return self.refuse(Trial::unplaced(position, None, fault)),
             Item::Note(note) => {
-                return self.messages.send(Notice::Aside(Event::Note(note))).is_ok();
+                return self.messages.send(Ok(Notice::Aside(Event::Note(note)))).is_ok();
             }
         };
         let placed = match self.place(&candidate) {
@@ -198,7 +192,7 @@ impl<'a> Intake<'a> {
         let key = match key.map_or_else(|| self.twins.key(problem, case, &candidate), Ok) {
             Ok(key) => key,
             Err(fault) => {
-                self.messages.send(Notice::Failed(fault)).ok();
+                self.messages.send(Err(fault)).ok();
                 return false;
             }
         };
@@ -209,7 +203,7 @@ impl<'a> Intake<'a> {
 
     fn refuse(&mut self, trial: Trial) -> bool {
         self.admit(trial.position.into(), |intake, number| {
-            intake.messages.send(Notice::Done(number, Arc::new(trial))).is_ok()
+            intake.messages.send(Ok(Notice::Done(number, Arc::new(trial)))).is_ok()
         })
     }
 
@@ -227,7 +221,7 @@ impl<'a> Intake<'a> {
 
 /// Takes the receivers by value: dropping them is what stops the reader after a fault.
 fn deliver(
-    messages: Receiver<Notice>,
+    messages: Receiver<Result<Notice, Fault>>,
     window: Receiver<()>,
     sink: &mut dyn FnMut(Event<'_>) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
@@ -242,8 +236,7 @@ fn deliver(
                 message
             }
         };
-        match message {
-            Notice::Failed(fault) => return Err(fault),
+        match message? {
             Notice::Aside(event) => sink(event)?,
             Notice::Done(number, trial) => {
                 early.insert(number, trial);

@@ -51,11 +51,6 @@ impl Asked {
         let legal = self.input().map_or(Ok(()), |input| {
             self.bench.oracle.validate(input.as_bytes(), &Setting::default(), Keep::Always)
         });
-        legal
-            .map_err(|why| self.question().fault(why))
-            .and_then(|()| more())
-            .err()
-            .into_iter()
-            .collect()
+        Vec::from_iter(legal.map_err(|why| self.question().fault(why)).and_then(|()| more()).err())
     }
 }

@@ -9,7 +9,7 @@ use super::search::optimum;
 use super::shape::{Line, Shape, letter};
 use crate::base::Fault;
 use crate::base::text::pattern;
-use crate::oracle::target::{Bitboard, Goal, MOST_CELLS, Sense, Target, members, set_of};
+use crate::oracle::target::{Goal, MOST_CELLS, Mask, Sense, Target, members, set_of};
 
 /// The words of a name in camel case, snake case or brackets.
 static WORD: LazyLock<Regex> = LazyLock::new(|| pattern("[A-Z]?[a-z]+|[A-Z]+"));
@@ -57,7 +57,7 @@ impl Target for Grid {
         (is_x != is_o).then_some(is_x)
     }
 
-    fn describe(&self, sets: &[Bitboard]) -> String {
+    fn describe(&self, sets: &[Mask]) -> String {
         let line = |set| self.goal.lines.iter().position(|l| l == set).map(|at| self.lines[at]);
         match sets.iter().map(line).collect::<Option<Vec<Line>>>() {
             Some(lines) => draw::lines(self.shape, &lines),
@@ -65,7 +65,7 @@ impl Target for Grid {
         }
     }
 
-    fn draw(&self, board: Bitboard, odd: Bitboard) -> String {
+    fn draw(&self, board: Mask, odd: Mask) -> String {
         let marks: Vec<bool> = (0..self.goal.cells).map(|cell| board >> cell & 1 == 1).collect();
         if odd == 0 {
             return draw::board(self.shape, &self.lines, &marks);

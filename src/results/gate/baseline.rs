@@ -8,7 +8,7 @@ use std::{fs, iter};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::state::{OnTask, Samples, Snapshot, TaskId};
+use super::state::{OnTask, Snapshot, TaskId, Tries};
 use crate::base::{Conditions, Fault, Fingerprint, draft};
 use crate::results::stats::Counts;
 
@@ -113,13 +113,7 @@ pub fn read(path: &Path) -> Result<Snapshot, Fault> {
             let (date, answers) = (model.date, model.answers.0);
             let slot = results.models.entry(model.model).or_default().slot(date.is_some());
             if slot
-                .replace(Samples {
-                    date,
-                    whole,
-                    cases: cases.collect(),
-                    answers,
-                    ..Samples::default()
-                })
+                .replace(Tries { date, whole, cases: cases.collect(), answers, ..Tries::default() })
                 .is_some()
             {
                 return Err(twice());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::state::{OnTask, Samples, Snapshot, TaskId};
+use super::state::{OnTask, Snapshot, TaskId, Tries};
 use crate::base::text::count;
 use crate::base::{Conditions, Drift};
 use crate::results::stats::{
@@ -18,8 +18,8 @@ const BROAD_ALPHA: f64 = 0.01;
 struct Matched<'a> {
     task: &'a TaskId,
     model: &'a str,
-    before: &'a Samples,
-    after: &'a Samples,
+    before: &'a Tries,
+    after: &'a Tries,
     is_suite_changed: bool,
     /// The cases that the baseline knows. One that was not tried now has no samples `after`.
     cases: Vec<(&'a str, Change)>,
@@ -37,7 +37,7 @@ pub fn between(baseline: &Snapshot, now: &Snapshot) -> Vec<String> {
                         .tallies()
                         .filter_map(|after| Some((present.counterpart(after)?, after)));
                     let compared: Vec<_> = compared.collect();
-                    let is_left = |tally: &&Samples| {
+                    let is_left = |tally: &&Tries| {
                         compared.iter().all(|(before, _)| before.date != tally.date)
                     };
                     missing.extend(gone(task, model, present.tallies().filter(is_left)));
@@ -72,9 +72,9 @@ pub fn between(baseline: &Snapshot, now: &Snapshot) -> Vec<String> {
 fn gone<'a>(
     task: &TaskId,
     model: &str,
-    tallies: impl Iterator<Item = &'a Samples>,
+    tallies: impl Iterator<Item = &'a Tries>,
 ) -> Option<String> {
-    let solved = |tally: &Samples| tally.cases.iter().filter(|case| case.passed > 0).count();
+    let solved = |tally: &Tries| tally.cases.iter().filter(|case| case.passed > 0).count();
     let best = tallies.max_by_key(|tally| (tally.whole.passed, solved(tally)))?;
     let passed = match (best.whole.passed, solved(best)) {
         (0, 0) => return None,
@@ -88,8 +88,8 @@ impl<'a> Matched<'a> {
     fn new(
         task: &'a TaskId,
         model: &'a str,
-        (then, before): (&'a OnTask, &'a Samples),
-        (now, after): (&'a OnTask, &'a Samples),
+        (then, before): (&'a OnTask, &'a Tries),
+        (now, after): (&'a OnTask, &'a Tries),
     ) -> Self {
         let cases = then.cases.iter().map(|(name, &at)| {
             let after = now.cases.get(name).map(|&at| after.case(at)).unwrap_or_default();
@@ -214,7 +214,7 @@ mod tests {
             for model in ["a", "b"] {
                 let whole =
                     Counts::new((0..10).filter(|_| rng.below(100) < chance).count() as u64, 10);
-                let tally = Samples { whole, answers: rng.next_u64(), ..Samples::default() };
+                let tally = Tries { whole, answers: rng.next_u64(), ..Tries::default() };
                 results.models.entry(model.to_owned()).or_default().undated = Some(tally);
             }
         }

@@ -39,7 +39,7 @@ impl fmt::Display for TaskId {
 #[derive(Debug, Default)]
 pub struct OnTask {
     pub suite: Fingerprint,
-    /// A program's cases, each with its place in every [`Samples::cases`].
+    /// A program's cases, each with its place in every [`Tries::cases`].
     pub cases: BTreeMap<String, usize>,
     pub models: BTreeMap<String, Present>,
 }
@@ -48,28 +48,28 @@ pub struct OnTask {
 /// be placed before or after the others, so they are held to the baseline by themselves.
 #[derive(Debug, Default)]
 pub struct Present {
-    pub undated: Option<Samples>,
-    pub latest: Option<Samples>,
+    pub undated: Option<Tries>,
+    pub latest: Option<Tries>,
 }
 
 impl Present {
-    pub fn tallies(&self) -> impl Iterator<Item = &Samples> {
+    pub fn tallies(&self) -> impl Iterator<Item = &Tries> {
         self.undated.iter().chain(&self.latest)
     }
 
-    pub fn slot(&mut self, is_dated: bool) -> &mut Option<Samples> {
+    pub fn slot(&mut self, is_dated: bool) -> &mut Option<Tries> {
         if is_dated { &mut self.latest } else { &mut self.undated }
     }
 
     /// What `tally` is to be compared with: the one of its own kind, or else the other.
-    pub fn counterpart(&self, tally: &Samples) -> Option<&Samples> {
+    pub fn counterpart(&self, tally: &Tries) -> Option<&Tries> {
         let own = if tally.date.is_some() { &self.latest } else { &self.undated };
         own.as_ref().or_else(|| self.tallies().next())
     }
 }
 
 #[derive(Debug, Default)]
-pub struct Samples {
+pub struct Tries {
     pub date: Option<String>,
     pub whole: Counts,
     pub cases: Vec<Counts>,
@@ -80,7 +80,7 @@ pub struct Samples {
     pub conditions: Conditions,
 }
 
-impl Samples {
+impl Tries {
     /// A sample that never reached a case which others did, for want of building, has not passed it.
     pub fn case(&self, at: usize) -> Counts {
         let tried = self.cases.get(at).filter(|tried| tried.samples > 0);
@@ -103,7 +103,7 @@ impl Snapshot {
         if candidate.date < tally.date {
             return;
         } else if candidate.date > tally.date {
-            *tally = Samples { date: candidate.date.clone(), ..Samples::default() };
+            *tally = Tries { date: candidate.date.clone(), ..Tries::default() };
         }
         if trial.is_error() {
             tally.errors += 1;

@@ -68,6 +68,12 @@ pub struct Attempt {
 pub type When = (Date, i64, u32);
 
 impl Attempt {
+    fn of(facts: &Facts) -> Self {
+        let &Facts { date, graded, position, trial, suite, round, verdict, .. } = facts;
+        let &Facts { partial, flipped, cited, .. } = facts;
+        Self { date, graded, position, trial, suite, round, verdict, partial, flipped, cited }
+    }
+
     pub fn when(&self) -> When {
         (self.date, self.graded, self.position)
     }
@@ -90,20 +96,7 @@ struct Gathered {
 
 impl Gathered {
     fn add(&mut self, facts: &Facts) {
-        let Facts { date, graded, position, trial, suite, round, verdict, .. } = *facts;
-        let Facts { partial, flipped, cited, .. } = *facts;
-        let attempt = Attempt {
-            date,
-            graded,
-            position,
-            trial,
-            suite,
-            round,
-            verdict,
-            partial,
-            flipped,
-            cited,
-        };
+        let attempt = Attempt::of(facts);
         if attempt.counts() && !self.conditions.contains(&facts.conditions) {
             self.conditions.push(facts.conditions);
         }

@@ -14,7 +14,7 @@ mod time;
 
 pub use blocks::Facts;
 pub use exchange::{export_line, merge};
-pub use filter::Filter;
+pub use filter::{Filter, unknown};
 pub use reader::{Brief, Ledger};
 pub use record::{Filed, Ruling, short_key};
 pub use recorder::Recorder;

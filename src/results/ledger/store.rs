@@ -114,14 +114,17 @@ pub struct Batch<'a> {
 impl Batch<'_> {
     /// Records a trial of the run that began at `began`.
     pub fn grade(&mut self, trial: &Trial, began: Time, ruling: &Ruling) -> Result<()> {
-        match self.keys.find(self.db, trial.key)? {
-            Some(id) => self.rule(id, ruling, Provenance::Grading).map(drop),
-            None => {
-                let id =
-                    self.put_trial(None, trial.key, began, trial.position, &trial.candidate)?;
-                self.rule_first(id, ruling)
-            }
+        if let Some(id) = self.keys.find(self.db, trial.key)? {
+            return self.rule(id, ruling, Provenance::Grading).map(drop);
         }
+        // A new trial has no judgement for this one to compete with.
+        let id = self.put_trial(None, trial.key, began, trial.position, &trial.candidate)?;
+        let judgement = self.put_judgement(id, ruling)?;
+        for (label, tagged) in &ruling.labels {
+            let label = self.ids.label(self.db, label)?;
+            self.put_tag(judgement, label, tagged.0)?;
+        }
+        Ok(())
     }
 
     /// Unites a record from elsewhere with what is here.
@@ -180,16 +183,6 @@ impl Batch<'_> {
             blocks::outdate(self.db, judgement?)?;
         }
         Ok(id)
-    }
-
-    /// The short way for a trial that has no judgement yet.
-    fn rule_first(&mut self, trial: i64, ruling: &Ruling) -> Result<()> {
-        let judgement = self.put_judgement(trial, ruling)?;
-        for (label, tagged) in &ruling.labels {
-            let label = self.ids.label(self.db, label)?;
-            self.put_tag(judgement, label, tagged.0)?;
-        }
-        Ok(())
     }
 
     /// Adds a judgement or refreshes the same one, and says whether it was new.

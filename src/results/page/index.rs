@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::details::{CHUNK, Details};
 use crate::base::{Fault, Generation, Judgement, Verdict};
 use crate::results::history::listing::Listed;
-use crate::results::history::{Attempt, History, ProblemLog, Status, TaskLog};
+use crate::results::history::{History, ProblemLog, Status, TaskLog};
 use crate::results::report::terminal::one_line;
 
 /// The most failing cases kept of one task.
@@ -118,7 +118,11 @@ impl Indexer<'_, '_> {
             listed.sort_unstable_by_key(|(_, attempt)| attempt.when());
             let mut usage = None;
             self.history.visit(&listed, |(_, attempt), record, ruling| {
-                self.trials.push(attempt, &self.dates);
+                let PerTrial { date, verdict, round, suite } = &mut self.trials;
+                date.push(self.dates.partition_point(|date| *date < attempt.date));
+                verdict.push(Verdict::ALL.iter().take_while(|v| **v != attempt.verdict).count());
+                round.push(if attempt.partial { -1 } else { attempt.round.into() });
+                suite.push(attempt.suite);
                 add_usage(&mut usage, &record.candidate.generation);
                 if attempt.counts() {
                     for case in failed_cases(task, &ruling.result) {
@@ -143,15 +147,6 @@ impl Indexer<'_, '_> {
             cases,
             series: views,
         })
-    }
-}
-
-impl PerTrial {
-    fn push(&mut self, attempt: &Attempt, dates: &[Date]) {
-        self.date.push(dates.partition_point(|date| *date < attempt.date));
-        self.verdict.push(Verdict::ALL.iter().take_while(|v| **v != attempt.verdict).count());
-        self.round.push(if attempt.partial { -1 } else { attempt.round.into() });
-        self.suite.push(attempt.suite);
     }
 }
 

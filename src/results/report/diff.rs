@@ -22,12 +22,6 @@ const CONTEXT: usize = 2;
 const COMPARED_LINES: usize = 2000;
 const DEADLINE: Duration = Duration::from_millis(200);
 
-/// The input and a diff with white space made visible, cut to what matters, with ANSI colours
-/// (print it through `Stdout::text`, which drops them for pipes and NO_COLOR).
-pub fn failure(failure: &Failure) -> String {
-    excerpt("case", &failure.case) + &without_case(failure)
-}
-
 /// As much of a text as a failure keeps, and where that lies in the whole.
 #[derive(Clone, Copy)]
 struct Excerpt<'a> {
@@ -61,7 +55,9 @@ impl<'a> Excerpt<'a> {
     }
 }
 
-pub(super) fn without_case(failure: &Failure) -> String {
+/// The input and a diff with white space made visible, cut to what matters, with ANSI colours
+/// (print it through `Stdout::text`, which drops them for pipes and NO_COLOR).
+pub(super) fn failure(failure: &Failure) -> String {
     let cut = failure.cut.as_deref();
     let mut shown = start("input", Excerpt::new(&failure.input, cut.map(|cut| &cut.input)));
     let old = Excerpt::new(&failure.expected, cut.map(|cut| &cut.expected));

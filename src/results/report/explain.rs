@@ -34,8 +34,10 @@ pub(super) fn explain_under(judgement: &Judgement, case: Option<&str>) -> String
         shown += &labelled("parts", &parts.collect::<Vec<_>>().join(", "));
     }
     if let Some(failure) = &judgement.failure {
-        let is_named = case == Some(&failure.case);
-        shown += &if is_named { diff::without_case(failure) } else { diff::failure(failure) };
+        if case != Some(&failure.case) {
+            shown += &excerpt("case", &failure.case);
+        }
+        shown += &diff::failure(failure);
     }
     shown + &excerpt("cited", judgement.cited.as_deref().unwrap_or_default())
 }

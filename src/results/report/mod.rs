@@ -3,7 +3,7 @@
 pub mod comparison;
 mod coverage;
 mod csv;
-pub mod diff;
+mod diff;
 mod digest;
 mod explain;
 mod jsonl;

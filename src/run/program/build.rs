@@ -167,8 +167,7 @@ impl Runner {
         }
         let key = Fingerprinter::new("build").field(self.toolchain(&source.language)?);
         let key = key.field(source.fingerprint()).field(words.join("\0")).finish();
-        let kept = cached.then(|| unpack(&cache::get(CACHE_AREA, key)?)).flatten();
-        let made = match kept {
+        let made = match cached.then(|| unpack(&cache::get(CACHE_AREA, key)?)).flatten() {
             Some(made) => made,
             None => {
                 let made = accept(self.try_dialects(program, &words)?, source)?.collected;

@@ -36,10 +36,9 @@ impl Pool {
             let place = state.idle.iter().rposition(|(own, _)| *own == key);
             place.map(|place| state.idle.remove(place).1)
         };
-        let ran = idle.map_or_else(start, Ok).map(|mut slot| (slot.run(job, limits), slot));
         // Slots take a while to end, so these are dropped after the lock is.
-        let (run, mut retired) = match ran {
-            Ok((run, slot)) => (run, Some(slot)),
+        let (run, mut retired) = match idle.map_or_else(start, Ok) {
+            Ok(mut slot) => (slot.run(job, limits), Some(slot)),
             Err(fault) => (Err(fault), None),
         };
         let mut state = lock(&self.0);

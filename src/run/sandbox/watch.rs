@@ -81,11 +81,12 @@ pub struct Observed {
 impl Watch<'_> {
     pub fn wait(&self) -> io::Result<(Ending, Observed)> {
         let (mut seen, control) = (Observed::default(), self.slot.control.as_fd());
+        let gate = self.slot.gate.as_ref();
+        let listener = gate.map_or(control, AsFd::as_fd);
         let start = Instant::now();
         let mut ticked = start;
         loop {
-            let gate = self.slot.gate.as_ref().map_or(control, AsFd::as_fd);
-            let mut ready = [&control, &gate].map(|file| PollFd::new(file, PollFlags::IN));
+            let mut ready = [&control, &listener].map(|file| PollFd::new(file, PollFlags::IN));
             let left = TICK.saturating_sub(ticked.elapsed());
             match poll(&mut ready, Timespec::try_from(left).ok().as_ref()) {
                 Ok(_) | Err(Errno::INTR) => {}
@@ -97,9 +98,7 @@ impl Watch<'_> {
                 seen.report = Some(report);
                 return Ok((self.conclude(report, &mut seen)?, seen));
             }
-            if let Some(gate) =
-                self.slot.gate.as_ref().filter(|_| ready[1].revents().contains(PollFlags::IN))
-            {
+            if let Some(gate) = gate.filter(|_| ready[1].revents().contains(PollFlags::IN)) {
                 gate.answer(self.slot.server(), &self.slot.scratch, &mut seen.demands)?;
                 if seen.demands.swarming {
                     return Ok((Ending::TaskLimit, seen));
@@ -180,20 +179,18 @@ impl Watch<'_> {
         };
         // Such a request is the only kind that fails, and a program in C then just crashes.
         let was_refused = seen.demands.memory > self.limits.memory && ending != Ending::Exited(0);
-        Ok(
-            if self.wrote_too_much()?
-                || (ending == Ending::Signalled(libc::SIGXFSZ)
-                    && shortage::allows_files(self.limits))
-                || (self.slot.is_on_disk() && self.overdrew(seen, 0)?)
-            {
-                Ending::OutputLimit
-            } else if report.peak > self.limits.memory || was_refused {
-                Ending::MemoryLimit
-            } else if seen.cpu > self.limits.time {
-                Ending::CpuLimit
-            } else {
-                ending
-            },
-        )
+        let ending = if self.wrote_too_much()?
+            || (ending == Ending::Signalled(libc::SIGXFSZ) && shortage::allows_files(self.limits))
+            || (self.slot.is_on_disk() && self.overdrew(seen, 0)?)
+        {
+            Ending::OutputLimit
+        } else if report.peak > self.limits.memory || was_refused {
+            Ending::MemoryLimit
+        } else if seen.cpu > self.limits.time {
+            Ending::CpuLimit
+        } else {
+            ending
+        };
+        Ok(ending)
     }
 }

@@ -80,11 +80,14 @@ pub fn load(id: &str, folder: &Path, loader: Loader<'_>) -> Result<Problem, Faul
     let mut problem = settings(id, folder, &file, &written, loader)?;
 
     let defaults = Defaults::of(&file, &written)?;
-    add_entries(&mut problem, &file, written.cases.unwrap_or_default(), &defaults)?;
+    let mut add = |file: &File, written: Option<Vec<schema::CaseEntry>>| {
+        let mut all = written.into_iter().flatten().enumerate();
+        all.try_for_each(|(at, entry)| case_entry::add(&mut problem, file, at, entry, &defaults))
+    };
+    add(&file, written.cases)?;
     for path in more {
         let file = File::read(&path)?;
-        let cases = file.deserialize::<CasesFile>()?.cases.unwrap_or_default();
-        add_entries(&mut problem, &file, cases, &defaults)?;
+        add(&file, file.deserialize::<CasesFile>()?.cases)?;
     }
     add_case_files(&mut problem, folder)?;
     if let Some(generated) = written.generated {
@@ -210,16 +213,6 @@ fn limits(
         limits.output = units::parse_size(output).map_err(|why| at("output", why))?;
     }
     Ok(limits)
-}
-
-fn add_entries(
-    problem: &mut Problem,
-    file: &File,
-    written: Vec<schema::CaseEntry>,
-    defaults: &Defaults,
-) -> Result<(), Fault> {
-    let mut entries = written.into_iter().enumerate();
-    entries.try_for_each(|(index, entry)| case_entry::add(problem, file, index, entry, defaults))
 }
 
 /// Every `NAME.in` at any depth, with its `NAME.out` or `NAME.ans`.

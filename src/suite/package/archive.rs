@@ -14,7 +14,7 @@ pub fn is_archive(path: &Path) -> bool {
 
 /// Unpacks it into the cache, once, and gives a folder that bears the archive's name.
 pub fn unpack(path: &Path) -> Result<PathBuf, Fault> {
-    let bytes = std::fs::read(path).map_err(|error| input::unreadable(path, &error))?;
+    let bytes = super::read(path)?;
     let name = path.file_stem().unwrap_or_default();
     let key = Fingerprinter::new("package").field(name.as_encoded_bytes()).field(&bytes).finish();
     let area = cache::folder().ok_or_else(|| {

@@ -268,6 +268,10 @@ pub fn load(id: &str, folder: &Path, loader: Loader<'_>) -> Result<Problem, Faul
     })
 }
 
+fn read(path: &Path) -> Result<Vec<u8>, Fault> {
+    std::fs::read(path).map_err(|error| input::unreadable(path, &error))
+}
+
 /// The entries of a folder that need not exist.
 fn listed(folder: &Path) -> Result<Vec<PathBuf>, Fault> {
     if folder.is_dir() { entries(folder) } else { Ok(Vec::new()) }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::{Constants, Files, with_constants};
+use super::{Constants, Files, read, with_constants};
 use crate::base::Fault;
 use crate::input;
 use crate::run::program::{Languages, Source};
@@ -36,11 +36,7 @@ pub fn files_under(path: &Path) -> Result<Files, Fault> {
             let name = entry.path().strip_prefix(path).ok().filter(|_| entry.depth() > 0);
             let name =
                 name.unwrap_or(Path::new(entry.file_name())).to_string_lossy().replace('\\', "/");
-            files.push((
-                name,
-                std::fs::read(entry.path())
-                    .map_err(|error| input::unreadable(entry.path(), &error))?,
-            ));
+            files.push((name, read(entry.path())?));
         }
     }
     Ok(files)

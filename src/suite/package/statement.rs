@@ -60,6 +60,5 @@ fn name(path: &Path) -> String {
 }
 
 fn text(path: &Path) -> Result<String, Fault> {
-    let bytes = std::fs::read(path).map_err(|error| input::unreadable(path, &error))?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(String::from_utf8_lossy(&super::read(path)?).into_owned())
 }

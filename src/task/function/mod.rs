@@ -27,7 +27,7 @@ use crate::reply::code;
 use crate::run::program::Source;
 use crate::run::sandbox::Limits;
 use crate::search::{Budget, Campaign, FOR_ARGUMENTS, Miss, Probe};
-use crate::suite::function::{Function, Published, Rule};
+use crate::suite::function::{Function, Published};
 
 const LANGUAGE: &str = "python";
 
@@ -41,7 +41,7 @@ pub struct FunctionTask {
 enum Tests {
     Script(ScriptTests),
     /// With the tests that a published reference has to pass.
-    CallTable(Box<CallTable>, Option<ScriptTests>),
+    Table(Box<CallTable>, Option<ScriptTests>),
 }
 
 /// A solution that is ready to be called.
@@ -57,15 +57,15 @@ impl FunctionTask {
 
     fn tests(&self) -> Result<&Tests, Fault> {
         let (bench, function) = (&*self.bench, &*self.function);
-        let table = |calls| Box::new(table(bench, function, calls));
+        let table = |calls| Box::new(CallTable::new(bench, function, calls));
         let tests = self.tests.get_or_init(|| {
             Ok(match &function.published {
                 Some(Published::Script(script)) => Tests::Script(ScriptTests::new(script)),
-                Some(Published::Inputs(inputs)) => Tests::CallTable(
+                Some(Published::Inputs(inputs)) => Tests::Table(
                     table(Calls::Published(Arc::clone(inputs))),
                     inputs.original.as_ref().map(ScriptTests::new),
                 ),
-                None => Tests::CallTable(table(Calls::of_cases(&bench.oracle)?), None),
+                None => Tests::Table(table(Calls::of_cases(&bench.oracle)?), None),
             })
         });
         tests.as_ref().map_err(Fault::clone)
@@ -179,7 +179,7 @@ impl Callable<'_> {
                 }
                 judged
             }),
-            Tests::CallTable(table, original) => {
+            Tests::Table(table, original) => {
                 original.iter().try_for_each(|tests| bench.workers.one(|| own_failure(tests)))?;
                 table.judge(bench, &self.solution, bench.scope(only, table.len(), index)?)
             }
@@ -234,18 +234,10 @@ fn reference(bench: &Bench, function: &Function) -> Option<Source> {
     }
 }
 
-fn table(bench: &Bench, function: &Function, calls: Calls) -> CallTable {
-    let rule = match &function.published {
-        Some(Published::Inputs(inputs)) => inputs.rule,
-        _ => Rule::Within(function.tolerance),
-    };
-    CallTable::new(&function.entry_point, reference(bench, function), calls, rule)
-}
-
 /// A table of one call that is not a case.
 fn one_call(bench: &Bench, function: &Function, arguments: &[u8]) -> Result<CallTable, Fault> {
-    let table =
-        table(bench, function, Calls::Written(vec![Call::new("generated", arguments, None)]));
+    let calls = Calls::Written(vec![Call::new("generated", arguments, None)]);
+    let table = CallTable::new(bench, function, calls);
     match table.reference {
         Some(_) => Ok(table),
         None => {

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::form::{Constraint, Interval, Model, close, distinct};
-use crate::oracle::target::{Bitboard, Target, members, set_of};
+use super::form::{Constraint, Ends, Model, close, distinct};
+use crate::oracle::target::{Mask, Target, members, set_of};
 
 /// A constraint on more variables than this says nothing about which of them belong together.
 pub const NARROW: usize = 12;
@@ -105,7 +105,7 @@ impl CellMap {
     }
 
     /// The board in a solver's solution, if every cell holds a mark.
-    pub fn board_of(&self, solution: &[f64]) -> Option<Bitboard> {
+    pub fn board_of(&self, solution: &[f64]) -> Option<Mask> {
         let [seconds, firsts] =
             self.states.each_ref().map(|s| holding(&self.variables, s, solution));
         ((seconds | firsts).count_ones() as usize == self.variables.len()).then_some(firsts)
@@ -117,24 +117,24 @@ impl CellMap {
     }
 
     /// The variables of the cells in `scope`, with their values on `board`.
-    pub fn values(&self, scope: Bitboard, board: Bitboard) -> impl Iterator<Item = (usize, f64)> {
+    pub fn values(&self, scope: Mask, board: Mask) -> impl Iterator<Item = (usize, f64)> {
         members(scope).flat_map(move |cell| {
             let state = &self.states[board as usize >> cell & 1];
             self.variables[cell].iter().copied().zip(state.iter().copied())
         })
     }
 
-    pub fn all(&self) -> Bitboard {
+    pub fn all(&self) -> Mask {
         set_of(0..self.variables.len())
     }
 }
 
 /// Narrows a variable's bounds to one value; they cross if it lies outside them.
-pub fn fix(bounds: &mut Interval, value: f64) {
+pub fn fix(bounds: &mut Ends, value: f64) {
     *bounds = (bounds.0.max(value), bounds.1.min(value));
 }
 
-fn holding(cells: &[Vec<usize>], state: &CellState, solution: &[f64]) -> Bitboard {
+fn holding(cells: &[Vec<usize>], state: &CellState, solution: &[f64]) -> Mask {
     let has = |(&variable, &value)| solution.get(variable).is_some_and(|&v: &f64| close(v, value));
     set_of((0..cells.len()).filter(|&cell| cells[cell].iter().zip(state).all(has)))
 }
@@ -204,7 +204,7 @@ fn with_companions(
     let scored = distinct(linear.map(|(_, variables)| variables[0]));
     loop {
         let owner = owners(&cells, model.variables.len());
-        let mut ties: BTreeMap<usize, Bitboard> = BTreeMap::new();
+        let mut ties: BTreeMap<usize, Mask> = BTreeMap::new();
         for (_, variables) in narrow {
             let touched = set_of(variables.iter().filter_map(|&variable| owner[variable]));
             if touched.count_ones() == 1 && variables.len() <= MOST_PER_CELL {

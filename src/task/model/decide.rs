@@ -1,7 +1,7 @@
 //! Turns what a script solved and printed into a verdict.
 
 use super::capture::{Capture, Solve, Solved};
-use super::examine::{Examination, examine, without_board};
+use super::examine::{Exam, examine, without_board};
 use super::form::{close, shown};
 use super::printed::Printed;
 use super::refutation::as_optimisation;
@@ -52,24 +52,19 @@ pub fn decide(capture: &Capture, target: &dyn Target) -> Judgement {
 }
 
 /// What can be said without an optimisation to audit.
-fn unseen(capture: &Capture, target: &dyn Target) -> Examination {
+fn unseen(capture: &Capture, target: &dyn Target) -> Exam {
     let refuted = capture.solves.iter().find(|solve| solve.status == Solved::Infeasible);
     if let Some(route) = &capture.uncaptured {
-        Examination::unchecked(format!(
-            "it is solved by {}, which is not captured",
-            clip(route, 80)
-        ))
+        Exam::unchecked(format!("it is solved by {}, which is not captured", clip(route, 80)))
     } else if capture.solves.is_empty() {
-        Examination::bare(Audit::NoModel, "the script hands no model to a solver")
+        Exam::bare(Audit::NoModel, "the script hands no model to a solver")
     } else if let Some(refuted) = refuted.filter(|_| capture.solves.len() > 1) {
         let hollow = refuted.model.as_ref().and_then(|model| without_board(model, target, &[]));
         hollow.unwrap_or_else(|| {
-            Examination::unchecked(
-                "it has no objective, and what its solves bound could not be told",
-            )
+            Exam::unchecked("it has no objective, and what its solves bound could not be told")
         })
     } else {
-        Examination::bare(Audit::Wrong, "the model has no objective, so it proves no optimum")
+        Exam::bare(Audit::Wrong, "the model has no objective, so it proves no optimum")
     }
 }
 
@@ -86,7 +81,7 @@ fn judge_solve(solve: &Solve, printed: &Printed, others: &[f64], target: &dyn Ta
     let undone = |scale: Scale| solve.value.is_some_and(|value| printed.says(scale.score(value)));
     let mut report = match &solve.model {
         Some(model) => examine(model, &solve.solution, target, undone),
-        None => Examination::unchecked(solve.unread.as_deref().unwrap_or("it was not captured")),
+        None => Exam::unchecked(solve.unread.as_deref().unwrap_or("it was not captured")),
     };
     let Some(objective) = solve.value else {
         let infeasible = solve.status == Solved::Infeasible;
@@ -112,7 +107,7 @@ fn judge_solve(solve: &Solve, printed: &Printed, others: &[f64], target: &dyn Ta
             .findings
             .push("the solver stopped before it had proved its value optimal".to_owned());
     } else if report.audit == Audit::Inconclusive && !close(score, goal.optimum as f64) {
-        report = Examination::bare(Audit::Wrong, "the model's own optimum is not the true one");
+        report = Exam::bare(Audit::Wrong, "the model's own optimum is not the true one");
     }
     let mut judgement = conclude(report, Some(score), goal);
     if let Some(claim) = printed.contradiction(objective, score, others) {
@@ -132,7 +127,7 @@ fn failure(goal: &Goal, got: Option<f64>) -> Failure {
     Failure { expected: goal.optimum.to_string(), got, ..Failure::default() }
 }
 
-fn conclude(report: Examination, value: Option<f64>, goal: &Goal) -> Judgement {
+fn conclude(report: Exam, value: Option<f64>, goal: &Goal) -> Judgement {
     let extreme = if goal.sense == Sense::Min { "minimum" } else { "maximum" };
     let optimum = goal.optimum;
     let (verdict, headline) = match value {

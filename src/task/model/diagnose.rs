@@ -6,10 +6,10 @@ use super::form::{close, shown};
 use super::geometry::on_a_line;
 use super::scale::Scale;
 use super::tables::{Lookup, Tables};
-use crate::oracle::target::{Bitboard, Target, fillings, place_in};
+use crate::oracle::target::{Mask, Target, fillings, place_in};
 
 /// What a part adds to the score on a board, when the solver has its way.
-fn worth(tables: &Tables<'_>, table: &Lookup, board: Bitboard, scale: Scale) -> Option<f64> {
+fn worth(tables: &Tables<'_>, table: &Lookup, board: Mask, scale: Scale) -> Option<f64> {
     let row = table.rows[place_in(table.scope, board)].as_ref()?;
     let shares = table.sums.iter().zip(row);
     let objective: f64 =
@@ -25,7 +25,7 @@ pub fn lines(tables: &Tables<'_>, scale: Scale, target: &dyn Target) -> Vec<Stri
     if scoring.is_empty() {
         return Vec::new();
     }
-    let mut faults: BTreeMap<String, Vec<Bitboard>> = BTreeMap::new();
+    let mut faults: BTreeMap<String, Vec<Mask>> = BTreeMap::new();
     for &line in &goal.lines {
         let own: Vec<&&Lookup> = scoring.iter().filter(|t| t.scope & line == t.scope).collect();
         let total = |board| own.iter().map(|table| worth(tables, table, board, scale)).sum();

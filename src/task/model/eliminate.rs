@@ -1,16 +1,12 @@
 //! Optimises over continuous variables by Fourier-Motzkin elimination.
 
-use super::form::{EPSILON, Interval, Model, Polynomial, Relation, distinct};
+use super::form::{EPSILON, Ends, Law, Model, Polynomial, distinct};
 use super::solve::TooHard;
 
 const MOST_ROWS: usize = 2_000;
 
 /// The least value of `goal` where only continuous variables are still free; `None` if infeasible.
-pub fn least(
-    model: &Model,
-    goal: &Polynomial,
-    bounds: &[Interval],
-) -> Result<Option<f64>, TooHard> {
+pub fn least(model: &Model, goal: &Polynomial, bounds: &[Ends]) -> Result<Option<f64>, TooHard> {
     let known = |v: usize| (bounds[v].1 - bounds[v].0 <= EPSILON).then_some(bounds[v].0);
     // Each row is at most 0. One more variable stands above the goal.
     let value = bounds.len();
@@ -29,7 +25,7 @@ pub fn least(
             continue;
         }
         match &constraint.rule {
-            Relation::Within(spans) if spans.len() == 1 => {
+            Law::Within(spans) if spans.len() == 1 => {
                 rows.extend(confined(&constraint.of[0].substituted(known), spans[0]));
             }
             _ => return Err(TooHard),
@@ -67,7 +63,7 @@ fn combined(a: &Polynomial, times_a: f64, b: &Polynomial, times_b: f64) -> Polyn
     Polynomial::new(scaled)
 }
 
-fn confined(sum: &Polynomial, (low, high): Interval) -> impl Iterator<Item = Polynomial> {
+fn confined(sum: &Polynomial, (low, high): Ends) -> impl Iterator<Item = Polynomial> {
     let one = Polynomial(vec![(1.0, Vec::new())]);
     let ends = [(-1.0, low), (1.0, high)].into_iter().filter(|(_, end)| end.abs() < 1e18);
     ends.map(move |(sign, end)| combined(sum, sign, &one, -sign * end))
@@ -101,11 +97,8 @@ mod tests {
     #[test]
     fn finds_a_vertex_that_bounds_alone_would_miss() {
         let sum = |a, b| Polynomial(vec![(a, vec![0]), (b, vec![1])]);
-        let row = |of, span| Constraint {
-            rule: Relation::Within(vec![span]),
-            of: vec![of],
-            when: vec![],
-        };
+        let row =
+            |of, span| Constraint { rule: Law::Within(vec![span]), of: vec![of], when: vec![] };
         let constraints = vec![row(sum(2.0, 1.0), (3.0, 1e30)), row(sum(1.0, 2.0), (3.0, 1e30))];
         let mut model = Model { constraints, ..Model::default() };
         assert_eq!(least(&model, &sum(1.0, 1.0), &[(0.0, 9.0); 2]), Ok(Some(2.0)));

@@ -15,14 +15,14 @@ use crate::oracle::target::{Goal, Target};
 /// On this many random boards, a model that lacks a line is all but sure to miscount one.
 const ENOUGH_BOARDS: usize = 20;
 
-pub struct Examination {
+pub struct Exam {
     pub audit: Audit,
     pub findings: Vec<String>,
     /// Known if the model's values on enough boards are. Without it, nothing speaks for the model.
     pub scale: Option<Scale>,
 }
 
-impl Examination {
+impl Exam {
     pub fn bare(audit: Audit, finding: impl Into<String>) -> Self {
         Self { audit, findings: vec![finding.into()], scale: None }
     }
@@ -39,27 +39,24 @@ pub fn examine(
     solution: &[f64],
     target: &dyn Target,
     undone: impl Fn(Scale) -> bool,
-) -> Examination {
+) -> Exam {
     let goal = target.goal();
     let Some((cells, split)) = locate(model, solution, target) else {
         let hidden = format!("no variables were recognised as its {} cells", goal.cells);
-        return without_board(model, target, solution)
-            .unwrap_or_else(|| Examination::unchecked(hidden));
+        return without_board(model, target, solution).unwrap_or_else(|| Exam::unchecked(hidden));
     };
     let scopes = split.scopes();
     let met = |line: &&u32| scopes.iter().any(|scope| scope & *line == *scope);
     let recognised = 2 * goal.lines.iter().filter(met).count() >= goal.lines.len();
     if !recognised && scopes.iter().any(|scope| scope.count_ones() > goal.line_length() + 1) {
-        return Examination::unchecked("its lines could not be told apart");
+        return Exam::unchecked("its lines could not be told apart");
     }
 
     let mut tables = Tables::new(&split, &cells).ok();
     let swept = tables.as_mut().and_then(|tables| survey::every_board(model, tables, goal).ok());
     let complete = swept.is_some();
     if !complete && !recognised {
-        return Examination::unchecked(
-            "it does not fall into small parts once the cells are fixed",
-        );
+        return Exam::unchecked("it does not fall into small parts once the cells are fixed");
     }
     let mut prober = Prober::new(model, &cells);
     let odd = prober.odd_board();
@@ -76,7 +73,7 @@ pub fn examine(
     findings.extend(assessor.defects(scale));
     findings.extend(odd.iter().flatten().map(|odd| odd_finding(model, &cells, odd, target)));
     if !findings.is_empty() {
-        return Examination { audit: Audit::Wrong, findings, scale: Some(scale) };
+        return Exam { audit: Audit::Wrong, findings, scale: Some(scale) };
     }
     if !complete || odd.is_err() {
         let boards = count(survey.legal.len(), "sampled board");
@@ -89,16 +86,13 @@ pub fn examine(
         let is_shown = complete
             || accepted.clone().count() >= ENOUGH_BOARDS
                 && distinct(accepted.map(|seen| seen.score)).len() > 1;
-        return Examination {
-            scale: Some(scale).filter(|_| is_shown),
-            ..Examination::unchecked(why)
-        };
+        return Exam { scale: Some(scale).filter(|_| is_shown), ..Exam::unchecked(why) };
     }
     let (audit, mut findings) = assessor.soundness(scale);
     if cells.inverted {
         findings.push(format!("by its count, a cell variable is read as 1 for {}", goal.marks[1]));
     }
-    Examination { audit, findings, scale: Some(scale) }
+    Exam { audit, findings, scale: Some(scale) }
 }
 
 /// The cells that make the model fall into the most parts like lines, in the board's order.
@@ -121,7 +115,7 @@ fn locate(model: &Model, solution: &[f64], target: &dyn Target) -> Option<(CellM
 }
 
 /// The report on a model that has no board in it. `None` if one may be hidden from us.
-pub fn without_board(model: &Model, target: &dyn Target, solution: &[f64]) -> Option<Examination> {
+pub fn without_board(model: &Model, target: &dyn Target, solution: &[f64]) -> Option<Exam> {
     let Goal { cells, .. } = *target.goal();
     let own = CellMap::candidates(model, target, solution).into_iter().next();
     let owners = own.map(|cells| cells.owners(model.variables.len())).unwrap_or_default();
@@ -139,7 +133,7 @@ pub fn without_board(model: &Model, target: &dyn Target, solution: &[f64]) -> Op
     }
     let variables = count(model.variables.len(), "variable");
     let finding = format!("the model has {variables}, and does not tie {cells} cells into lines");
-    Some(Examination::bare(Audit::NoModel, finding))
+    Some(Exam::bare(Audit::NoModel, finding))
 }
 
 fn odd_finding(model: &Model, cells: &CellMap, found: &OddBoard, target: &dyn Target) -> String {

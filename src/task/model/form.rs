@@ -14,7 +14,7 @@ const MOST_VARIABLES: usize = 5_000;
 const MOST_TERMS: usize = 200_000;
 
 /// From a least to a greatest value.
-pub type Interval = (f64, f64);
+pub type Ends = (f64, f64);
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Variable {
@@ -70,9 +70,9 @@ impl Polynomial {
 /// What a constraint demands of its operands. The first operand of a function is its result.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Relation {
+pub enum Law {
     /// The only operand lies in one of these spans.
-    Within(Vec<Interval>),
+    Within(Vec<Ends>),
     Allowed(Vec<Vec<f64>>),
     Forbidden(Vec<Vec<f64>>),
     Distinct,
@@ -89,9 +89,9 @@ pub enum Relation {
     Piecewise(Vec<(f64, f64)>),
 }
 
-impl Relation {
+impl Law {
     pub fn is_function(&self) -> bool {
-        use Relation::{Element, Max, Min, Piecewise, Quotient, Remainder};
+        use Law::{Element, Max, Min, Piecewise, Quotient, Remainder};
         matches!(self, Min | Max | Quotient | Remainder | Element | Piecewise(_))
     }
 
@@ -138,7 +138,7 @@ impl Relation {
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Constraint {
-    pub rule: Relation,
+    pub rule: Law,
     pub of: Vec<Polynomial>,
     /// It is in force only when each of these variables has this value.
     pub when: Vec<(usize, f64)>,
@@ -158,7 +158,7 @@ impl Constraint {
 
     /// The operand, if this is an unconditional bound on a linear one.
     pub fn as_linear(&self) -> Option<&Polynomial> {
-        let plain = self.when.is_empty() && matches!(self.rule, Relation::Within(_));
+        let plain = self.when.is_empty() && matches!(self.rule, Law::Within(_));
         self.of.first().filter(|operand| plain && operand.is_linear())
     }
 
@@ -189,7 +189,7 @@ impl Model {
             return Err(Fault::new("it is too large"));
         }
         let sound = |c: &Constraint| {
-            let operands = c.of.len() == 1 || !matches!(c.rule, Relation::Within(_));
+            let operands = c.of.len() == 1 || !matches!(c.rule, Law::Within(_));
             operands && !c.of.is_empty() && c.variables().iter().all(|&v| v < count)
         };
         if !self.constraints.iter().all(sound) || self.objective.variables().any(|v| v >= count) {
@@ -229,7 +229,7 @@ impl Model {
         self.constraints.iter().flat_map(|c| &c.of).chain([&self.objective])
     }
 
-    pub fn bounds(&self) -> Vec<Interval> {
+    pub fn bounds(&self) -> Vec<Ends> {
         self.variables.iter().map(|variable| (variable.low, variable.high)).collect()
     }
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::cells::CellMap;
 use super::form::Model;
-use crate::oracle::target::{Bitboard, Goal, members, set_of};
+use crate::oracle::target::{Goal, Mask, members, set_of};
 
 /// The most sets that may be no line at all, for the structure still to be recognised.
 const MOST_STRAYS: usize = 4;
@@ -12,7 +12,7 @@ const STEPS: u32 = 5_000;
 
 /// Puts the cells in the board's order: the one in which most of `scopes` lie on lines. The
 /// numbers in their names are tried first, then the order they were made in, then any order.
-pub fn arrange(model: &Model, mut cells: CellMap, scopes: &[Bitboard], goal: &Goal) -> CellMap {
+pub fn arrange(model: &Model, mut cells: CellMap, scopes: &[Mask], goal: &Goal) -> CellMap {
     let as_made: Vec<usize> = (0..goal.cells).collect();
     let mut sorted = as_made.clone();
     sorted.sort_by_cached_key(|&cell| numbers_in(&model.variables[cells.variables[cell][0]].name));
@@ -33,7 +33,7 @@ pub fn arrange(model: &Model, mut cells: CellMap, scopes: &[Bitboard], goal: &Go
     cells
 }
 
-pub fn on_a_line(set: Bitboard, lines: &[Bitboard]) -> bool {
+pub fn on_a_line(set: Mask, lines: &[Mask]) -> bool {
     lines.iter().any(|line| line & set == set)
 }
 
@@ -42,18 +42,18 @@ fn numbers_in(name: &str) -> Vec<u64> {
 }
 
 /// For each cell, the sets that hold it.
-fn through(sets: &[Bitboard], cells: usize) -> Vec<Vec<Bitboard>> {
+fn through(sets: &[Mask], cells: usize) -> Vec<Vec<Mask>> {
     (0..cells).map(|cell| sets.iter().copied().filter(|s| s >> cell & 1 == 1).collect()).collect()
 }
 
-fn union(sets: &[Bitboard]) -> Bitboard {
+fn union(sets: &[Mask]) -> Mask {
     sets.iter().fold(0, |all, set| all | set)
 }
 
 /// Backtracking over the place of each of the model's cells.
 struct Placer {
-    scopes: Vec<Vec<Bitboard>>,
-    lines: Vec<Vec<Bitboard>>,
+    scopes: Vec<Vec<Mask>>,
+    lines: Vec<Vec<Mask>>,
     /// The model's cells, each as tightly bound to the earlier ones as can be.
     order: Vec<usize>,
     /// The board's cells, those on most lines first.
@@ -63,7 +63,7 @@ struct Placer {
 }
 
 impl Placer {
-    fn new(scopes: &[Bitboard], goal: &Goal) -> Self {
+    fn new(scopes: &[Mask], goal: &Goal) -> Self {
         let (scopes, lines) = (through(scopes, goal.cells), through(&goal.lines, goal.cells));
         let (mut order, mut placed) = (Vec::new(), 0);
         while let Some(next) = members(set_of(0..goal.cells) & !placed).max_by_key(|&cell| {
@@ -83,13 +83,7 @@ impl Placer {
         self.extend(0, 0, &[], strays).then(|| self.places.clone())
     }
 
-    fn extend(
-        &mut self,
-        placed: Bitboard,
-        taken: Bitboard,
-        strays: &[Bitboard],
-        allowed: usize,
-    ) -> bool {
+    fn extend(&mut self, placed: Mask, taken: Mask, strays: &[Mask], allowed: usize) -> bool {
         let Some(&cell) = self.order.get(placed.count_ones() as usize) else { return true };
         if self.steps == 0 {
             return false;
@@ -100,11 +94,11 @@ impl Placer {
         let mut options = Vec::new();
         for &place in self.busiest.iter().filter(|&&place| taken >> place & 1 == 0) {
             self.places[cell] = place;
-            let is_astray = |scope: &&Bitboard| {
+            let is_astray = |scope: &&Mask| {
                 let image = set_of(members(*scope & placed).map(|cell| self.places[cell]));
                 !strays.contains(scope) && !on_a_line(image, &self.lines[place])
             };
-            let now: Vec<Bitboard> =
+            let now: Vec<Mask> =
                 self.scopes[cell].iter().filter(is_astray).chain(strays).copied().collect();
             let room = union(&self.lines[place]).count_ones() as usize;
             if now.len() <= allowed && neighbours <= room + 2 * allowed {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::cells::CellMap;
 use super::form::{Constraint, FAR, Model, Polynomial, Term, Variable, distinct};
-use crate::oracle::target::{Bitboard, set_of};
+use crate::oracle::target::{Mask, set_of};
 
 /// The most cells that one part may depend on: its table has a row for each way to fill them.
 const MOST_SCOPE: u32 = 8;
@@ -42,7 +42,7 @@ impl Submodel {
 }
 
 pub struct Factor {
-    pub scope: Bitboard,
+    pub scope: Mask,
     pub piece: Submodel,
     /// What it adds to each sum that it has a share in, by the sum's number.
     pub shares: Vec<(usize, Polynomial)>,
@@ -63,11 +63,11 @@ pub struct Factored {
 struct Forest {
     owners: Vec<Option<usize>>,
     parents: Vec<usize>,
-    scopes: Vec<Bitboard>,
+    scopes: Vec<Mask>,
 }
 
 /// Where a constraint or a term belongs: with a set of variables, or with cells alone.
-type Home = (Bitboard, Option<usize>);
+type Home = (Mask, Option<usize>);
 
 impl Forest {
     fn root(&self, mut variable: usize) -> usize {
@@ -81,7 +81,7 @@ impl Forest {
         distinct(variables.iter().filter(|&&v| self.owners[v].is_none()).map(|&v| self.root(v)))
     }
 
-    fn cells(&self, variables: &[usize]) -> Bitboard {
+    fn cells(&self, variables: &[usize]) -> Mask {
         set_of(variables.iter().filter_map(|&variable| self.owners[variable]))
     }
 
@@ -151,7 +151,7 @@ impl Sums<'_> {
 
 /// What a linear sum of cells is on the empty board, and what each cell's first mark adds.
 pub fn weights(sum: &Polynomial, cells: &CellMap) -> (f64, Vec<f64>) {
-    let value = |board: Bitboard| {
+    let value = |board: Mask| {
         let values: BTreeMap<usize, f64> = cells.values(cells.all(), board).collect();
         sum.value(|variable| values.get(&variable).copied().unwrap_or(0.0))
     };
@@ -219,7 +219,7 @@ impl Factored {
     }
 
     /// The sets of cells whose marks, taken together, feed a sum: the model's idea of the lines.
-    pub fn scopes(&self) -> Vec<Bitboard> {
+    pub fn scopes(&self) -> Vec<Mask> {
         let feeding = self.parts.iter().filter(|part| !part.shares.is_empty());
         distinct(feeding.map(|part| part.scope).filter(|scope| scope.count_ones() > 1))
     }
@@ -262,7 +262,7 @@ fn find_local(model: &Model, forest: &mut Forest, line_length: u32) -> Option<Ve
         let variables = &used[index];
         // Without a cell of its own, a constraint that outgrows a line is adding lines up.
         let scopes = forest.roots(variables).into_iter().map(|root| forest.scopes[root]);
-        let widest = scopes.map(Bitboard::count_ones).fold(line_length, u32::max);
+        let widest = scopes.map(Mask::count_ones).fold(line_length, u32::max);
         let most = if forest.cells(variables) == 0 { widest } else { MOST_SCOPE };
         local[index] = forest.join(variables, most);
     }

@@ -3,7 +3,7 @@
 //! It narrows bounds, branches on integers, and hands what is left to Fourier-Motzkin elimination.
 
 use super::eliminate;
-use super::form::{Constraint, EPSILON, Interval, Model, Polynomial, Relation};
+use super::form::{Constraint, EPSILON, Ends, Law, Model, Polynomial};
 
 /// The search used up its steps, or met continuous variables that are not linear.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,11 +17,11 @@ pub struct Solver<'a> {
     pub steps: u64,
 }
 
-fn is_fixed((low, high): Interval) -> bool {
+fn is_fixed((low, high): Ends) -> bool {
     high - low <= EPSILON
 }
 
-fn span_of_term(coefficient: f64, variables: &[usize], bounds: &[Interval]) -> Interval {
+fn span_of_term(coefficient: f64, variables: &[usize], bounds: &[Ends]) -> Ends {
     variables.iter().fold((coefficient, coefficient), |(a, b), &variable| {
         let (c, d) = bounds[variable];
         let (w, x, y, z) = (a * c, a * d, b * c, b * d);
@@ -29,11 +29,11 @@ fn span_of_term(coefficient: f64, variables: &[usize], bounds: &[Interval]) -> I
     })
 }
 
-fn plus(a: Interval, b: Interval) -> Interval {
+fn plus(a: Ends, b: Ends) -> Ends {
     (a.0 + b.0, a.1 + b.1)
 }
 
-pub fn span_of(polynomial: &Polynomial, bounds: &[Interval]) -> Interval {
+pub fn span_of(polynomial: &Polynomial, bounds: &[Ends]) -> Ends {
     polynomial.0.iter().map(|(c, vs)| span_of_term(*c, vs, bounds)).fold((0.0, 0.0), plus)
 }
 
@@ -47,11 +47,7 @@ impl<'a> Solver<'a> {
     }
 
     /// The least and greatest value of `goal` within `bounds`; `None` if nothing is feasible.
-    pub fn range(
-        &mut self,
-        goal: &Polynomial,
-        bounds: &[Interval],
-    ) -> Result<Option<Interval>, TooHard> {
+    pub fn range(&mut self, goal: &Polynomial, bounds: &[Ends]) -> Result<Option<Ends>, TooHard> {
         let Some(least) = self.extreme(goal, false, bounds)? else { return Ok(None) };
         Ok(self.extreme(goal, true, bounds)?.map(|greatest| (least, greatest)))
     }
@@ -60,7 +56,7 @@ impl<'a> Solver<'a> {
         &mut self,
         goal: &Polynomial,
         greatest: bool,
-        bounds: &[Interval],
+        bounds: &[Ends],
     ) -> Result<Option<f64>, TooHard> {
         let sign = if greatest { -1.0 } else { 1.0 };
         let goal = Polynomial(goal.0.iter().map(|(c, vs)| (c * sign, vs.clone())).collect());
@@ -76,7 +72,7 @@ impl<'a> Solver<'a> {
         let mut open = vec![(root, Vec::new())];
         while let Some((mut bounds, changed)) = open.pop() {
             self.steps = self.steps.checked_sub(1 + bounds.len() as u64 / 8).ok_or(TooHard)?;
-            let beaten = |b: &[Interval]| least.is_some_and(|v| span_of(&goal, b).0 >= v - EPSILON);
+            let beaten = |b: &[Ends]| least.is_some_and(|v| span_of(&goal, b).0 >= v - EPSILON);
             if beaten(&bounds) || !self.narrow(&mut bounds, changed)? || beaten(&bounds) {
                 continue;
             }
@@ -102,7 +98,7 @@ impl<'a> Solver<'a> {
 
     /// Fixes each two-valued variable of which one value fails at once. In a whole model this
     /// settles most indicators, which branching alone would try in every combination.
-    fn probe(&mut self, bounds: &mut [Interval]) -> Result<bool, TooHard> {
+    fn probe(&mut self, bounds: &mut [Ends]) -> Result<bool, TooHard> {
         for variable in 0..bounds.len() {
             let (low, high) = bounds[variable];
             if !self.model.variables[variable].integer || high - low != 1.0 {
@@ -124,7 +120,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Tightens `bounds` by the constraints in `queue` and those they disturb; `false` if infeasible.
-    fn narrow(&mut self, bounds: &mut [Interval], queue: Vec<usize>) -> Result<bool, TooHard> {
+    fn narrow(&mut self, bounds: &mut [Ends], queue: Vec<usize>) -> Result<bool, TooHard> {
         let mut queued = vec![false; self.model.constraints.len()];
         queue.iter().for_each(|&index| queued[index] = true);
         let mut queue = std::collections::VecDeque::from(queue);
@@ -161,7 +157,7 @@ impl<'a> Solver<'a> {
 }
 
 /// Bounds that follow from one constraint; `None` if it cannot hold.
-fn implied(constraint: &Constraint, bounds: &[Interval]) -> Option<Vec<(usize, Interval)>> {
+fn implied(constraint: &Constraint, bounds: &[Ends]) -> Option<Vec<(usize, Ends)>> {
     if constraint.when.iter().any(|&(v, on)| on < bounds[v].0 || bounds[v].1 < on) {
         return Some(Vec::new());
     }
@@ -176,19 +172,15 @@ fn implied(constraint: &Constraint, bounds: &[Interval]) -> Option<Vec<(usize, I
     }
 }
 
-fn implied_in_force(
-    constraint: &Constraint,
-    bounds: &[Interval],
-) -> Option<Vec<(usize, Interval)>> {
+fn implied_in_force(constraint: &Constraint, bounds: &[Ends]) -> Option<Vec<(usize, Ends)>> {
     let (rule, first) = (&constraint.rule, &constraint.of[0]);
-    if let Relation::Within(spans) = rule {
+    if let Law::Within(spans) = rule {
         return confine(first, spans, bounds);
     }
-    let spans: Vec<Interval> =
-        constraint.of.iter().map(|operand| span_of(operand, bounds)).collect();
+    let spans: Vec<Ends> = constraint.of.iter().map(|operand| span_of(operand, bounds)).collect();
     let (lows, highs): (Vec<f64>, Vec<f64>) = spans.iter().copied().unzip();
     let settled = |from: usize| spans[from..].iter().all(|&span| is_fixed(span));
-    if matches!(rule, Relation::Min | Relation::Max) || rule.is_function() && settled(1) {
+    if matches!(rule, Law::Min | Law::Max) || rule.is_function() && settled(1) {
         confine(first, &[(rule.apply(&lows[1..])?, rule.apply(&highs[1..])?)], bounds)
     } else {
         (!settled(0) || rule.holds(&lows)).then(Vec::new)
@@ -196,11 +188,7 @@ fn implied_in_force(
 }
 
 /// Bounds on the linear terms of a polynomial that must lie in one of `allowed`.
-fn confine(
-    sum: &Polynomial,
-    allowed: &[Interval],
-    bounds: &[Interval],
-) -> Option<Vec<(usize, Interval)>> {
+fn confine(sum: &Polynomial, allowed: &[Ends], bounds: &[Ends]) -> Option<Vec<(usize, Ends)>> {
     // Sums before and after each term: taking a huge term back out of a total would lose digits.
     let mut after = vec![(0.0, 0.0); sum.0.len() + 1];
     for (at, (coefficient, variables)) in sum.0.iter().enumerate().rev() {
@@ -249,9 +237,8 @@ mod tests {
             let variables = [1.0, 1.0, 3.0, 3.0].map(variable).into();
             let mut model = Model { variables, ..Model::default() };
             for _ in 0..3 {
-                let split = Relation::Within(vec![(-9.0, -1.0), (2.0, 4.0)]);
-                let rules =
-                    [split, Relation::Within(vec![(0.0, 9.0)]), Relation::Max, Relation::Remainder];
+                let split = Law::Within(vec![(-9.0, -1.0), (2.0, 4.0)]);
+                let rules = [split, Law::Within(vec![(0.0, 9.0)]), Law::Max, Law::Remainder];
                 let kind = rng.below(4);
                 let of = (0..[1, 1, 3, 3][kind]).map(|_| random_sum(&mut rng, 2)).collect();
                 let when = (0..rng.below(3)).map(|v| (v, rng.below(2) as f64)).collect();

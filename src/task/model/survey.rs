@@ -1,12 +1,12 @@
 //! Gathers the facts on how a model treats boards: on all of them if it can, else on a sample.
 
 use super::cells::{CellMap, CellState, fix};
-use super::form::{Constraint, Interval, Model, Polynomial, distinct};
+use super::form::{Constraint, Ends, Model, Polynomial, distinct};
 use super::solve::{Solver, TooHard};
 use super::sweep::Sweep;
 use super::tables::Tables;
 use crate::base::Rng;
-use crate::oracle::target::{Bitboard, Goal, members, set_of};
+use crate::oracle::target::{Goal, Mask, members, set_of};
 
 const SAMPLE: usize = 150;
 /// Solver steps for all the boards that are put to the whole model.
@@ -15,7 +15,7 @@ const STEPS: u64 = 10_000_000;
 /// Boards that score the same and that the model treats alike.
 #[derive(Clone, Copy)]
 pub struct Seen {
-    pub board: Bitboard,
+    pub board: Mask,
     pub boards: u64,
     pub score: usize,
     /// The best and the worst objective that the model allows; `None` if it refuses them.
@@ -25,13 +25,13 @@ pub struct Seen {
 pub struct Survey {
     pub legal: Vec<Seen>,
     /// An accepted board with the wrong counts.
-    pub miscounted: Option<Bitboard>,
+    pub miscounted: Option<Mask>,
     /// The best and worst objective that the model allows before it looks at any line. Known only
     /// if every board was seen.
     pub outlook: Option<(f64, f64)>,
 }
 
-fn best_first(model: &Model, (low, high): Interval) -> (f64, f64) {
+fn best_first(model: &Model, (low, high): Ends) -> (f64, f64) {
     if model.maximise { (high, low) } else { (low, high) }
 }
 
@@ -68,8 +68,8 @@ pub fn every_board(model: &Model, tables: &mut Tables<'_>, goal: &Goal) -> Resul
 
 /// An accepted board on which the cells in `odd` hold neither mark.
 pub struct OddBoard {
-    pub board: Bitboard,
-    pub odd: Bitboard,
+    pub board: Mask,
+    pub odd: Mask,
     pub state: CellState,
 }
 
@@ -110,18 +110,18 @@ impl<'a> Prober<'a> {
     }
 
     /// `count` of the cells in `among`.
-    fn random(&mut self, among: Bitboard, count: usize) -> Bitboard {
+    fn random(&mut self, among: Mask, count: usize) -> Mask {
         let mut cells: Vec<usize> = members(among).collect();
         self.rng.shuffle(&mut cells);
         set_of(cells.into_iter().take(count))
     }
 
     /// The boards in `known`, then random ones for as long as the steps last.
-    pub fn sample(&mut self, goal: &Goal, known: &[Bitboard]) -> Survey {
+    pub fn sample(&mut self, goal: &Goal, known: &[Mask]) -> Survey {
         let (model, cells, all) = (self.model, self.cells, self.cells.all());
-        let mut wrong: Vec<Bitboard> = known.into();
+        let mut wrong: Vec<Mask> = known.into();
         wrong.extend(other_counts(goal).into_iter().map(|count| self.random(all, count)));
-        let (mut boards, wrong): (Vec<Bitboard>, Vec<Bitboard>) =
+        let (mut boards, wrong): (Vec<Mask>, Vec<Mask>) =
             wrong.into_iter().partition(|board| board.count_ones() as usize == goal.firsts);
         let miscounted = wrong.into_iter().find(|&board| {
             matches!(self.best(&Polynomial::default(), cells.values(all, board)), Ok(Some(_)))
@@ -139,7 +139,7 @@ impl<'a> Prober<'a> {
     pub fn odd_board(&mut self) -> Result<Option<OddBoard>, TooHard> {
         let (cells, all) = (self.cells, self.cells.all());
         for state in &cells.odd_states {
-            let mut odd_sets: Vec<Bitboard> = members(all).map(|cell| 1 << cell).collect();
+            let mut odd_sets: Vec<Mask> = members(all).map(|cell| 1 << cell).collect();
             for count in 2..=cells.variables.len() {
                 odd_sets.extend([(); 3].map(|()| self.random(all, count)));
             }

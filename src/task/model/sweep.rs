@@ -6,11 +6,11 @@
 
 use std::collections::BTreeMap;
 
-use super::form::{EPSILON, Relation};
+use super::form::{EPSILON, Law};
 use super::solve::TooHard;
 use super::tables::{Screen, Tables};
 use crate::base::Rng;
-use crate::oracle::target::{Bitboard, Goal, fillings};
+use crate::oracle::target::{Goal, Mask, fillings};
 
 /// The fillings of this many cells are laid out in arrays; the other cells are looped over.
 const LOW_CELLS: usize = 12;
@@ -21,7 +21,7 @@ const MOST_CLASSES: usize = 30_000;
 #[derive(Clone, Copy, Default)]
 pub struct Bucket {
     key: u64,
-    pub board: Bitboard,
+    pub board: Mask,
     pub boards: u32,
 }
 
@@ -29,7 +29,7 @@ pub struct Sweep {
     cells: usize,
     low_cells: usize,
     /// The terms of the key: by their high cells, then by their low cells.
-    terms: BTreeMap<Bitboard, BTreeMap<Bitboard, u64>>,
+    terms: BTreeMap<Mask, BTreeMap<Mask, u64>>,
 }
 
 impl Sweep {
@@ -61,7 +61,7 @@ impl Sweep {
     }
 
     /// Adds a table to the key, turned into a polynomial by the Möbius transform.
-    fn add(&mut self, scope: Bitboard, mut table: Vec<u64>) {
+    fn add(&mut self, scope: Mask, mut table: Vec<u64>) {
         for bit in (0..scope.count_ones()).map(|bit| 1 << bit) {
             for row in (0..table.len()).filter(|row| row & bit != 0) {
                 table[row] = table[row].wrapping_sub(table[row ^ bit]);
@@ -116,10 +116,10 @@ impl Sweep {
     }
 
     /// For each set of high cells, what it adds on each of `lows`: one number, or an array.
-    fn laid_out(&self, lows: &[Bitboard]) -> (ByHighCells<u64>, ByHighCells<Vec<u64>>) {
+    fn laid_out(&self, lows: &[Mask]) -> (ByHighCells<u64>, ByHighCells<Vec<u64>>) {
         let (mut constants, mut arrays) = (Vec::new(), Vec::new());
         for (&high, terms) in &self.terms {
-            let at = |&low: &Bitboard| {
+            let at = |&low: &Mask| {
                 let inside = terms.iter().filter(|&(cells, _)| cells & low == *cells);
                 inside.fold(0, |key: u64, (_, term)| key.wrapping_add(*term))
             };
@@ -133,17 +133,17 @@ impl Sweep {
     }
 }
 
-type ByHighCells<T> = Vec<(Bitboard, T)>;
+type ByHighCells<T> = Vec<(Mask, T)>;
 
-fn with_ones(cells: usize, ones: usize) -> Vec<Bitboard> {
-    (0..1 << cells).filter(|board: &Bitboard| board.count_ones() as usize == ones).collect()
+fn with_ones(cells: usize, ones: usize) -> Vec<Mask> {
+    (0..1 << cells).filter(|board: &Mask| board.count_ones() as usize == ones).collect()
 }
 
 /// Gives one key, which is as unlikely as any other, to the boards that break `rule`.
-fn refuse(keys: &mut [u64], weights: &[f64], offset: f64, rule: &Relation) {
+fn refuse(keys: &mut [u64], weights: &[f64], offset: f64, rule: &Law) {
     let boards = keys.iter_mut().zip(weights);
     match rule {
-        Relation::Within(spans) if spans.len() == 1 => {
+        Law::Within(spans) if spans.len() == 1 => {
             let (low, high) = (spans[0].0 - offset - EPSILON, spans[0].1 - offset + EPSILON);
             boards.for_each(|(key, &w)| *key = if low <= w && w <= high { *key } else { u64::MAX });
         }

@@ -1,10 +1,10 @@
 //! Tabulates each part of a model, and from the tables finds the model's value on any board.
 
 use super::cells::{CellMap, fix};
-use super::form::{Interval, Polynomial, Relation, close};
+use super::form::{Ends, Law, Polynomial, close};
 use super::parts::{Factor, Factored, weights};
 use super::solve::{Solver, TooHard};
-use crate::oracle::target::{Bitboard, fillings, place_in};
+use crate::oracle::target::{Mask, fillings, place_in};
 
 const MOST_SUMS: usize = 40;
 const MOST_FILTERS: usize = 64;
@@ -12,22 +12,22 @@ const MOST_FILTERS: usize = 64;
 const STEPS: u64 = 4_000_000;
 
 pub struct Lookup {
-    pub scope: Bitboard,
+    pub scope: Mask,
     /// The numbers of the sums that the part has a share in.
     pub sums: Vec<usize>,
     /// For each filling of the scope, the range of each share; `None` if the part refuses it.
-    pub rows: Vec<Option<Vec<Interval>>>,
+    pub rows: Vec<Option<Vec<Ends>>>,
 }
 
 /// A constraint on `base` plus the weights of the cells that hold the first mark.
 pub struct Screen {
     pub base: f64,
     pub weights: Vec<f64>,
-    pub rule: Relation,
+    pub rule: Law,
 }
 
 impl Screen {
-    pub fn weight(&self, board: Bitboard) -> f64 {
+    pub fn weight(&self, board: Mask) -> f64 {
         crate::oracle::target::members(board).map(|cell| self.weights[cell]).sum()
     }
 }
@@ -83,8 +83,8 @@ impl<'a> Tables<'a> {
         part: &Factor,
         solver: &mut Solver<'_>,
         cells: &CellMap,
-        board: Bitboard,
-    ) -> Result<Option<Vec<Interval>>, TooHard> {
+        board: Mask,
+    ) -> Result<Option<Vec<Ends>>, TooHard> {
         let mut bounds = part.piece.model.bounds();
         for (variable, value) in cells.values(part.scope, board) {
             fix(&mut bounds[part.piece.place(variable).ok_or(TooHard)?], value);
@@ -106,12 +106,12 @@ impl<'a> Tables<'a> {
     }
 
     /// The end of a sum's range that the objective pushes it to.
-    pub fn favoured(&self, sum: usize, (low, high): Interval) -> f64 {
+    pub fn favoured(&self, sum: usize, (low, high): Ends) -> f64 {
         if self.rising[sum] { high } else { low }
     }
 
     /// The least and greatest objective that the model allows on a board; `None` if it refuses it.
-    pub fn value(&mut self, board: Bitboard) -> Result<Option<Interval>, TooHard> {
+    pub fn value(&mut self, board: Mask) -> Result<Option<Ends>, TooHard> {
         if !self.filters.iter().all(|f| f.rule.holds(&[f.base + f.weight(board)])) {
             return Ok(None);
         }
@@ -126,8 +126,8 @@ impl<'a> Tables<'a> {
         if let Some(range) = range.filter(|_| self.entangled) {
             // Only the corner that the objective favours is known to be reachable.
             let ends = sums.iter().enumerate().map(|(sum, &span)| self.favoured(sum, span));
-            let corner: Vec<Interval> = ends.map(|end| (end, end)).collect();
-            let best = |(low, high): Interval| if self.split.top.maximise { high } else { low };
+            let corner: Vec<Ends> = ends.map(|end| (end, end)).collect();
+            let best = |(low, high): Ends| if self.split.top.maximise { high } else { low };
             if !self.objective_within(&corner)?.is_some_and(|at| close(best(at), best(range))) {
                 return Err(TooHard);
             }
@@ -137,14 +137,14 @@ impl<'a> Tables<'a> {
 
     /// Bounds on the objective over all boards with `firsts` first marks, from the top of the
     /// model alone; `None` if it refuses them all.
-    pub fn outlook(&mut self, firsts: usize) -> Result<Option<Interval>, TooHard> {
+    pub fn outlook(&mut self, firsts: usize) -> Result<Option<Ends>, TooHard> {
         let mut sums = Vec::new();
         for sum in 0..self.split.sums {
             let (mut low, mut high) = (0.0, 0.0);
             let mut gains = Vec::new();
             for table in &self.tables {
                 let Some(at) = table.sums.iter().position(|&own| own == sum) else { continue };
-                let spans: Vec<Interval> = table.rows.iter().flatten().map(|row| row[at]).collect();
+                let spans: Vec<Ends> = table.rows.iter().flatten().map(|row| row[at]).collect();
                 let (least, most) = match spans[..] {
                     [(second, a), (first, b)]
                         if table.rows.len() == 2 && (a, b) == (second, first) =>
@@ -169,7 +169,7 @@ impl<'a> Tables<'a> {
         self.objective_within(&sums)
     }
 
-    fn objective_within(&mut self, sums: &[Interval]) -> Result<Option<Interval>, TooHard> {
+    fn objective_within(&mut self, sums: &[Ends]) -> Result<Option<Ends>, TooHard> {
         let top = &self.split.top;
         let mut bounds = top.bounds();
         bounds.truncate(bounds.len() - sums.len());

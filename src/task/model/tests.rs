@@ -4,8 +4,8 @@
 
 use super::capture::{Capture, Solve, Solved};
 use super::decide::decide;
-use super::examine::{Examination, examine};
-use super::form::{Constraint, Model, Polynomial, Relation, Variable};
+use super::examine::{Exam, examine};
+use super::form::{Constraint, Law, Model, Polynomial, Variable};
 use crate::base::{Audit, Rng, Verdict};
 use crate::oracle::Builtin;
 use crate::oracle::target::{Sense, Target, members};
@@ -47,7 +47,7 @@ impl Sketch {
     }
 
     fn row(&mut self, terms: Vec<(f64, Vec<usize>)>, low: f64, high: f64) {
-        let (rule, of) = (Relation::Within(vec![(low, high)]), vec![Polynomial::new(terms)]);
+        let (rule, of) = (Law::Within(vec![(low, high)]), vec![Polynomial::new(terms)]);
         self.model.constraints.push(Constraint { rule, of, when: Vec::new() });
     }
 
@@ -94,7 +94,7 @@ impl Sketch {
 
     #[track_caller]
     fn is(&self, audit: Audit, says: &str) {
-        let Examination { audit: found, findings, .. } =
+        let Exam { audit: found, findings, .. } =
             examine(&self.model, &[], &*self.target, |_| false);
         assert!(found == audit && findings.concat().contains(says), "{found:?}: {findings:#?}");
     }
@@ -185,8 +185,7 @@ fn illegal_boards_must_be_refused() {
     exact()
         .with(|d| drop(d.model.constraints.remove(0)))
         .is(Audit::Wrong, "do not have 5 X and 22 O");
-    let at_least =
-        exact().with(|d| d.model.constraints[0].rule = Relation::Within(vec![(5.0, NONE)]));
+    let at_least = exact().with(|d| d.model.constraints[0].rule = Law::Within(vec![(5.0, NONE)]));
     at_least.is(Audit::Wrong, "with 6 X and 21 O");
     let relaxed =
         |d: &mut Sketch| d.model.variables[..27].iter_mut().for_each(|v| v.integer = false);

@@ -8,13 +8,13 @@ use std::sync::{Arc, Mutex, OnceLock};
 use self::recording::Recording;
 use super::process::{CallJob, Caller, Mishap, Reported, SLOWER, Solution, reports};
 use super::wire::Datum;
-use super::{compare, miss};
+use super::{compare, miss, reference};
 use crate::base::{Fault, Fingerprint, Fingerprinter, Judgement, Part, Verdict, lock};
 use crate::oracle::Oracle;
 use crate::run::program::Source;
 use crate::run::sandbox::Limits;
 use crate::search::Miss;
-use crate::suite::function::{Inputs, Rule};
+use crate::suite::function::{Function, Inputs, Published, Rule};
 use crate::task::tally::{Ranked, Tally, Wording};
 use crate::task::{Bench, Stopped};
 
@@ -60,8 +60,13 @@ pub struct CallTable {
 }
 
 impl CallTable {
-    pub fn new(entry_point: &str, reference: Option<Source>, calls: Calls, rule: Rule) -> Self {
-        Self { entry_point: entry_point.into(), reference, calls, rule, recording: OnceLock::new() }
+    pub fn new(bench: &Bench, function: &Function, calls: Calls) -> Self {
+        let rule = match &function.published {
+            Some(Published::Inputs(inputs)) => inputs.rule,
+            _ => Rule::Within(function.tolerance),
+        };
+        let (entry_point, reference) = (function.entry_point.clone(), reference(bench, function));
+        Self { entry_point, reference, calls, rule, recording: OnceLock::new() }
     }
 
     /// Of what decides the expected values.
