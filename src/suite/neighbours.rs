@@ -314,7 +314,7 @@ mod tests {
     #[test]
     fn rust_and_javascript_take_their_modules() {
         takes(&[
-            ("ref.rs", "pub mod a;\nmod b; // mod c;"),
+            ("ref.rs", "pub mod a;\nmod b;\n// mod c;"),
             ("+a.rs", "pub(crate) mod inner;"),
             ("+a/inner.rs", ""),
             ("+b/mod.rs", "mod leaf;"),
