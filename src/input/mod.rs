@@ -1,5 +1,6 @@
 //! Files as people really save them: encodings, compression, YAML, JSON Lines, tables and dates.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
@@ -39,11 +40,13 @@ pub fn clean_bytes(path: &Path, bytes: Vec<u8>) -> Vec<u8> {
     let stream = encoding::stream(path, &bytes[..]).ok();
     let plain = stream.and_then(|stream| read_within(path, stream, MAX_FILE).ok());
     let plain = plain.filter(|plain| !plain.contains(&0));
-    let text = plain.as_deref().and_then(encoding::decode).map(|text| text.into_owned().into());
+    let text = plain.as_deref().and_then(encoding::decode);
     if text.is_none() {
         encoding::warn(&encoding::not_text(path).to_string());
     }
-    text.or(plain).map_or(bytes, encoding::unix_line_ends)
+    // What is UTF-8 already may be large, and is not copied.
+    let converted = if let Some(Cow::Owned(text)) = text { Some(text.into()) } else { None };
+    converted.or(plain).map_or(bytes, encoding::unix_line_ends)
 }
 
 fn open(path: &Path) -> Result<Box<dyn BufRead>, Fault> {
