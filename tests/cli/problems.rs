@@ -218,6 +218,11 @@ fn a_checker_rules_on_what_was_written_even_if_the_value_is_right() {
         ("pass", r"\[ \boxed{\left(7 + 3\right) \cdot (4 + 3 - 6) = 10} \]"),
         ("pass", "10 = 3 * 4 - 6 + 7 - 3"),
         ("pass", &long),
+        ("wrong", "Tried 3*4-6+7-3 = 10, but I reject that. Final answer: 5+5 = 10"),
+        ("wrong", "Tried 3*4-6+7-3 = 10, but I reject that. Final answer: 10"),
+        ("pass", "The answer is 3*4-6+7-3, which gives 10."),
+        ("pass", "3*4-6+7-3 equals 10"),
+        ("pass", "3*4-6+7-3\n= 12 - 2\n= 10"),
     ];
     let is_right = "sorted(re.findall('[3-9]', got)) == list('33467') and eval(got) == 10";
     let question = "question: 'Make 10 from 3, 7, 4, 6 and 3.'";

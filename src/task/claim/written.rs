@@ -31,6 +31,10 @@ static INNERMOST: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"([/^] *|\d)?\\frac\{([^{}]*)\}\{([^{}]*)\}( *\^)?|(\\sqrt|\^)\{([^{}]*)\}")
 });
 const DEEPEST: usize = 16;
+/// How many characters at the end of a reply are searched for its working.
+const TAIL: usize = 16 << 10;
+const LEADS_ON: &str = " which that this it gives makes yields equals equal evaluates comes is to \
+                        and so thus therefore hence the final answer result";
 static OPERATION: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"[\d)\]] *(\*\*|[-+*/^]) *(-?[\d(\[]|sqrt)|[\d)][!(]|sqrt\("));
 static BETWEEN_ITEMS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\s*,\s*(and\s+)?|\s+and\s+"));
@@ -50,18 +54,31 @@ pub fn output(key: &Key, expected: &str, claim: &Claim) -> String {
     text.trim_matches(['[', ']', '{', '}']).to_owned()
 }
 
-/// The calculation that the reply equates with its right value: `7 + 3` of `7 + 3 = 10`.
+/// The calculation that leads to the reply's right value: `7 + 3` of `7 + 3 = 10`. It is the last
+/// that comes to that value, or the first step of the same chain of equalities.
 pub fn working(key: &Key, reply: &str, claim: &Claim) -> Option<String> {
     let shown = reasoning::visible(reply);
-    let line = shown.lines().rfind(|line| line.contains('=') && line.contains(&claim.words))?;
-    let line = in_ascii(line).replace(['{', '}'], "");
-    let sides = ARITHMETIC.find_iter(&line).filter(|side| {
-        line[side.end()..].starts_with('=') || line[..side.start()].trim_end().ends_with('=')
-    });
-    let is_right = |side: &&str| {
-        OPERATION.is_match(side) && key.read(side, false).is_ok_and(|own| key.accepts(&own))
+    let tail = &shown[shown.char_indices().nth_back(TAIL).map_or(0, |(at, _)| at)..];
+    let text = in_ascii(tail).replace(['{', '}'], "");
+    let sides: Vec<_> = ARITHMETIC.find_iter(&text).collect();
+    let right = |at: usize| {
+        let side = sides[at].as_str().trim_end_matches([' ', '*']);
+        let is_right = || key.read(side, false).is_ok_and(|own| key.accepts(&own));
+        (OPERATION.is_match(side) && is_right()).then_some(side)
     };
-    sides.map(|side| side.as_str().trim_end_matches([' ', '*'])).find(is_right).map(Into::into)
+    let last = (0..sides.len()).rfind(|&at| right(at).is_some())?;
+    // Any other word on the way to the value may take the calculation back.
+    let after = &text[sides[last].end()..];
+    let between = after[..after.rfind(&claim.words).unwrap_or(0)].to_lowercase();
+    if !between
+        .split(|c: char| !c.is_alphabetic())
+        .all(|word| LEADS_ON.split(' ').any(|it| it == word))
+    {
+        return None;
+    }
+    let is_chained = |at: &usize| text[sides[at - 1].end()..sides[*at].start()].trim() == "=";
+    let first = (1..=last).rev().take_while(is_chained).last().map_or(last, |at| at - 1);
+    (first..=last).find_map(right).map(Into::into)
 }
 
 /// The claim's own words, if they calculate something.
