@@ -14,5 +14,5 @@ pub use fault::{Fault, did_you_mean};
 pub use fingerprint::{Fingerprint, Fingerprinter};
 pub use rng::Rng;
 pub use verdict::{
-    Audit, CaseResult, Cut, Cuts, Expect, Failure, Judgement, Part, Reading, Verdict,
+    Audit, Basis, CaseResult, Cut, Cuts, Expect, Failure, Judgement, Part, Reading, Verdict,
 };

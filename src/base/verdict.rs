@@ -224,6 +224,21 @@ pub struct Reading {
     pub span: String,
     /// The name of the rule that chose them.
     pub rule: String,
+    /// How far the reading can be trusted. Readings that earlier releases stored have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub basis: Option<Basis>,
+}
+
+/// What a reading rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Basis {
+    /// The reply marks its answer: by the case's pattern, a box, a tag, a label or a JSON field.
+    Marked,
+    /// The reply says one thing, in words that are all understood.
+    Plain,
+    /// The answer was picked out of other prose.
+    Inferred,
 }
 
 /// Everything decided about one answer under one suite.

@@ -2,6 +2,7 @@
 
 pub mod claim;
 pub mod code;
+pub mod mark;
 pub mod reasoning;
 mod value;
 

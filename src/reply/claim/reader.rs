@@ -130,6 +130,7 @@ impl Reader {
             } else {
                 rule.into()
             },
+            basis: None,
         };
         let written = match self.form {
             Form::Text => Value::Text(Text::new(without_label(follower.source), text)),

@@ -43,7 +43,7 @@ pub struct Picked {
 
 impl Picked {
     fn new(source: Source, rule: &str, continues_prompt: bool) -> Self {
-        let reading = Reading { span: source.text.clone(), rule: rule.to_owned() };
+        let reading = Reading { span: source.text.clone(), rule: rule.to_owned(), basis: None };
         Self { source, reading, continues_prompt }
     }
 }
@@ -73,7 +73,7 @@ pub fn output(reply: &str) -> Result<Reading, NoAnswer> {
         let lines = shown.lines().skip_while(|line| line.trim().is_empty());
         let text: String = lines.flat_map(|line| [line, "\n"]).collect();
         let span = format!("{}\n", text.trim_end_matches('\n'));
-        return Ok(Reading { span, rule: "whole reply".to_owned() });
+        return Ok(Reading { span, rule: "whole reply".to_owned(), basis: None });
     }
     let is_output = |block: &fence::Block| {
         let introduction = block.before.trim_end().lines().next_back().unwrap_or_default();
@@ -97,7 +97,7 @@ pub fn output(reply: &str) -> Result<Reading, NoAnswer> {
             "the words after the reply's last output take it back or give another",
         ));
     }
-    Ok(Reading { span: block.text, rule: "last block of plain text".to_owned() })
+    Ok(Reading { span: block.text, rule: "last block of plain text".to_owned(), basis: None })
 }
 
 /// What the reply shows its reader, with `\n` line ends.

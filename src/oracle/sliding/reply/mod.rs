@@ -93,7 +93,7 @@ pub fn read(reply: &str, query: &Query, notation: Notation) -> Option<(Claim, Re
     });
     let Found { claim, span, rule, .. } = found.into_iter().max_by_key(|found| found.standing)?;
     let claim = claim.filter(|c| !matches!(c, Claim::Moves(moves) if moves.len() > MOST_MOVES));
-    Some((claim?, Reading { span: clip(span.trim(), 400), rule: rule.to_owned() }))
+    Some((claim?, Reading { span: clip(span.trim(), 400), rule: rule.to_owned(), basis: None }))
 }
 
 /// Whether a run is the tiles in reading order, as a parity argument lists them.

@@ -65,7 +65,7 @@ fn board(shape: Shape, wanted: usize, sense: Sense, text: &str) -> Result<Judgem
         return Ok(Judgement::new(Verdict::NoAnswer).finding("The reply shows no board."));
     };
     let span = clip(text[found.place.clone()].trim(), 2000);
-    let reading = Some(Reading { span, rule: found.form.to_owned() });
+    let reading = Some(Reading { span, rule: found.form.to_owned(), basis: None });
     let cells = shape.cells();
     let described = |xs: usize, score: usize| {
         format!("{xs} X and {} O with {}", cells - xs, count(score, "completed line"))
