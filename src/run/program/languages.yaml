@@ -1,0 +1,89 @@
+# The built-in language table. docs/languages.md describes each key.
+python:
+  aliases: [py, python3, py3, cpython]
+  extensions: [py, py3]
+  family: python
+  source: main.py
+  run: [python3, "{source}"]
+  # Symbols are bound once, not again in every fork.
+  # One hash seed makes verdicts repeat. Idle worker threads of numeric libraries spin, which
+  # would be charged to the program as CPU time that depends on the machine.
+  env:
+    LD_BIND_NOW: "1"
+    PYTHONHASHSEED: "0"
+    PYTHONUTF8: "1"
+    PYTHONDONTWRITEBYTECODE: "1"
+    OPENBLAS_NUM_THREADS: "1"
+    OMP_NUM_THREADS: "1"
+    MKL_NUM_THREADS: "1"
+  out_of_memory: [MemoryError]
+  install: Python 3.9 or later (apt install python3)
+  sample: pass
+
+c:
+  aliases: [c99, c11, c17]
+  extensions: [c]
+  source: main.c
+  # An undeclared `gets` would return half a pointer, so such a source goes to the fallback.
+  build:
+    [cc, -O2, -pipe, -std=gnu17, -Werror=implicit-function-declaration, -DONLINE_JUDGE, -pthread,
+     -I., -o, main, "{sources}", -lm]
+  fallbacks:
+    - [-std=gnu99, -fgnu89-inline, -fcommon, -fpermissive, -Wno-error=implicit-function-declaration]
+    - [-Wno-error=implicit-function-declaration]
+  run: [./main]
+  install: a C compiler (apt install gcc libc6-dev)
+  sample: "#include <stdio.h>\nint main(void) { return 0; }"
+
+cpp:
+  aliases: [c++, cxx, cc, cplusplus, c++11, c++14, c++17, c++20, cpp11, cpp14, cpp17, cpp20]
+  extensions: [cpp, cc, cxx, c++, C]
+  source: main.cpp
+  build: [c++, -O2, -pipe, -std=gnu++20, -DONLINE_JUDGE, -pthread, -I., -o, main, "{sources}"]
+  # The C library still has `gets`, which its headers stop declaring at C++14.
+  fallbacks:
+    - [-std=gnu++17, '-Dgets(s)=({ extern char *old_gets(char *) __asm__("gets"); old_gets(s); })']
+    - [-std=gnu++11]
+  run: [./main]
+  out_of_memory: ["std::bad_alloc"]
+  install: a C++ compiler (apt install g++)
+  sample: "#include <cstdio>\nint main() { delete new int; }"
+
+rust:
+  aliases: [rs]
+  extensions: [rs]
+  family: rust
+  source: main.rs
+  build: [rustc, -O, --edition=2021, --cap-lints=allow, -Cstrip=symbols, -o, main, "{source}"]
+  run: [./main]
+  out_of_memory: ["memory allocation of "]
+  install: Rust (https://rustup.rs) and a C compiler to link with
+  sample: fn main() {}
+
+java:
+  extensions: [java]
+  family: java
+  source: "{class}.java"
+  build:
+    [javac, "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", -J-Xmx1g,
+     -encoding, UTF-8, -nowarn, "-proc:none", -d, ., "{sources}"]
+  run:
+    [java, "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xmx{memory}m", "-Xms{memory}m",
+     "-XX:NewRatio=7", -Xss256m, -Dfile.encoding=UTF-8, -Djava.io.tmpdir=.,
+     -DONLINE_JUDGE=true, -cp, ., "{main}"]
+  runtime_memory: 64
+  out_of_memory: [java.lang.OutOfMemoryError]
+  install: a Java development kit (apt install default-jdk-headless)
+  sample: "class Main { public static void main(String[] args) {} }"
+
+javascript:
+  aliases: [js, node, nodejs, mjs, cjs]
+  extensions: [js, mjs, cjs]
+  family: javascript
+  source: "main.{module}"
+  build: [node, --check, "{source}"]
+  run: [node, "--max-old-space-size={memory}", --stack-size=60000, "{source}"]
+  runtime_memory: 96
+  out_of_memory: [heap out of memory, Array buffer allocation failed, Fatal JavaScript out of memory]
+  install: Node.js (apt install nodejs)
+  sample: process.exit(0)
