@@ -108,6 +108,19 @@ pub fn marks(text: &str) -> Vec<Mark> {
     marks
 }
 
+/// The text with `Answer:` for every sign, for readers that go by lines.
+pub fn labelled(text: &str) -> String {
+    let (mut plain, mut from) = (String::new(), 0);
+    for Mark { sign, whole, inside, .. } in marks(text) {
+        let (start, end) = (whole.start.max(from), inside.start.max(from));
+        let opener = if sign == Sign::Label { " " } else { "\n" };
+        let closer = if text[start..end].contains('\n') { "\n" } else { " " };
+        plain.extend([&text[from..start], opener, "Answer:", closer]);
+        from = end;
+    }
+    plain + &text[from..]
+}
+
 impl Mark {
     fn stop(&mut self, at: usize) {
         self.inside = self.inside.start.min(at)..self.inside.end.min(at);

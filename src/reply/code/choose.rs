@@ -6,8 +6,9 @@ use std::collections::HashSet;
 use super::fence::{self, Block};
 use super::files::{self, Files};
 use super::stance::{self, Stance};
-use super::{closing, python, unfenced};
-use crate::reply::keep;
+use super::{closing, no_answer, python, unfenced};
+use crate::base::Basis;
+use crate::reply::{NoAnswer, keep};
 
 /// How much of an answer a block is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -145,6 +146,7 @@ pub struct Choice {
     pub offers: Vec<Offer>,
     pub chosen: usize,
     pub rule: &'static str,
+    pub basis: Basis,
 }
 
 const NAMED: &str = "version that the reply names at its end";
@@ -154,7 +156,7 @@ const NAMED: &str = "version that the reply names at its end";
 pub fn choose(
     reply: &str,
     assess: &dyn Fn(Block) -> Option<Offer>,
-) -> Result<(Choice, Files), &'static str> {
+) -> Result<(Choice, Files), NoAnswer> {
     let (blocks, last_prose) = fence::blocks(reply);
     let mut prose: Vec<&str> = blocks.iter().map(|block| block.before.as_str()).collect();
     prose.push(&last_prose);
@@ -198,15 +200,15 @@ pub fn choose(
             best = inline;
         }
     }
-    let best = best.ok_or(why_not)?;
+    let best = best.ok_or_else(|| no_answer(why_not))?;
     let is_unwritten = |block: &Block| {
         block.cut_off && block.text.trim().is_empty() && stance::of(block) >= Stance::Correction
     };
     if blocks.last().is_some_and(is_unwritten) {
-        return Err("the reply stops before the version that it announces");
+        return Err(no_answer("the reply stops before the version that it announces"));
     }
     if best.rule != NAMED && stance::withdraws(&best.offers[best.chosen].block.after) {
-        return Err("the reply withdraws its code and offers no other");
+        return Err(no_answer("the reply withdraws its code and offers no other"));
     }
     Ok((best, files))
 }
@@ -218,13 +220,21 @@ fn among(mut offers: Vec<Offer>, rule: Option<&'static str>) -> Option<Choice> {
         offers.truncate(turn + 1);
     }
     let count = offers.len();
+    let fullest = offers.iter().map(|offer| offer.extent).max()?;
+    let rivals = offers.iter().filter(|offer| offer.extent == fullest);
+    let has_rival = rivals.map(|offer| offer.block.text.trim()).collect::<HashSet<_>>().len() > 1;
     offers.retain(|offer| offer.stance != Stance::Forbidden);
     if let Some(chosen) = heed_closing_words(&mut offers) {
-        return Some(Choice { offers, chosen, rule: NAMED });
+        return Some(Choice { offers, chosen, rule: NAMED, basis: Basis::Inferred });
     }
     let later =
         |best: usize, next: usize| if offers[next].supersedes(&offers[best]) { next } else { best };
     let chosen = (0..offers.len()).reduce(later)?;
+    let basis = match rule {
+        _ if has_rival || offers[chosen].extent < fullest => Basis::Inferred,
+        Some(_) => Basis::Plain,
+        None => Basis::Marked,
+    };
     let rule = rule.unwrap_or(match offers[chosen].stance {
         _ if count == 1 => "only code block",
         Stance::Final => "block called final",
@@ -232,7 +242,7 @@ fn among(mut offers: Vec<Offer>, rule: Option<&'static str>) -> Option<Choice> {
         Stance::Correction => "last corrected or complete version",
         _ => "last block offered as a solution",
     });
-    Some(Choice { offers, chosen, rule })
+    Some(Choice { offers, chosen, rule, basis })
 }
 
 /// Marks the versions that the words after the last block reject, and gives the one they adopt.

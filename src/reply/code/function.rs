@@ -6,7 +6,9 @@ use super::choose::{Choice, Extent, Offer, choose, flush_left, with_plain_indent
 use super::fence::Block;
 use super::python::{self, Names, Statement};
 use super::stance::Stance;
-use super::{language, unfenced};
+use super::{Picked, language, no_answer, unfenced};
+use crate::reply::NoAnswer;
+use crate::run::program::Source;
 
 /// Names that show a statement to be a test or a demonstration.
 const DEMONSTRATION: [&str; 11] = [
@@ -21,24 +23,22 @@ const SHADOWED: [&str; 11] =
 /// Rounds of following names; real code settles in two or three.
 const MAX_ROUNDS: usize = 32;
 
-pub struct Function {
-    pub code: String,
-    pub rule: &'static str,
-    pub is_body: bool,
-}
-
-pub fn pick(reply: &str, entry_point: &str) -> Result<Function, &'static str> {
+pub fn pick(reply: &str, entry_point: &str) -> Result<Picked, NoAnswer> {
     let (mut choice, files) = choose(reply, &|block| assess(block, entry_point))?;
     choice.chosen = helped(&choice, entry_point).unwrap_or(choice.chosen);
-    let (chosen, rule) = (&choice.offers[choice.chosen], choice.rule);
+    let chosen = &choice.offers[choice.chosen];
+    let picked = |code: String, is_body| match code.trim() {
+        "" => Err(no_answer("the reply's code defines no function")),
+        _ => Ok(Picked::new(Source::new("python", code), choice.rule, choice.basis, is_body)),
+    };
     let text = &chosen.block.text;
     if is_body(text, entry_point) {
         let code = without_demonstrations(python::statements(&indented(text)), entry_point, true);
-        return Ok(Function { code, rule, is_body: true });
+        return picked(code, true);
     }
     let text = flush_left(text);
     if python::lost_indentation(&text).is_some() || text.lines().count() > python::MOST_LINES {
-        return Ok(Function { code: text, rule, is_body: false });
+        return picked(text, false);
     }
     let mut own = python::statements(&text);
     drop_stump(&mut own, entry_point, chosen.block.cut_off);
@@ -70,7 +70,7 @@ pub fn pick(reply: &str, entry_point: &str) -> Result<Function, &'static str> {
     for (name, text) in files.beside(&chosen.block) {
         code.insert_str(future.unwrap_or(0), &as_module(&name, text));
     }
-    Ok(Function { code, rule, is_body: false })
+    picked(code, false)
 }
 
 /// A line of Python that lets a file be imported, since a function is run without any beside it.

@@ -17,8 +17,9 @@ mod unfenced;
 pub use language::evident as evident_language;
 pub use program::reads_input;
 
+use super::mark::{Sign, marks};
 use super::{NoAnswer, reasoning};
-use crate::base::Reading;
+use crate::base::{Basis, Reading};
 use crate::run::program::{Languages, Source};
 
 /// Tokens that end a model's turn. What a server lets through after one is no part of the reply.
@@ -41,27 +42,35 @@ pub struct Picked {
 }
 
 impl Picked {
-    fn new(source: Source, rule: &str, continues_prompt: bool) -> Self {
-        let reading = Reading { span: source.text.clone(), rule: rule.to_owned(), basis: None };
+    fn new(source: Source, rule: &str, basis: Basis, continues_prompt: bool) -> Self {
+        let reading = Reading { span: source.text.clone(), rule: rule.into(), basis: Some(basis) };
         Self { source, reading, continues_prompt }
     }
 }
 
 /// A whole program that reads standard input, or a solver script.
 pub fn program(reply: &str, languages: &Languages) -> Result<Picked, NoAnswer> {
-    let (source, rule) =
-        program::pick(&with_fences(shown(reply)?), languages).map_err(no_answer)?;
-    let beside: String = source.support.iter().map(|(name, _)| format!(", with {name}")).collect();
-    Ok(Picked::new(source, &format!("{rule}{beside}"), false))
+    marked_first(reply, |text| program::pick(text, languages))
 }
 
 /// Python that defines `entry_point`, with its helpers and imports and without demonstration calls.
 pub fn function(reply: &str, entry_point: &str) -> Result<Picked, NoAnswer> {
-    let found = function::pick(&with_fences(shown(reply)?), entry_point).map_err(no_answer)?;
-    if found.code.trim().is_empty() {
-        return Err(no_answer("the reply's code defines no function"));
-    }
-    Ok(Picked::new(Source::new("python", found.code), found.rule, found.is_body))
+    marked_first(reply, |text| function::pick(text, entry_point))
+}
+
+/// Picks from the last answer tag, if that holds code and no block follows, or else from all.
+fn marked_first(
+    reply: &str,
+    pick: impl Fn(&str) -> Result<Picked, NoAnswer>,
+) -> Result<Picked, NoAnswer> {
+    let shown = shown(reply)?;
+    let tag = marks(&shown).into_iter().rfind(|mark| mark.sign == Sign::Tag && mark.is_closed);
+    let tag = tag.filter(|tag| !shown[tag.whole.end..].contains("```"));
+    let marked = tag.and_then(|tag| match shown[tag.inside].trim_matches('\n') {
+        inside if inside.contains("```") => pick(inside).ok(),
+        inside => pick(&format!("```\n{inside}\n```")).ok(),
+    });
+    marked.map_or_else(|| pick(&unfenced::refenced(&shown).unwrap_or(shown)), Ok)
 }
 
 /// The output that a reply gives for one input: its final block of plain text, or all of it.
@@ -72,7 +81,7 @@ pub fn output(reply: &str) -> Result<Reading, NoAnswer> {
         let lines = shown.lines().skip_while(|line| line.trim().is_empty());
         let text: String = lines.flat_map(|line| [line, "\n"]).collect();
         let span = format!("{}\n", text.trim_end_matches('\n'));
-        return Ok(Reading { span, rule: "whole reply".to_owned(), basis: None });
+        return Ok(Reading { span, rule: "whole reply".to_owned(), basis: Some(Basis::Plain) });
     }
     let is_output = |block: &fence::Block| {
         let introduction = block.before.trim_end().lines().next_back().unwrap_or_default();
@@ -88,15 +97,22 @@ pub fn output(reply: &str) -> Result<Reading, NoAnswer> {
             && !block.text.trim().is_empty()
             && stance::of(block) > stance::Stance::Faulted
     };
-    let block = blocks.into_iter().rfind(is_output);
+    let mut outputs = blocks.into_iter().filter(is_output);
+    let block = outputs.next_back();
     let block = block.ok_or_else(|| no_answer("none of the reply's blocks holds an output"))?;
+    let basis =
+        if outputs.all(|other| other.text == block.text) { Basis::Marked } else { Basis::Inferred };
     let after = phrase::Words::of(&block.after);
     if stance::finds_fault(&after) || after.have("the answer is|the output is|it should be") {
         return Err(no_answer(
             "the words after the reply's last output take it back or give another",
         ));
     }
-    Ok(Reading { span: block.text, rule: "last block of plain text".to_owned(), basis: None })
+    Ok(Reading {
+        span: block.text,
+        rule: "last block of plain text".to_owned(),
+        basis: Some(basis),
+    })
 }
 
 /// What pasting may have done to a source that does not build.
@@ -123,10 +139,6 @@ fn shown(reply: &str) -> Result<String, NoAnswer> {
         (true, true) => Err(no_answer("the reply is empty")),
         (true, false) => Err(no_answer("the reply holds nothing but reasoning")),
     }
-}
-
-fn with_fences(reply: String) -> String {
-    unfenced::refenced(&reply).unwrap_or(reply)
 }
 
 fn no_answer(why: &str) -> NoAnswer {

@@ -4,7 +4,8 @@ use super::choose::{Choice, Extent, Offer, choose, flush_left};
 use super::fence::Block;
 use super::python::{self, Statement};
 use super::stance::Stance;
-use super::{language, unfenced};
+use super::{Picked, language, unfenced};
+use crate::reply::NoAnswer;
 use crate::run::program::{Languages, Source};
 
 const READS: &str = "input( stdin open(0 read(0 fileinput scanf cin getchar fgets getline \
@@ -21,7 +22,7 @@ const TESTS: [&str; 8] = [
     "@Test",
 ];
 
-pub fn pick(reply: &str, languages: &Languages) -> Result<(Source, &'static str), &'static str> {
+pub fn pick(reply: &str, languages: &Languages) -> Result<Picked, NoAnswer> {
     let (choice, files) = choose(reply, &|block| assess(block, languages))?;
     let Offer { block, language, .. } = &choice.offers[choice.chosen];
     let text = if language == "python" { assembled(&choice) } else { block.text.clone() };
@@ -34,7 +35,8 @@ pub fn pick(reply: &str, languages: &Languages) -> Result<(Source, &'static str)
     if source.support.iter().any(is_es_module) {
         source.support.push(("package.json".into(), br#"{"type": "module"}"#.into()));
     }
-    Ok((source, choice.rule))
+    let beside: String = source.support.iter().map(|(name, _)| format!(", with {name}")).collect();
+    Ok(Picked::new(source, &format!("{}{beside}", choice.rule), choice.basis, false))
 }
 
 fn assess(mut block: Block, languages: &Languages) -> Option<Offer> {

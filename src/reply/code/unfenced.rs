@@ -208,11 +208,10 @@ fn backticked(line: &str) -> String {
 
 /// The reply with tags, other marks or a JSON object around its code rewritten as fences.
 pub fn refenced(reply: &str) -> Option<String> {
-    const TAGS: [(&str, &str); 8] = [
+    const TAGS: [(&str, &str); 7] = [
         ("<code", "</code>"),
         ("<pre", "</pre>"),
         ("<solution", "</solution>"),
-        ("<answer", "</answer>"),
         ("<program", "</program>"),
         ("<python", "</python>"),
         ("[python", "[/python]"),

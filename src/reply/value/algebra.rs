@@ -1,7 +1,7 @@
 //! Exact arithmetic on quotients of polynomials in variables, roots, `π` and `i`.
 //!
 //! Sums are kept in a normal form, so two expressions are equal when their cross products are the
-//! same, and no floating-point number ever decides it.
+//! same. Floats decide only what has a function or a nested root in it: see [`super::sample`].
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 use num_bigint::BigInt;
 use num_rational::{BigRational, Rational64};
 use num_traits::{CheckedAdd, CheckedMul, One, Signed, ToPrimitive, Zero};
+
+use super::sample::{self, Samples};
 
 /// A factor that arithmetic cannot open further.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,7 +21,7 @@ pub enum Atom {
     /// `pi` or `ln(2)`, with the bits of its nearest float.
     Constant(String, u64),
     /// A variable, or a function of one.
-    Unknown(String),
+    Unknown(String, Samples),
 }
 
 pub type Powers = BTreeMap<Atom, Rational64>;
@@ -46,7 +48,7 @@ fn constant(value: BigRational) -> Sum {
     if value.is_zero() { Sum::new() } else { Sum::from([(Powers::new(), value)]) }
 }
 
-fn bits(value: &BigRational) -> u64 {
+pub fn bits(value: &BigRational) -> u64 {
     value.numer().bits() + value.denom().bits()
 }
 
@@ -78,7 +80,7 @@ impl Exact {
     pub fn has_unknowns(&self) -> bool {
         let Self::Quotient(top, bottom) = self else { return false };
         let mut atoms = top.keys().chain(bottom.keys()).flat_map(Powers::keys);
-        atoms.any(|atom| matches!(atom, Atom::Unknown(_)))
+        atoms.any(|atom| matches!(atom, Atom::Unknown(..)))
     }
 
     pub fn negated(self) -> Self {
@@ -90,35 +92,50 @@ impl Exact {
         }
     }
 
+    /// Equal by algebra alone.
+    pub fn is(&self, other: &Self) -> bool {
+        self.differs_by(other, |_| false)
+    }
+
     pub fn equals(&self, other: &Self) -> bool {
+        self.differs_by(other, sample::vanishes)
+    }
+
+    fn differs_by(&self, other: &Self, is_nothing: fn(&Sum) -> bool) -> bool {
         if let (Self::Rational(a), Self::Rational(b)) = (self, other) {
             return a.numer() == b.numer() && a.denom() == b.denom();
         }
-        let gap = Work::default().add(self, &other.clone().negated());
-        gap.is_ok_and(|gap| gap.rational().is_some_and(Zero::is_zero))
+        Work::default().add(self, &other.clone().negated()).is_ok_and(|gap| match gap {
+            Self::Rational(gap) => gap.is_zero(),
+            Self::Quotient(top, _) => is_nothing(&top),
+        })
     }
 
-    /// The nearest float, for a real number.
-    pub fn float(&self) -> Option<f64> {
-        let term = |(powers, by): (&Powers, &BigRational)| {
-            powers.iter().try_fold(by.to_f64()?, |product, (atom, power)| {
-                let base = match atom {
-                    Atom::Prime(prime) => *prime as f64,
-                    Atom::Constant(_, bits) => f64::from_bits(*bits),
-                    Atom::Imaginary | Atom::Unknown(_) => return None,
-                };
-                Some(product * base.powf(power.to_f64()?))
-            })
+    pub fn terms(&self) -> usize {
+        if let Self::Quotient(top, _) = self { top.len() } else { 1 }
+    }
+
+    /// The degree of its denominator, if that is a sum.
+    pub fn degree_below(&self) -> f64 {
+        let Self::Quotient(_, bottom) = self else { return 0.0 };
+        let degree = |powers: &Powers| powers.values().filter_map(|n| n.abs().to_f64()).sum();
+        bottom.keys().map(degree).fold(0.0, f64::max)
+    }
+
+    /// With one variable in the place of another, unless it has both.
+    pub fn renamed(&self, from: &str, to: &str) -> Option<Self> {
+        let Self::Quotient(top, bottom) = self else { return None };
+        let (from, to) = (Atom::variable(from), Atom::variable(to));
+        let rename = |(powers, by): (&Powers, &BigRational)| {
+            let swap = |atom: &Atom| if *atom == from { to.clone() } else { atom.clone() };
+            let renamed = powers.iter().map(|(atom, power)| (swap(atom), *power)).collect();
+            (!powers.contains_key(&to)).then(|| (renamed, by.clone()))
         };
-        let total = |sum: &Sum| sum.iter().map(term).sum::<Option<f64>>();
-        match self {
-            Self::Rational(value) => value.to_f64(),
-            Self::Quotient(top, bottom) => Some(total(top)? / total(bottom)?),
-        }
-        .filter(|value| value.is_finite())
+        let all = |sum: &Sum| sum.iter().map(rename).collect::<Option<Sum>>();
+        Some(Self::Quotient(all(top)?, all(bottom)?))
     }
 
-    fn sums(&self) -> (Sum, Sum) {
+    pub(super) fn sums(&self) -> (Sum, Sum) {
         match self {
             Self::Rational(value) => (constant(value.clone()), constant(BigRational::one())),
             Self::Quotient(top, bottom) => (top.clone(), bottom.clone()),
@@ -299,7 +316,7 @@ impl Work {
         let (top, bottom) = base.sums();
         // √(x²) is not x, so only a term without powers of variables is opened.
         let is_plain = |(atom, own): (&Atom, &Rational64)| match atom {
-            Atom::Unknown(_) => own.is_one(),
+            Atom::Unknown(..) => own.abs().is_one(),
             atom => *atom != Atom::Imaginary,
         };
         let term = top.first_key_value().filter(|_| top.len() == 1 && bottom.len() == 1);
@@ -320,7 +337,8 @@ impl Work {
         {
             return Ok(self.whole_power(&root, *power.numer())?.into());
         } else {
-            powers.insert(self.opaque(format!("({base})"), base.float())?, Rational64::one());
+            let atom = self.opaque(format!("({base})"), &[base], |point| base.at(point))?;
+            powers.insert(atom, Rational64::one());
         }
         for own in powers.values_mut() {
             *own = own.checked_mul(&power).ok_or(Refusal::TooLarge)?;
@@ -336,8 +354,8 @@ impl Work {
             let inner = if unit.rational().is_some() {
                 base.clone()
             } else {
-                let float = base.float().zip(unit.float()).map(|(base, unit)| base.powf(unit));
-                self.opaque(format!("({base})^({unit})"), float)?.into()
+                let at = |point| base.at(point).powf(unit.at(point));
+                self.opaque(format!("({base})^({unit})"), &[base, &unit], at)?.into()
             };
             self.multiply(&product, &self.power(&inner, &by.into())?)
         })

@@ -5,9 +5,10 @@ use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive};
 
 use super::algebra::{Atom, Exact, Outcome, Refusal, Work};
+use super::sample::samples;
 
-pub const NAMES: &str =
-    "sqrt ln log exp abs factorial sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh";
+pub const NAMES: &str = "sqrt ln log lg exp abs factorial floor ceil sin cos tan tg cot ctg sec csc \
+    arcsin arccos arctan arctg asin acos atan sinh cosh tanh";
 
 fn count(value: &Exact) -> Option<u64> {
     value.rational().filter(|value| value.is_integer())?.to_u64()
@@ -22,15 +23,22 @@ pub fn euler() -> Exact {
 }
 
 impl Work {
-    /// A value that is known only by how it is written.
-    pub(super) fn opaque(&self, name: String, float: Option<f64>) -> Outcome<Atom> {
+    /// A function of `parts` that is known only by how it is written and `at` sample points.
+    pub(super) fn opaque(
+        &self,
+        name: String,
+        parts: &[&Exact],
+        at: impl Fn(usize) -> f64,
+    ) -> Outcome<Atom> {
         if name.len() > 400 {
             self.spend(name.len() as u64 * 100)?;
             return Err(Refusal::TooLarge);
         }
-        Ok(match float.filter(|float| float.is_finite()) {
-            Some(float) => Atom::Constant(name, float.to_bits()),
-            None => Atom::Unknown(name),
+        Ok(match at(0) {
+            float if float.is_finite() && !parts.iter().any(|part| part.has_unknowns()) => {
+                Atom::Constant(name, float.to_bits())
+            }
+            _ => Atom::Unknown(name, samples(at)),
         })
     }
 
@@ -60,7 +68,7 @@ impl Work {
 
     pub fn factorial(&self, value: &Exact) -> Outcome {
         if value.has_unknowns() {
-            return Ok(self.opaque(format!("({value})!"), None)?.into());
+            return Ok(self.opaque(format!("({value})!"), &[], |_| f64::NAN)?.into());
         }
         let is_count = value.rational().is_some_and(|n| n.is_integer() && !n.is_negative());
         let n =
@@ -71,7 +79,7 @@ impl Work {
 
     pub fn binomial(&self, n: &Exact, k: &Exact) -> Outcome {
         let Some(k) = count(k) else {
-            return Ok(self.opaque(format!("binomial({n}, {k})"), None)?.into());
+            return Ok(self.opaque(format!("binomial({n}, {k})"), &[], |_| f64::NAN)?.into());
         };
         (0..k).try_fold(Exact::whole(1), |product, taken| {
             self.spend(100)?;
@@ -82,34 +90,56 @@ impl Work {
 
     /// Applies one of [`NAMES`].
     pub fn apply(&self, name: &str, value: &Exact) -> Outcome {
-        let known: Option<fn(f64) -> f64> = match name {
-            "sqrt" => return self.power(value, &BigRational::new(1.into(), 2.into()).into()),
-            "factorial" => return self.factorial(value),
-            "exp" => return self.power(&euler(), value),
-            "abs" => match value.float() {
-                Some(..0.0) => return Ok(value.clone().negated()),
-                Some(_) => return Ok(value.clone()),
-                None => None,
-            },
-            "ln" => {
+        let function: fn(f64) -> f64 = match (name, value.float()) {
+            ("sqrt", _) => return self.power(value, &BigRational::new(1.into(), 2.into()).into()),
+            ("factorial", _) => return self.factorial(value),
+            ("exp", _) => return self.power(&euler(), value),
+            ("abs", Some(..0.0)) => return Ok(value.clone().negated()),
+            ("abs", Some(_)) => return Ok(value.clone()),
+            ("floor" | "ceil", _) if value.rational().is_some() => {
+                let round = if name == "floor" { BigRational::floor } else { BigRational::ceil };
+                return value.rational().map(|value| round(value).into()).ok_or(Refusal::Malformed);
+            }
+            ("lg", _) => {
+                return self
+                    .divide(&self.apply("ln", value)?, &self.apply("ln", &Exact::whole(10))?);
+            }
+            // Its base is not said, so it is a variable.
+            ("log", _) => {
+                let base = Exact::from(Atom::variable("base"));
+                let at = |point| value.at(point).log(base.at(point).abs() + 2.0);
+                return Ok(self.opaque(format!("log({value})"), &[&base], at)?.into());
+            }
+            ("ln", _) => {
                 let positive = value.rational().filter(|value| value.is_positive());
                 if let Some(factors) = positive.and_then(|value| self.factors(value)) {
                     return self.sum_of_logarithms(&factors);
                 }
-                Some(f64::ln)
+                f64::ln
             }
-            "sin" => Some(f64::sin),
-            "cos" => Some(f64::cos),
-            "tan" => Some(f64::tan),
-            _ => None,
+            ("sin", _) => f64::sin,
+            ("cos", _) => f64::cos,
+            ("tan" | "tg", _) => f64::tan,
+            ("cot" | "ctg", _) => |x| x.tan().recip(),
+            ("sec", _) => |x| x.cos().recip(),
+            ("csc", _) => |x| x.sin().recip(),
+            ("arcsin" | "asin", _) => f64::asin,
+            ("arccos" | "acos", _) => f64::acos,
+            ("arctan" | "arctg" | "atan", _) => f64::atan,
+            ("sinh", _) => f64::sinh,
+            ("cosh", _) => f64::cosh,
+            ("tanh", _) => f64::tanh,
+            // A few points say nothing of where it jumps or turns.
+            _ => |_| f64::NAN,
         };
-        let float = known.zip(value.float()).map(|(function, value)| function(value));
-        Ok(self.opaque(format!("{name}({value})"), float)?.into())
+        Ok(self
+            .opaque(format!("{name}({value})"), &[value], |point| function(value.at(point)))?
+            .into())
     }
 
     fn sum_of_logarithms(&self, factors: &[(u64, i64)]) -> Outcome {
         factors.iter().try_fold(Exact::whole(0), |sum, &(prime, times)| {
-            let atom = self.opaque(format!("ln({prime})"), Some((prime as f64).ln()))?;
+            let atom = self.opaque(format!("ln({prime})"), &[], |_| (prime as f64).ln())?;
             self.add(&sum, &self.multiply(&atom.into(), &Exact::whole(times))?)
         })
     }

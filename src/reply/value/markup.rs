@@ -1,6 +1,11 @@
 //! What the tokenizer needs to know of Markdown, HTML and English spelling.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::token::{Peek, Token, among};
+use crate::base::text::pattern;
 
 /// How far a closing mark is looked for. The bound keeps scanning linear.
 const REACH: usize = 300;
@@ -17,7 +22,8 @@ pub fn closed_by(text: &str, closer: &str) -> Option<usize> {
 pub fn hidden(text: &str, cites: bool) -> Option<usize> {
     for (opener, closer) in [("<<", ">>"), ("~~", "~~"), ("<del>", "</del>"), ("<s>", "</s>")] {
         if text.starts_with(opener) {
-            return closed_by(text, closer);
+            return closed_by(text, closer)
+                .filter(|&end| opener != "<<" || text[..end].contains('='));
         }
     }
     let inside = text.strip_prefix('[').filter(|_| cites)?;
@@ -59,8 +65,29 @@ pub fn opens_formula(text: &str) -> bool {
         && !inside.split(' ').any(is_prose)
 }
 
+/// Han, kana and Hangul, where words are not spaced, and forms of full width: each is a token.
+pub fn stands_alone(c: char) -> bool {
+    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '가'..='힣' | '！'..='～')
+}
+
+/// The ASCII character for one of full width, in lower case.
+pub fn narrowed(c: char) -> Option<&'static str> {
+    const ASCII: &str = "!\"#$%&'()*+,-./0123456789:;<=>?@abcdefghijklmnopqrstuvwxyz[\\]^_`abcdefghijklmnopqrstuvwxyz{|}~";
+    let at = (c as usize).checked_sub('！' as usize)?;
+    ASCII.get(at..=at)
+}
+
+/// The length of the raised ending of `12^{\mathrm{th}}`.
+pub fn ordinal(text: &str) -> Option<usize> {
+    static ENDING: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"^\^(?:\{th\}|\{ ?\\[a-z]+ ?\{ ?(?:st|nd|rd|th) ?\}\}|\\text\{(?:st|nd|rd|th)\})")
+    });
+    ENDING.find(text).map(|ending| ending.end())
+}
+
 pub fn is_letter(c: char) -> bool {
-    c.is_alphabetic() && !matches!(c, 'π' | 'º') || ('\u{300}'..='\u{36f}').contains(&c)
+    c.is_alphabetic() && !matches!(c, 'π' | 'º' | 'ℝ') && !stands_alone(c)
+        || ('\u{300}'..='\u{36f}').contains(&c)
 }
 
 /// The two words that `word` and the text after it stand for, and how much of that text they take.

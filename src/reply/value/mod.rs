@@ -6,6 +6,8 @@ pub mod groups;
 mod markup;
 pub mod numeral;
 mod parse;
+mod request;
+mod sample;
 mod scan;
 mod shape;
 mod show;
@@ -15,9 +17,11 @@ pub mod unit;
 
 pub use algebra::{Exact, Refusal, Work};
 pub use parse::{Parser, is_factorial};
+pub use request::Request;
 pub use scan::scan;
 
 use crate::base::Tolerance;
+use parse::Working;
 use text::Text;
 use unit::Unit;
 
@@ -40,6 +44,7 @@ pub struct Number {
     pub exact: Exact,
     pub unit: Option<Unit>,
     pub notation: Notation,
+    working: Working,
 }
 
 /// How a fraction was written, which is how it is shown.
@@ -62,6 +67,10 @@ pub enum Brackets {
     Both,
     Union,
     Matrix,
+    /// `b < a < c`
+    Rising,
+    /// Three parts or more, scaled so that the first is 1.
+    Ratio,
 }
 
 impl Brackets {
@@ -71,13 +80,15 @@ impl Brackets {
 
 impl From<Exact> for Number {
     fn from(exact: Exact) -> Self {
-        Self { exact, unit: None, notation: Notation::Fraction }
+        Self { exact, unit: None, notation: Notation::Fraction, working: Working::default() }
     }
 }
 
 impl Number {
     pub fn is_variable(&self) -> bool {
         let name = self.exact.to_string();
+        // `f(x)` counts as one.
+        let name = name.split_once('(').filter(|(f, _)| f.len() == 1).map_or(&name[..], |(f, _)| f);
         self.exact.has_unknowns() && name.chars().all(|c| c.is_alphanumeric() || c == '_')
     }
 
@@ -85,7 +96,7 @@ impl Number {
     pub fn as_share(&self) -> Self {
         let share = || Work::default().divide(&self.exact, &Exact::whole(100)).ok();
         match (self.unit == Some(Unit::PERCENT)).then(share).flatten() {
-            Some(exact) => Self { exact, unit: None, notation: Notation::Decimal },
+            Some(exact) => Self { exact, unit: None, notation: Notation::Decimal, ..*self },
             None => self.clone(),
         }
     }
@@ -107,6 +118,19 @@ impl Number {
         let is_near = || floats().is_some_and(|(expected, got)| tolerance.allows(expected, got));
         self.unit.zip(got.unit).is_none_or(|(a, b)| a == b)
             && (self.exact.equals(&got.exact) || tolerance.is_set() && is_near())
+            || self.is_angle(got)
+            || got.is_angle(self)
+    }
+
+    /// Whether this is in degrees what the other is in radians.
+    fn is_angle(&self, radians: &Self) -> bool {
+        let work = Work::default();
+        let turned =
+            || work.divide(&work.multiply(&self.exact, &function::pi())?, &Exact::whole(180));
+        self.unit == Some(Unit::Named("°"))
+            && radians.unit.is_none_or(|unit| unit == Unit::Named("rad"))
+            && self.exact.rational().is_some()
+            && turned().is_ok_and(|turned| turned.is(&radians.exact))
     }
 }
 
@@ -123,6 +147,14 @@ impl Value {
         match self {
             Self::Number(number) => Some(number),
             _ => None,
+        }
+    }
+
+    /// A number, also as the right side of `y = 2x`.
+    fn result(&self) -> Option<&Number> {
+        match self {
+            Self::Equation(sides) if sides[0].is_variable() => Some(&sides[1]),
+            other => other.number(),
         }
     }
 
@@ -158,7 +190,7 @@ impl Value {
                 (b[0].is_variable() || b[1].exact.has_unknowns()) && a.matches(&b[1], tolerance)
             }
             (Self::Many(a, expected), Self::Many(b, got)) => {
-                use Brackets::{Bare, Both, Matrix, Ordered, Set, Union};
+                use Brackets::{Bare, Both, Matrix, Ordered, Ratio, Rising, Set, Union};
                 let same = |a: &Self, b: &Self| a.matches(b, tolerance);
                 let in_order = || expected.iter().zip(got).all(|(a, b)| same(a, b));
                 let in_any_order = || {
@@ -171,6 +203,7 @@ impl Value {
                     (Union, Union) | (Set | Both, Set | Both | Bare) => in_any_order(),
                     (Set | Both | Union, _) | (_, Set | Both | Union) => false,
                     _ if expected.len() != got.len() => false,
+                    (Rising | Ratio, _) | (_, Rising | Ratio) => a == b && in_order(),
                     // A pair may be an interval, whose brackets are part of its value.
                     (Ordered { .. }, Ordered { .. }) if is_pair => a == b && in_order(),
                     (Ordered { .. }, Bare) if is_pair => *a == Brackets::ROUND && in_order(),

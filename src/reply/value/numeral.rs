@@ -69,6 +69,7 @@ fn groups(text: &str, mark: &str) -> Option<usize> {
     let (mut rest, mut length, mut count, mut pairs) = (text, 0, 0, 0);
     while let Some(group) = rest.strip_prefix(mark) {
         match digits(group) {
+            3 if pairs > 0 && count > 0 => return None,
             3 => {
                 count += 1;
                 length = text.len() - group.len() + 3;
@@ -79,14 +80,23 @@ fn groups(text: &str, mark: &str) -> Option<usize> {
         }
         rest = &group[digits(group)..];
     }
-    // One full stop is a decimal point.
-    (count > usize::from(mark == ".")).then_some(length)
+    // One full stop is a decimal point, unless a decimal comma follows: 1.250,50.
+    let cents = text[length..].strip_prefix(',').map(|after| after.split_at(digits(after)));
+    let has_cents = cents.is_some_and(|(cents, after)| {
+        (1..=2).contains(&cents.len())
+            && after.strip_prefix(['.', ',']).is_none_or(|more| digits(more) == 0)
+    });
+    (count > usize::from(mark == "." && !has_cents)).then_some(length)
 }
 
 /// The value of a numeral token, unless it is too large.
 pub fn value(text: &str) -> Option<BigRational> {
     if let Ok(small) = text.parse::<u64>() {
         return Some(BigInt::from(small).into());
+    }
+    if text.starts_with(|c| foreign_digit(c).is_some()) {
+        let ascii = |c| foreign_digit(c).unwrap_or(if "．٫".contains(c) { '.' } else { c });
+        return value(&text.chars().map(ascii).collect::<String>());
     }
     let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
     let last = mantissa.bytes().rev().take_while(u8::is_ascii_digit).count();
@@ -105,6 +115,21 @@ pub fn value(text: &str) -> Option<BigRational> {
     let whole: BigInt = all.parse().ok()?;
     let power = BigInt::from(10).pow(u32::try_from(shift.unsigned_abs()).ok()?);
     Some(if shift < 0 { BigRational::new(whole, power) } else { (whole * power).into() })
+}
+
+/// The ASCII digit for one of another script, or one of full width.
+pub fn foreign_digit(c: char) -> Option<char> {
+    let mut zeros = "٠۰०০੦૦୦௦౦೦൦๐໐༠၀០０".chars();
+    zeros.find_map(|zero| char::from_digit(u32::from(c).checked_sub(zero.into())?, 10))
+}
+
+/// The length of the numeral in such digits that `text` starts with.
+pub fn foreign_length(text: &str) -> usize {
+    let is_digit = |c| foreign_digit(c).is_some();
+    let ends = |&(at, c): &(usize, char)| {
+        !(is_digit(c) || ".,．٫٬".contains(c) && text[at + c.len_utf8()..].starts_with(is_digit))
+    };
+    text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)
 }
 
 pub fn is_raised(c: char) -> bool {
@@ -155,6 +180,8 @@ pub fn scale(word: &str) -> Option<u64> {
         "dozen" => 12,
         "hundred" => 100,
         "thousand" => 1_000,
+        "万" | "萬" | "만" => 10_000,
+        "亿" | "億" | "억" => 100_000_000,
         "million" => 1_000_000,
         "billion" => 1_000_000_000,
         "trillion" => 1_000_000_000_000,

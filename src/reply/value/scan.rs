@@ -25,6 +25,8 @@ pub fn scan<'a>(text: &'a str, lower: &'a str, commas: Commas) -> Scanned<'a> {
         pending: SPACED | OPENS_LINE,
         groups: Vec::new(),
         brackets: 0,
+        arguments_from: usize::MAX,
+        angle_end: 0,
         lines: markup::Lines::default(),
     };
     scanner.open_line();
@@ -52,6 +54,10 @@ struct Scanner<'a> {
     /// For each open brace: the style to go back to, if a command that only styles opened it.
     groups: Vec<Option<u16>>,
     brackets: usize,
+    /// Braces from this depth on are a command's arguments, and so a formula even without `$`.
+    arguments_from: usize,
+    /// The end of the `<C>` that is being read.
+    angle_end: usize,
     lines: markup::Lines,
 }
 
@@ -61,7 +67,13 @@ impl<'a> Scanner<'a> {
     }
 
     fn push(&mut self, class: Class, text: &'a str, length: usize) {
-        let (start, style) = (self.at, self.style | std::mem::take(&mut self.pending));
+        let (start, mut style) = (self.at, self.style | std::mem::take(&mut self.pending));
+        if self.groups.len() >= self.arguments_from {
+            style |= MATH;
+        }
+        if self.groups.len() <= self.arguments_from {
+            self.arguments_from = usize::MAX;
+        }
         self.at += length;
         self.tokens.push(Token { text, start, end: self.at, class, style });
     }
@@ -92,6 +104,13 @@ impl<'a> Scanner<'a> {
             b'`' | b'"' | b'\'' => self.skip(1, 0),
             b'~' if self.style & MATH != 0 => self.skip(1, SPACED),
             b'{' => {
+                let last = self.tokens.before(self.tokens.len(), 1);
+                if last.class == Class::Command
+                    || among(last.text, "√ ^")
+                    || last.text == "}" && last.is_formula()
+                {
+                    self.arguments_from = self.arguments_from.min(self.groups.len());
+                }
                 self.groups.push(None);
                 self.bracket(true);
             }
@@ -106,7 +125,14 @@ impl<'a> Scanner<'a> {
             b'-' if next == b'-' && self.style & MATH == 0 => self.push(Class::Symbol, "—", 2),
             b'/' | b'=' if next == byte => self.push(Class::Symbol, &rest[..1], 2),
             b'<' | b'[' | b'~' if self.hidden() => {}
-            b'<' if self.tag() => {}
+            b'<' if self.placeholder() || self.tag() => {}
+            b'>' if self.at < self.angle_end => self.skip(1, 0),
+            b'^' if self.tokens.last().is_some_and(Token::is_numeral) => {
+                match markup::ordinal(rest) {
+                    Some(length) => self.skip(length, 0),
+                    None => self.symbol(1),
+                }
+            }
             b'(' | b'[' => self.bracket(true),
             b')' | b']' => self.bracket(false),
             0x80.. => self.beyond_ascii(),
@@ -154,6 +180,18 @@ impl<'a> Scanner<'a> {
         if word.starts_with("http") && after.starts_with("://") {
             return self.skip(rest.find([' ', '\n', ')']).unwrap_or(rest.len()), SPACED);
         }
+        // `US$27` and `Rs.27`
+        let is_amount =
+            after.as_bytes().get(1).is_some_and(u8::is_ascii_digit) && self.style & MATH == 0;
+        if is_amount
+            && after.starts_with('$')
+            && self.pending & CAPITAL != 0
+            && among(word, "us hk nz au ca nt mx r")
+        {
+            return self.skip(length, 0);
+        } else if is_amount && word == "rs" && after.starts_with('.') {
+            return self.push(Class::Symbol, "₹", length + 1);
+        }
         match markup::contraction(word, after) {
             Some((first, second, extra)) => {
                 self.push(Class::Word, first, length);
@@ -182,6 +220,15 @@ impl<'a> Scanner<'a> {
                 self.push(Class::Raised, &rest[..length], length);
             }
             _ if first.is_whitespace() => self.skip(length, SPACED),
+            _ if numeral::foreign_digit(first).is_some() => {
+                let length = numeral::foreign_length(rest);
+                self.push(Class::Numeral, &rest[..length], length);
+            }
+            _ if markup::stands_alone(first) => {
+                self.pending |= if first.is_uppercase() { CAPITAL } else { 0 };
+                let class = if first.is_alphabetic() { Class::Word } else { Class::Symbol };
+                self.push(class, markup::narrowed(first).unwrap_or(&rest[..length]), length);
+            }
             _ if markup::is_letter(first) => self.word(),
             _ => self.symbol(length),
         }
@@ -195,6 +242,7 @@ impl<'a> Scanner<'a> {
         // Markup that was left open does not reach past its paragraph.
         self.style = 0;
         self.groups.clear();
+        self.arguments_from = usize::MAX;
         self.brackets = 0;
         self.push(Class::Break, "\n", 1);
         self.pending = SPACED | OPENS_LINE;
@@ -254,6 +302,24 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// `<C>` and `<<61>>` fill in a template. No tag has a capital or a digit first, and no end.
+    fn placeholder(&mut self) -> bool {
+        let Some(length) = markup::closed_by(self.rest(), ">") else { return false };
+        let written = &self.text[self.at..self.at + length - 1];
+        let inside = written.trim_start_matches('<');
+        let is_filled = inside.starts_with(|c: char| c.is_ascii_uppercase() || c.is_ascii_digit())
+            && inside.chars().all(|c| c.is_alphanumeric() || c == '.')
+            && self.pending & SPACED != 0
+            && markup::closed_by(self.rest(), &format!("</{}>", inside.to_ascii_lowercase()))
+                .is_none();
+        if is_filled {
+            let openers = written.len() - inside.len();
+            self.angle_end = self.at + written.len() + openers;
+            self.skip(openers, 0);
+        }
+        is_filled
+    }
+
     fn tag(&mut self) -> bool {
         let Some((name, closes, length)) = markup::tag(self.rest()) else { return false };
         let style = match name {
@@ -299,6 +365,17 @@ impl<'a> Scanner<'a> {
             | "bf" => return self.skip(length, 0),
             "phantom" | "cancel" | "sout" | "hspace" | "color" | "tag" if opens => {
                 return self.skip(markup::closed_by(rest, "}").unwrap_or(length), 0);
+            }
+            "mathbb" if rest[length..].starts_with("{r}") => {
+                return self.push(Class::Symbol, "ℝ", length + 3);
+            }
+            // Set upright, `e`, `i` and `π` are still numbers.
+            "mathrm" | "text"
+                if ["{e}", "{i}", "{\\pi}"]
+                    .iter()
+                    .any(|n| self.text[self.at + length..].starts_with(n)) =>
+            {
+                MATH
             }
             "boxed" | "fbox" | "framebox" => BOXED | MATH,
             "text" | "textrm" | "textit" | "mbox" | "mathrm" | "textnormal" | "texttt" => WORDS,

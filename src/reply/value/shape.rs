@@ -1,7 +1,7 @@
 //! Reads what expressions are built into: quantities, tuples, intervals, sets, matrices, equations.
 
-use super::algebra::{Exact, Outcome, Refusal};
-use super::parse::Parser;
+use super::algebra::{Atom, Exact, Outcome, Refusal};
+use super::parse::{Parser, Working};
 use super::token::{Peek, among};
 use super::unit::Unit;
 use super::{Brackets, Notation, Number, Value, numeral};
@@ -11,41 +11,104 @@ impl Parser<'_> {
     /// itself counts in.
     pub fn quantity(&mut self, unscaled: Option<u64>) -> Outcome<Number> {
         let start = self.at;
-        self.unit = None;
+        (self.unit, self.working) = (None, Working::default());
         let mut exact = self.sum()?;
         let written = &self.tokens[start..self.at.min(self.tokens.len())];
         let has_point = |text: &str| text.contains(['.', ',']) || text == "point";
         let is_decimal = written.iter().any(|token| token.text != "." && has_point(token.text))
             && !written.iter().any(|token| among(token.text, "/ \\frac \\overline"));
-        for _ in 0..2 {
-            let word = self.peek(0);
-            let is_short = word.text == "k" && word.is_attached() && !word.is_formula();
-            let Some(scale) = numeral::scale(word.text).or(is_short.then_some(1000)) else { break };
-            self.at += 1;
-            if Some(scale) != unscaled {
-                exact = self.work.multiply(&exact, &Exact::whole(scale))?;
-            }
+        exact = self.scaled(exact)?;
+        if let Some(scale) = unscaled.filter(|_| self.at > start + written.len()) {
+            exact = self.work.divide(&exact, &Exact::whole(scale))?;
         }
         if let Some((unit, end)) = Unit::read(self.tokens, self.at) {
             (self.unit, self.at) = (Some(unit), end);
         }
+        // Who puts the euro last writes a thousand as `1.000`.
+        let is_grouped = |text: &str| {
+            text.split_once('.')
+                .is_some_and(|(a, b)| a.len() <= 3 && !a.starts_with('0') && b.len() == 3)
+        };
+        if self.tokens.before(self.at, 1).text == "€"
+            && matches!(written, [only] if is_grouped(only.text))
+        {
+            exact = self.work.multiply(&exact, &Exact::whole(1000))?;
+        }
+        if self.peek(0).text == "below" && self.peek(1).text == "zero" {
+            (exact, self.at) = (exact.negated(), self.at + 2);
+        }
         let notation = if is_decimal { Notation::Decimal } else { Notation::Fraction };
-        Ok(Number { exact, unit: self.unit, notation })
+        Ok(Number { exact, unit: self.unit, notation, working: self.working })
+    }
+
+    /// With the scale words that follow: `3 hundred thousand`, `70k`, `4万5千`.
+    fn scaled(&mut self, mut exact: Exact) -> Outcome {
+        for _ in 0..2 {
+            let word = self.peek(0);
+            let is_short = word.text == "k" && word.is_attached() && !word.is_formula();
+            // `千克` is a kilogram.
+            let is_thousand = word.text == "千" && !among(self.peek(1).text, "克 米 瓦 卡 焦 帕");
+            let scale = numeral::scale(word.text).or((is_short || is_thousand).then_some(1000));
+            let Some(scale) = scale else { break };
+            self.at += 1;
+            exact = self.work.multiply(&exact, &Exact::whole(scale))?;
+            if !word.text.is_ascii() && self.peek(0).is_numeral() && self.peek(0).is_attached() {
+                let rest =
+                    self.nested(|parser| parser.sum().and_then(|rest| parser.scaled(rest)))?;
+                return self.work.add(&exact, &rest);
+            }
+        }
+        Ok(exact)
     }
 
     /// Any mathematical value.
     pub fn value(&mut self) -> Outcome<Value> {
         self.nested(|parser| {
+            let start = parser.at;
             let mut parts = vec![parser.relation()?];
-            while parser.eat("∪") {
-                parts.push(parser.relation()?);
+            loop {
+                if parser.eat("∪") {
+                    parts.push(parser.relation()?);
+                } else if let Some(part) = parser.attempt(|parser| parser.other_range(start))? {
+                    parts.push(part);
+                } else if parts.len() == 1 {
+                    return Ok(parts.remove(0));
+                } else {
+                    return Ok(Value::Many(
+                        Brackets::Union,
+                        parts.into_iter().map(as_set).collect(),
+                    ));
+                }
             }
-            Ok(if parts.len() == 1 { parts.remove(0) } else { Value::Many(Brackets::Union, parts) })
         })
     }
 
+    /// The second half of `x < 1 or x = 3`. Without an inequality, `or` offers a choice.
+    fn other_range(&mut self, start: usize) -> Outcome<Value> {
+        self.eat(",");
+        if !self.eat("or") && !self.eat("或") {
+            return Err(Refusal::Malformed);
+        }
+        let (middle, part) = (self.at, self.relation()?);
+        let has = |from: usize, to: usize, signs| {
+            (from..to.min(from + 60)).any(|at| among(self.tokens.at(at).text, signs))
+        };
+        let are_relations = has(start, middle, "< ≤ > ≥ =") && has(middle, self.at, "< ≤ > ≥ =");
+        (are_relations && has(start, self.at, "< ≤ > ≥")).then_some(part).ok_or(Refusal::Malformed)
+    }
+
+    /// The `f(x)` of `f(x) = …`, which is no product.
+    fn head(&mut self) -> Option<Value> {
+        let is_letter = |ahead| self.peek(ahead).is_word() && self.peek(ahead).text.len() == 1;
+        let signs = [1, 3, 4].map(|ahead| self.peek(ahead).text);
+        (signs == ["(", ")", "="] && is_letter(0) && is_letter(2)).then_some(())?;
+        let name = format!("{}({})", self.peek(0).text, self.peek(2).text);
+        self.at += 4;
+        Some(Value::Number(Exact::from(Atom::variable(&name)).into()))
+    }
+
     fn relation(&mut self) -> Outcome<Value> {
-        let first = self.item()?;
+        let first = self.head().map_or_else(|| self.item(), Ok)?;
         let Value::Number(left) = &first else { return Ok(first) };
         let sign = self.peek(0).text;
         let related = self.attempt(|parser| {
@@ -58,26 +121,64 @@ impl Parser<'_> {
                     other => Ok(other),
                 },
                 "<" | "≤" | ">" | "≥" => parser.inequality(&first, sign),
+                "≠" if left.is_variable() => {
+                    let (hole, end) = (parser.item()?, |negative| Value::Infinity { negative });
+                    let sides = [vec![end(true), hole.clone()], vec![hole, end(false)]];
+                    Ok(Value::Many(
+                        Brackets::Union,
+                        sides.map(|ends| Value::Many(Brackets::ROUND, ends)).into(),
+                    ))
+                }
+                ":" => parser.ratio(left),
                 _ => Err(Refusal::Malformed),
             }
         })?;
         Ok(related.unwrap_or(first))
     }
 
-    /// `x > 3` and `1 < x ≤ 3`, as intervals.
+    /// `5 : 8` is a fraction, and `2 : 4 : 6` is `1 : 2 : 3`. `Step 1: 5` and `3:05` are neither.
+    fn ratio(&mut self, first: &Number) -> Outcome<Value> {
+        let mut rest = Vec::new();
+        while rest.is_empty() || self.eat(":") {
+            let is_even =
+                self.tokens.before(self.at, 1).is_attached() == self.peek(0).is_attached();
+            if !is_even || matches!(self.peek(0).text.as_bytes(), [b'0', b'0'..=b'9']) {
+                return Err(Refusal::Malformed);
+            }
+            rest.push(self.sum()?);
+        }
+        let share = |top, bottom| Ok(Value::Number(self.work.divide(top, bottom)?.into()));
+        if let [second] = &rest[..] {
+            return share(&first.exact, second);
+        }
+        let parts = [&first.exact].into_iter().chain(&rest).map(|part| share(part, &first.exact));
+        Ok(Value::Many(Brackets::Ratio, parts.collect::<Outcome<_>>()?))
+    }
+
+    /// `x > 3` and `1 < x ≤ 3` as intervals, and `c > a > b` as an order.
     fn inequality(&mut self, first: &Value, sign: &str) -> Outcome<Value> {
         let is_variable = |value: &Value| matches!(value, Value::Number(n) if n.is_variable());
         let rising = among(sign, "< ≤");
         let closed = |sign: &str| among(sign, "≤ ≥");
         let second = self.item()?;
         let next = self.peek(0).text;
-        let mut ends = if is_variable(first) {
+        let is_between = is_variable(&second) && (!is_variable(first) || second.to_string() == "x");
+        let mut ends = if is_between && among(next, if rising { "< ≤" } else { "> ≥" }) {
+            self.at += 1;
+            [(first.clone(), closed(sign)), (self.item()?, closed(next))]
+        } else if next == sign && !closed(sign) {
+            let mut items = vec![first.clone(), second];
+            while self.eat(sign) {
+                items.push(self.item()?);
+            }
+            if !rising {
+                items.reverse();
+            }
+            return Ok(Value::Many(Brackets::Rising, items));
+        } else if is_variable(first) {
             [(Value::Infinity { negative: rising }, false), (second, closed(sign))]
         } else if !is_variable(&second) {
             return Err(Refusal::Malformed);
-        } else if among(next, if rising { "< ≤" } else { "> ≥" }) {
-            self.at += 1;
-            [(first.clone(), closed(sign)), (self.item()?, closed(next))]
         } else {
             [(first.clone(), closed(sign)), (Value::Infinity { negative: !rising }, false)]
         };
@@ -97,6 +198,19 @@ impl Parser<'_> {
         }
         if self.eat("∅") {
             return Ok(Value::Many(Brackets::Set, Vec::new()));
+        }
+        if self.eat("ℝ") {
+            let ends = [true, false].map(|negative| Value::Infinity { negative });
+            return Ok(Value::Many(Brackets::ROUND, ends.into()));
+        }
+        // `{x | x > 1}`
+        if among(self.peek(0).text, "{ \\{")
+            && self.peek(1).is_word()
+            && among(self.peek(2).text, "| :")
+        {
+            self.at += 3;
+            let members = self.value()?;
+            return (self.eat("}") || self.eat("\\}")).then_some(members).ok_or(Refusal::Malformed);
         }
         if self.eat("\\begin") {
             return self.matrix();
@@ -180,6 +294,16 @@ impl Parser<'_> {
         }
         self.at += 3;
         Ok(Value::Many(Brackets::Matrix, rows))
+    }
+}
+
+/// In a union, `x = 1` is `{1}`.
+fn as_set(part: Value) -> Value {
+    match part {
+        Value::Equation(sides) if sides[0].is_variable() => {
+            Value::Many(Brackets::Set, vec![Value::Number(sides[1].clone())])
+        }
+        other => other,
     }
 }
 

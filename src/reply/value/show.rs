@@ -26,6 +26,8 @@ impl Display for Value {
                     Brackets::Bare | Brackets::Matrix => ("[", ", ", "]"),
                     Brackets::Set | Brackets::Both => ("{", ", ", "}"),
                     Brackets::Union => ("", " ∪ ", ""),
+                    Brackets::Rising => ("", " < ", ""),
+                    Brackets::Ratio => ("", " : ", ""),
                 };
                 let items: Vec<_> = items.iter().map(Self::to_string).collect();
                 write!(out, "{opener}{}{closer}", items.join(between))
@@ -83,7 +85,7 @@ fn sum(terms: &Sum) -> String {
             let name = match atom {
                 Atom::Prime(prime) => prime.to_string(),
                 Atom::Imaginary => "i".into(),
-                Atom::Constant(name, _) | Atom::Unknown(name) => name.clone(),
+                Atom::Constant(name, _) | Atom::Unknown(name, _) => name.clone(),
             };
             factors.push(match (*power.numer(), *power.denom()) {
                 (1, 1) => name,

@@ -9,9 +9,9 @@ use std::collections::HashSet;
 
 use super::moves::{Move, Notation};
 use super::query::{Query, Verb};
-use crate::base::Reading;
 use crate::base::text::clip;
-use crate::reply::keep;
+use crate::base::{Basis, Reading};
+use crate::reply::{keep, reasoning};
 use prepare::{Pattern, pattern};
 use runs::{MOST_MOVES, Run, runs};
 
@@ -52,7 +52,7 @@ static MARKER: Pattern = pattern!(
 );
 static ASIDE: Pattern = pattern!(r"\([^()]*\)");
 static FINAL: Pattern = pattern!(
-    r"(?i)(\banswer|\bfinal (solution|sequence|moves))\b[^.:]{0,40}[:=]?\W*([a-z]+\s+){0,3}$"
+    r"(?i)(\banswer:|\bfinal (solution|sequence|moves)\b)[^.:]{0,40}[:=]?\W*([a-z]+\s+){0,3}$"
 );
 static LABEL: Pattern = pattern!(
     r"(?i)\b(solution|sequence|moves?|path|order|hint|tiles?|directions?|correction|actually|instead)\b[^.]{0,80}(:|=|\bis|\bare|\bbe)\W*([a-z]+\s+){0,3}$"
@@ -91,9 +91,18 @@ pub fn read(reply: &str, query: &Query, notation: Notation) -> Option<(Claim, Re
         (Some(moves), Standing::Mentioned) => 2 * moves.len() >= longest,
         _ => true,
     });
-    let Found { claim, span, rule, .. } = found.into_iter().max_by_key(|found| found.standing)?;
+    let Found { claim, span, rule, standing } =
+        found.into_iter().max_by_key(|found| found.standing)?;
     let claim = claim.filter(|c| !matches!(c, Claim::Moves(moves) if moves.len() > MOST_MOVES));
-    Some((claim?, Reading { span: clip(span.trim(), 400), rule: rule.to_owned(), basis: None }))
+    let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).count();
+    let is_all = claim != Some(Claim::Unsolvable) || span.split_whitespace().count() == 1;
+    let basis = match standing {
+        Standing::Final => Basis::Marked,
+        _ if is_all && letters(&span) == letters(&reasoning::visible(reply)) => Basis::Plain,
+        _ => Basis::Inferred,
+    };
+    let (span, rule) = (clip(span.trim(), 400), rule.to_owned());
+    Some((claim?, Reading { span, rule, basis: Some(basis) }))
 }
 
 /// Whether a run is the tiles in reading order, as a parity argument lists them.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::super::board::Shape;
-use crate::reply::reasoning;
+use crate::reply::{mark, reasoning};
 
 /// A pattern of ours, compiled on first use. The tests see every one of them match.
 pub struct Pattern(LazyLock<Option<Regex>>);
@@ -39,9 +39,8 @@ impl Pattern {
     }
 }
 
-static BOXED: Pattern = pattern!(r"\\boxed|<answer>");
 static MARKUP: Pattern = pattern!(
-    r"(?m)^\s*(```|~~~)[a-z]*\s*$|\\(text|math|operator)[a-z]*|\\[,;! ()\[\]]|</answer>|\*\*|[`$\\]|^\s*(#+|>) "
+    r"(?m)^\s*(```|~~~)[a-z]*\s*$|\\(text|math|operator)[a-z]*|\\[,;! ()\[\]]|</[a-z_]+>|\[/[A-Za-z]+\]|\*\*|[`$\\]|^\s*(#+|>) "
 );
 static CELL: Pattern = pattern!(r"\d+|_+|[□·]|\b[xX]\b|(?i:\b(blank|gap|empty)\b)");
 
@@ -50,7 +49,7 @@ const BATCH: usize = 10_000;
 const LONGEST_LINE: usize = 200_000;
 
 pub fn each_line(reply: &str, shape: Shape, mut take: impl FnMut(&str)) {
-    let text = MARKUP.replace(&BOXED.replace(&reasoning::visible(reply), "\nAnswer: "), " ");
+    let text = MARKUP.replace(&mark::labelled(&reasoning::visible(reply)), " ");
     let mut lines = text.lines().flat_map(pieces).map(|line| without_flat_boards(line, shape));
     loop {
         let mut batch: Vec<String> = lines.by_ref().take(BATCH).collect();

@@ -22,7 +22,7 @@ static CLAIM: LazyLock<Regex> = LazyLock::new(|| {
         concat!(
             r"\b(?<before>{0}) (?:of the \d+ )?(?:(?:completed?|monochromatic|winning|full|total) )*lines?\b",
             r"|(?:\b(?:lines|lines completed?|score|total|minimum|maximum|optimum|answer)",
-            r"(?: ?[:=]| is| of| are)+|boxed)\s*(?:exactly )?(?:\d+(?: ?\+ ?\d+)+ ?= ?)?(?<after>{0})\b",
+            r"(?: ?[:=]| is| of| are)+)\s*(?:exactly )?(?:\d+(?: ?\+ ?\d+)+ ?= ?)?(?<after>{0})\b",
             r"(?: (?:completed? )?lines?\b)?"
         ),
         number
@@ -41,7 +41,7 @@ static ASIDE: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-/// The claims in `text`, in order. An answer that is boxed or called one stands alone.
+/// The claims in `text`, in order. A marked answer stands alone.
 pub fn claims(text: &str, all_lines: usize) -> Vec<usize> {
     let mut found = Vec::new();
     let mut answer = None;
@@ -71,7 +71,7 @@ pub fn claims(text: &str, all_lines: usize) -> Vec<usize> {
             value.filter(|&value| value != all_lines && !is_aside && !starts_a_list)
         {
             found.push(value);
-            if whole.as_str().starts_with(['a', 'b']) {
+            if whole.as_str().starts_with('a') {
                 answer = Some(value);
             }
         }

@@ -15,7 +15,7 @@ use super::query::Query;
 use super::search::optimum;
 use super::shape::{Shape, crosses, letters};
 use crate::base::text::{clip, count, sentence};
-use crate::base::{Failure, Judgement, Reading, Verdict};
+use crate::base::{Basis, Failure, Judgement, Reading, Verdict};
 use crate::oracle::target::Sense;
 
 /// A board in a reply.
@@ -64,7 +64,15 @@ fn board(shape: Shape, wanted: usize, sense: Sense, text: &str) -> Result<Judgem
         return Ok(Judgement::new(Verdict::NoAnswer).finding("The reply shows no board."));
     };
     let span = clip(text[found.place.clone()].trim(), 2000);
-    let reading = Some(Reading { span, rule: found.form.to_owned(), basis: None });
+    let earlier = final_board(&text[..found.place.start], shape, wanted);
+    let is_first = earlier.as_ref().is_none_or(|other| other.board == found.board);
+    let since_earlier = &text[earlier.map_or(0, |other| other.place.end)..found.place.end];
+    let basis = match is_first {
+        _ if since_earlier.contains("answer:") => Basis::Marked,
+        true => Basis::Plain,
+        false => Basis::Inferred,
+    };
+    let reading = Some(Reading { span, rule: found.form.to_owned(), basis: Some(basis) });
     let cells = shape.cells();
     let described = |xs: usize, score: usize| {
         format!("{xs} X and {} O with {}", cells - xs, count(score, "completed line"))
@@ -90,8 +98,6 @@ fn board(shape: Shape, wanted: usize, sense: Sense, text: &str) -> Result<Judgem
         ));
     }
     // What is said before a board is about it only if no other board came first.
-    let earlier = final_board(&text[..found.place.start], shape, wanted);
-    let is_first = earlier.is_none_or(|other| other.board == found.board);
     let from = if is_first { 0 } else { paragraph_before(text, found.place.start) };
     let claims = claimed::claims(&text[from..], lines.len());
     // A reply may end with one subtotal for each player.

@@ -1,6 +1,9 @@
 //! Reads the longest arithmetic or algebraic expression that starts at a token.
 
 mod name;
+mod working;
+
+pub use working::Working;
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
@@ -29,13 +32,27 @@ pub struct Parser<'a> {
     /// The expression has an operator, so it is working and not only a value.
     pub calculates: bool,
     pub unit: Option<Unit>,
+    pub(super) working: Working,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(tokens: &'a [Token<'a>], text: &'a str, work: &'a Work, algebra: bool) -> Self {
         let (lower_sign, forked, calculates) = (false, false, false);
-        let (at, depth, taken, unit) = (0, 0, 0, None);
-        Self { tokens, text, work, algebra, at, depth, taken, lower_sign, forked, calculates, unit }
+        let (at, depth, taken, unit, working) = (0, 0, 0, None, Working::default());
+        Self {
+            tokens,
+            text,
+            work,
+            algebra,
+            at,
+            depth,
+            taken,
+            lower_sign,
+            forked,
+            calculates,
+            unit,
+            working,
+        }
     }
 
     pub(super) fn peek(&self, ahead: usize) -> &'a Token<'a> {
@@ -57,10 +74,10 @@ impl<'a> Parser<'a> {
         &mut self,
         read: impl FnOnce(&mut Self) -> Outcome<T>,
     ) -> Outcome<Option<T>> {
-        let before = (self.at, self.taken, self.calculates, self.unit);
+        let before = (self.at, self.taken, self.calculates, self.unit, self.working);
         match read(self) {
             Err(Refusal::Malformed) => {
-                (self.at, self.taken, self.calculates, self.unit) = before;
+                (self.at, self.taken, self.calculates, self.unit, self.working) = before;
                 Ok(None)
             }
             other => other.map(Some),
@@ -79,6 +96,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn sum(&mut self) -> Outcome {
+        let before = self.working.factors;
         let mut total = self.product()?;
         // Outside a formula, `5 -3` is two numbers.
         while matches!(self.peek(0).text, "+" | "-" | "±")
@@ -88,8 +106,8 @@ impl<'a> Parser<'a> {
                 || !self.peek(1).is_attached())
         {
             let Some(term) = self.attempt(Self::product)? else { break };
-            total = self.work.add(&total, &term)?;
-            self.calculates = true;
+            total = self.plus(&total, &term)?;
+            (self.calculates, self.working.factors) = (true, before + 1);
         }
         Ok(total)
     }
@@ -104,10 +122,10 @@ impl<'a> Parser<'a> {
             let Some(factor) = self.after_sign(Self::quotient)? else { return Ok(total) };
             let is_scientific = self.tokens[..self.at].iter().rev().take(6).any(|t| t.text == "10");
             self.calculates |= !is_scientific;
-            total = if sign == "÷" {
-                self.work.divide(&total, &factor)?
-            } else {
-                self.work.multiply(&total, &factor)?
+            total = match sign {
+                "÷" => self.over(&total, &factor)?,
+                _ if is_scientific => self.work.multiply(&total, &factor)?,
+                _ => self.times(&total, &factor)?,
             };
         }
     }
@@ -132,10 +150,10 @@ impl<'a> Parser<'a> {
         loop {
             if self.peek(0).text == "/" {
                 let Some(divisor) = self.after_sign(Self::signed)? else { return Ok(total) };
-                total = self.work.divide(&total, &divisor)?;
+                total = self.over(&total, &divisor)?;
             } else if self.is_adjacent_factor() {
                 let Some(factor) = self.attempt(Self::power)? else { return Ok(total) };
-                total = self.work.multiply(&total, &factor)?;
+                total = self.times(&total, &factor)?;
             } else {
                 return Ok(total);
             }
@@ -155,7 +173,9 @@ impl<'a> Parser<'a> {
                     && !self.is_letter_times()
             }
             Class::Command => true,
-            Class::Symbol => matches!(next.text, "π" | "√") || is_close && next.text == "(",
+            Class::Symbol => {
+                matches!(next.text, "π" | "√" | "∛" | "∜") || is_close && next.text == "("
+            }
             Class::Numeral => is_close && matches!(self.tokens.before(self.at, 1).text, ")" | "}"),
             _ => false,
         }
@@ -173,20 +193,25 @@ impl<'a> Parser<'a> {
     }
 
     fn power(&mut self) -> Outcome {
+        let before = self.working.factors;
         let mut base = self.nested(Self::operand)?;
+        self.working.factors = self.working.factors.max(before + 1);
         loop {
+            let factors = [before, self.working.factors];
             let next = self.peek(0);
             let is_degree =
                 self.peek(1).text == "°" || self.peek(2).text == "°" && self.peek(1).text == "{";
             if next.class == Class::Raised {
                 let exponent = numeral::special(next.text).ok_or(Refusal::Malformed)?;
                 self.at += 1;
-                base = self.work.power(&base, &exponent.into())?;
+                base = self.raise(&base, &exponent.into(), factors)?;
             } else if next.text == "^" && !is_degree {
                 self.at += 1;
-                return self.work.power(&base, &self.nested(Self::signed)?);
+                let exponent = self.nested(Self::signed)?;
+                return self.raise(&base, &exponent, factors);
             } else if next.text == "!" && next.is_attached() && is_factorial(self.tokens, self.at) {
                 self.at += 1;
+                self.working.steps += 1;
                 base = self.work.factorial(&base)?;
             } else {
                 return Ok(base);
@@ -217,11 +242,19 @@ impl<'a> Parser<'a> {
             }
             "π" | "pi" => Ok(function::pi()),
             "\\frac" => self.fraction(),
-            "\\binom" => self.work.binomial(&self.argument()?, &self.argument()?),
-            "√" => {
-                let degree = if self.eat("[") { self.closed("]")? } else { Exact::whole(2) };
+            "⌊" => self.work.apply("floor", &self.closed("⌋")?),
+            "⌈" => self.work.apply("ceil", &self.closed("⌉")?),
+            "\\binom" => {
+                self.working.steps += 1;
+                self.work.binomial(&self.argument()?, &self.argument()?)
+            }
+            "√" | "∛" | "∜" => {
+                let usual =
+                    2 + ["√", "∛", "∜"].iter().take_while(|sign| **sign != token.text).count();
+                let degree = if self.eat("[") { self.closed("]")? } else { Exact::whole(usual) };
                 let exponent = self.work.divide(&Exact::whole(1), &degree)?;
-                self.work.power(&self.nested(Self::operand)?, &exponent)
+                let (before, base) = (self.working.factors, self.nested(Self::operand)?);
+                self.raise(&base, &exponent, [before, before + 1])
             }
             _ if token.class == Class::Vulgar => {
                 numeral::special(token.text).map(Exact::from).ok_or(Refusal::Malformed)
@@ -237,7 +270,8 @@ impl<'a> Parser<'a> {
     }
 
     fn fraction(&mut self) -> Outcome {
-        self.work.divide(&self.argument()?, &self.argument()?)
+        let (top, bottom) = (self.argument()?, self.argument()?);
+        self.over(&top, &bottom)
     }
 
     /// A command's argument: a group, or one character.

@@ -6,7 +6,20 @@ use crate::reply::value::function;
 use crate::reply::value::token::{Class, Peek, Token, among, style};
 use crate::reply::value::unit::Unit;
 
-const GREEK: &str = "alpha beta gamma delta epsilon theta lambda mu rho sigma tau phi omega";
+const GREEK: [&str; 2] = [
+    "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau phi chi psi \
+    omega Gamma Delta Theta Lambda Phi Psi Omega hbar ell",
+    "αβγδεζηθκλμνξρστφχψωΓΔΘΛΦΨΩℏℓ",
+];
+
+/// The one name of `\phi`, `\varphi` and `φ`.
+fn greek(written: &str) -> Option<&'static str> {
+    let mut letters = GREEK[0].split(' ').zip(GREEK[1].chars());
+    let is_it = |(name, sign): &(&str, char)| {
+        written.trim_start_matches("var") == *name || written.chars().eq([*sign])
+    };
+    letters.find(is_it).map(|(name, _)| name)
+}
 
 impl Parser<'_> {
     /// A function, a variable, or several variables side by side.
@@ -18,15 +31,15 @@ impl Parser<'_> {
         {
             return self.call(name);
         }
-        if is_command {
-            let is_letter = among(name, GREEK);
-            return is_letter.then(|| Atom::Unknown(name.into()).into()).ok_or(Refusal::Malformed);
-        }
-        if !self.is_variable(token) {
-            return Err(Refusal::Malformed);
-        }
-        let mut letters: Vec<String> =
-            self.text[token.start..token.end].chars().map(String::from).collect();
+        let spelt = |letter: char| greek(&letter.to_string()).map_or(letter.into(), str::to_owned);
+        let mut letters: Vec<String> = match is_command {
+            true => greek(name).map(str::to_owned).into_iter().collect(),
+            false if self.is_variable(token) => {
+                self.text[token.start..token.end].chars().map(spelt).collect()
+            }
+            false => Vec::new(),
+        };
+        self.working.factors += letters.len();
         let mut last = letters.pop().ok_or(Refusal::Malformed)?;
         if self.eat("_") {
             last = format!("{last}_{}", self.argument()?);
@@ -34,7 +47,7 @@ impl Parser<'_> {
         let letter = |name: String| match name.as_str() {
             "i" => Atom::Imaginary.into(),
             "e" => function::euler(),
-            _ => Exact::from(Atom::Unknown(name)),
+            _ => Exact::from(Atom::variable(&name)),
         };
         let mut product = letter(last);
         // In `xy^2` the power belongs to the last letter alone.
@@ -78,10 +91,24 @@ impl Parser<'_> {
     fn call(&mut self, name: &str) -> Outcome {
         let base = if name == "log" && self.eat("_") { Some(self.argument()?) } else { None };
         let exponent = if self.eat("^") { Some(self.argument()?) } else { None };
+        let inverse = format!("arc{name}");
+        let (name, exponent) = match exponent.as_ref().and_then(Exact::float) {
+            Some(-1.0) if among(&inverse, function::NAMES) => (inverse.as_str(), None),
+            _ => (name, exponent),
+        };
         let is_group = matches!(self.peek(0).text, "(" | "{");
         let mut value = self.nested(if is_group { Self::operand } else { Self::power })?;
-        if !is_group && self.peek(0).is_word() && self.peek(0).is_attached() {
-            value = self.work.multiply(&value, &self.nested(Self::power)?)?;
+        // The argument of `\cos \omega t` ends at the next function or sign.
+        let is_symbol = |next: &Token| {
+            next.text == "π"
+                || greek(next.text.trim_start_matches('\\')).is_some()
+                || next.is_word()
+                    && (next.is_attached()
+                        || next.is_formula() && next.text.len() == 1 && next.text != "e")
+        };
+        while !is_group && is_symbol(self.peek(0)) {
+            let Some(factor) = self.attempt(|parser| parser.nested(Self::power))? else { break };
+            value = self.work.multiply(&value, &factor)?;
         }
         if let Some((Unit::Named("°"), end)) = Unit::read(self.tokens, self.at) {
             self.at = end;
@@ -96,6 +123,7 @@ impl Parser<'_> {
             }
             None => self.work.apply(name, &value)?,
         };
+        self.working.steps += usize::from(value.rational().is_some());
         exponent.map_or(Ok(value.clone()), |exponent| self.work.power(&value, &exponent))
     }
 }
