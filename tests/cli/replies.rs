@@ -16,6 +16,17 @@ fn with_sum() -> Workspace {
     space
 }
 
+/// The problems `gap-moves` and `board`.
+fn add_puzzles(space: &Workspace) {
+    let puzzle = |oracle: &str, input: &str, answer: &str| {
+        let case = json!({"id": "it", "question": "?", "input": input, "answer": answer});
+        let problem = json!({"oracle": format!("builtin:{oracle}"), "cases": [case]});
+        space.write(&format!("cases/{answer}/problem.yaml"), problem.to_string());
+    };
+    puzzle("sliding", "solve 3x3 1 2 3 4 5 6 0 7 8\n", "gap-moves");
+    puzzle("tictactoe", "min 3 2 5\n", "board");
+}
+
 /// Grades the replies of a file in `replies/`, and checks that each gets the verdict it is given.
 fn meet_their_labels(file: &str) {
     let records: Vec<Value> = (file.split("\n=== ").skip(1))
@@ -41,7 +52,7 @@ fn the_offered_program_is_the_one_graded() {
 
 #[test]
 fn remarks_and_careless_fences_do_not_mislead() {
-    meet_their_labels(include_str!("replies/more_programs.txt"));
+    meet_their_labels(include_str!("replies/remarks.txt"));
 }
 
 #[test]
@@ -79,13 +90,7 @@ fn a_function_may_import_another_file_of_its_reply() {
 #[test]
 fn an_answer_is_read_after_a_long_loop_under_a_memory_cap() {
     let space = with_sum();
-    let puzzle = |oracle: &str, input: &str, answer: &str| {
-        let case = json!({"id": "it", "question": "?", "input": input, "answer": answer});
-        let problem = json!({"oracle": format!("builtin:{oracle}"), "cases": [case]});
-        space.write(&format!("cases/{answer}/problem.yaml"), problem.to_string());
-    };
-    puzzle("sliding", "solve 3x3 1 2 3 4 5 6 0 7 8\n", "gap-moves");
-    puzzle("tictactoe", "min 3 2 5\n", "board");
+    add_puzzles(&space);
     let program = "```python\nprint(sum(map(int, input().split())))\n```";
     let loops = [
         ("sum", "```\n```\n", program),
@@ -105,6 +110,37 @@ fn an_answer_is_read_after_a_long_loop_under_a_memory_cap() {
         exec \"$0\" grade loops.jsonl --no-record --jobs 1 --format jsonl";
     capped.args(["-c", script, BINARY]);
     assert_eq!(Ran::from(capped, "").exits(0).verdicts(), ["pass"; 4]);
+}
+
+#[test]
+fn only_a_choice_among_several_answers_is_inferred() {
+    let space = with_sum();
+    let right = "print(sum(map(int, input().split())))";
+    let (draft, block) = ("```python\nprint(input())\n```", format!("```python\n{right}\n```"));
+    let programs = [
+        (format!("Here:\n{block}\nRun it:\n```sh\npython a.py\n```"), "marked"),
+        (format!("{draft}\n<answer>\n{right}\n</answer>"), "marked"),
+        (right.to_owned(), "plain"),
+        (format!("{draft}\nFixed:\n{block}"), "inferred"),
+    ];
+    let board = "X O X\nX O O\nO X X";
+    let witnesses = [
+        ("gap-moves", "Antwort: R R".to_owned(), "marked"),
+        ("gap-moves", "R, R".to_owned(), "plain"),
+        ("gap-moves", "I would go R, R here.".to_owned(), "inferred"),
+        ("board", format!("X X X\nX X O\nO O O\n<answer>\n{board}\n</answer>"), "marked"),
+        ("board", format!("This will do:\n{board}"), "plain"),
+        ("board", format!("X X X\nX X O\nO O O\nOr better:\n{board}"), "inferred"),
+    ];
+    let all = programs.map(|(reply, basis)| ("sum", reply, basis)).into_iter().chain(witnesses);
+    let all: Vec<_> = all.collect();
+    add_puzzles(&space);
+    let record = |(problem, reply, _): &(_, _, _)| json!({"problem": problem, "reply": reply});
+    let rows = space.records("r.jsonl", all.iter().map(record)).grade(&["r.jsonl"]).rows();
+    assert_eq!(rows.len(), all.len());
+    for (row, (_, reply, basis)) in rows.iter().zip(all) {
+        assert_eq!([&row["verdict"], &row["reading"]["basis"]], ["pass", basis], "{reply}");
+    }
 }
 
 #[test]

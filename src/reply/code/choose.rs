@@ -1,12 +1,11 @@
 //! Decides among the blocks of a reply from how they are presented, never by running them.
 
-use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use super::fence::{self, Block};
 use super::files::{self, Files};
 use super::stance::{self, Stance};
-use super::{closing, no_answer, python, unfenced};
+use super::{no_answer, python, unfenced};
 use crate::base::Basis;
 use crate::reply::{NoAnswer, keep};
 
@@ -27,31 +26,12 @@ pub struct Offer {
     pub stance: Stance,
     /// Whether its language is in the table.
     pub runnable: bool,
-    /// The prose after it; for the last block of code, also the prose that ends the reply.
-    closing_words: String,
-    /// Kept, since one long block may be compared with every other.
-    lines: OnceCell<Lines>,
-}
-
-/// Lines of code, without indentation or comments.
-struct Lines {
-    in_order: Vec<String>,
-    all: HashSet<String>,
 }
 
 impl Offer {
     pub fn new(block: Block, language: &str, extent: Extent) -> Self {
         let stance = stance::of(&block);
-        let closing_words = block.after.clone();
-        Self {
-            block,
-            language: language.to_owned(),
-            extent,
-            stance,
-            runnable: true,
-            closing_words,
-            lines: OnceCell::new(),
-        }
+        Self { block, language: language.to_owned(), extent, stance, runnable: true }
     }
 
     /// Whether this block takes the place of an `earlier` one as the reply's solution.
@@ -110,34 +90,20 @@ impl Offer {
         self.block.text.len()
     }
 
-    /// Whether it only repeats lines of `other`, as an explanation does.
+    /// Whether it only repeats lines of `other`, as an explanation does, or a loop that is cut off.
     pub fn quotes(&self, other: &Self) -> bool {
-        let is_elided = |line: &String| line.ends_with("...") || line.ends_with("(...)");
-        let mut ours = &self.lines().in_order[..];
-        let Lines { in_order: theirs, all } = other.lines();
-        if let Some((stump, rest)) = ours.split_last().filter(|_| self.block.cut_off) {
-            if theirs.iter().any(|line| line.starts_with(stump)) {
-                ours = rest;
-            }
-        } else if self.extent == Extent::Whole && !ours.iter().any(is_elided) {
-            // The same code with a line dropped, moved or indented anew is another version.
-            let has_same_ends = ours.first() == theirs.first() && ours.last() == theirs.last();
-            let is_offered = self.stance >= Stance::Correction && ours.len() * 2 >= theirs.len();
-            if has_same_ends || is_offered || ours.len() >= theirs.len() {
-                return false;
-            }
+        fn lines(offer: &Offer) -> impl Iterator<Item = &str> {
+            let lines = offer.block.text.lines().filter(|line| !unfenced::is_comment(line));
+            lines.take(python::MOST_LINES).map(str::trim).filter(|line| !line.is_empty())
         }
-        ours.iter().all(|line| is_elided(line) || all.contains(line))
-    }
-
-    fn lines(&self) -> &Lines {
-        self.lines.get_or_init(|| {
-            let lines = self.block.text.lines().take(python::MOST_LINES);
-            let lines = lines.filter(|line| !unfenced::is_comment(line));
-            let code = lines.map(|line| line.split(" #").next().unwrap_or_default().trim());
-            let in_order: Vec<String> = code.filter(|l| !l.is_empty()).map(str::to_owned).collect();
-            Lines { all: in_order.iter().cloned().collect(), in_order }
-        })
+        if self.block.cut_off && other.block.text.starts_with(self.block.text.trim_end()) {
+            return true;
+        }
+        // The same code with a line dropped or moved is another version.
+        let is_short =
+            lines(self).count() * 2 <= lines(other).count() && self.stance < Stance::Correction;
+        let theirs: HashSet<&str> = lines(other).collect();
+        (self.extent < other.extent || is_short) && lines(self).all(|line| theirs.contains(line))
     }
 }
 
@@ -148,8 +114,6 @@ pub struct Choice {
     pub rule: &'static str,
     pub basis: Basis,
 }
-
-const NAMED: &str = "version that the reply names at its end";
 
 /// `assess` says what a block is, if it is code at all. Fenced code goes first, then bare code,
 /// then code between backticks; each counts only if it is more of an answer than the former.
@@ -170,11 +134,7 @@ pub fn choose(
     parts.for_each(|block| keep(&mut fenced, block));
     let files = Files::new(&fenced);
     let fenced = fenced.into_iter().filter(|block| !files.is_module(block));
-    let mut fenced: Vec<Offer> = fenced.filter_map(assess).collect();
-    // Sample runs may stand between the last version and what the reply concludes.
-    if let Some(last) = fenced.last_mut().filter(|last| last.block.after != last_prose) {
-        last.closing_words += &last_prose;
-    }
+    let fenced: Vec<Offer> = fenced.filter_map(assess).collect();
     let why_not = if !fenced.is_empty() {
         "the reply shows code only as something not to write"
     } else if blocks.is_empty() {
@@ -207,25 +167,23 @@ pub fn choose(
     if blocks.last().is_some_and(is_unwritten) {
         return Err(no_answer("the reply stops before the version that it announces"));
     }
-    if best.rule != NAMED && stance::withdraws(&best.offers[best.chosen].block.after) {
+    if stance::withdraws(&best.offers[best.chosen].block.after, "ignore|rewrite|withdraw") {
         return Err(no_answer("the reply withdraws its code and offers no other"));
     }
     Ok((best, files))
 }
 
 fn among(mut offers: Vec<Offer>, rule: Option<&'static str>) -> Option<Choice> {
-    if let Some(turn) =
-        offers.iter().skip(1).position(|o| stance::is_invented_turn(&o.block.before))
-    {
-        offers.truncate(turn + 1);
-    }
     let count = offers.len();
     let fullest = offers.iter().map(|offer| offer.extent).max()?;
     let rivals = offers.iter().filter(|offer| offer.extent == fullest);
     let has_rival = rivals.map(|offer| offer.block.text.trim()).collect::<HashSet<_>>().len() > 1;
     offers.retain(|offer| offer.stance != Stance::Forbidden);
-    if let Some(chosen) = heed_closing_words(&mut offers) {
-        return Some(Choice { offers, chosen, rule: NAMED, basis: Basis::Inferred });
+    let mut versions = (0..offers.len()).filter(|&at| offers[at].extent == fullest);
+    let named = stance::adopted(&offers.last()?.block.after).filter(|_| has_rival);
+    if let Some(chosen) = named.and_then(|place| versions.nth(place)) {
+        let rule = "version that the reply names at its end";
+        return Some(Choice { offers, chosen, rule, basis: Basis::Inferred });
     }
     let later =
         |best: usize, next: usize| if offers[next].supersedes(&offers[best]) { next } else { best };
@@ -243,24 +201,6 @@ fn among(mut offers: Vec<Offer>, rule: Option<&'static str>) -> Option<Choice> {
         _ => "last block offered as a solution",
     });
     Some(Choice { offers, chosen, rule, basis })
-}
-
-/// Marks the versions that the words after the last block reject, and gives the one they adopt.
-fn heed_closing_words(offers: &mut [Offer]) -> Option<usize> {
-    let extent = offers.iter().map(|offer| offer.extent).max()?;
-    let all = (0..offers.len()).filter(|index| offers[*index].extent == extent);
-    // Code that was shown as a mistake is not counted, if there is a choice without it.
-    let sound: Vec<usize> = all.clone().filter(|i| offers[*i].stance > Stance::Faulted).collect();
-    let versions = if sound.len() > 1 { sound } else { all.collect() };
-    if versions.len() < 2 {
-        return None;
-    }
-    let introductions: Vec<&str> = versions.iter().map(|i| &*offers[*i].block.before).collect();
-    let closing = closing::read(&offers.last()?.closing_words, &introductions);
-    for version in closing.rejected {
-        offers[versions[version]].stance = Stance::Faulted;
-    }
-    closing.adopted.map(|version| versions[version])
 }
 
 /// Code without the indentation that its first line has, and with spaces for no-break spaces there.

@@ -1,12 +1,10 @@
 //! Picks the program that a reply offers as its final solution.
 
 mod choose;
-mod closing;
 mod fence;
 mod files;
 mod function;
 mod language;
-mod phrase;
 mod program;
 mod python;
 mod stance;
@@ -102,8 +100,8 @@ pub fn output(reply: &str) -> Result<Reading, NoAnswer> {
     let block = block.ok_or_else(|| no_answer("none of the reply's blocks holds an output"))?;
     let basis =
         if outputs.all(|other| other.text == block.text) { Basis::Marked } else { Basis::Inferred };
-    let after = phrase::Words::of(&block.after);
-    if stance::finds_fault(&after) || after.have("the answer is|the output is|it should be") {
+    if stance::says(&block.after, "is wrong|is incorrect|the answer is|the output is|it should be")
+    {
         return Err(no_answer(
             "the words after the reply's last output take it back or give another",
         ));

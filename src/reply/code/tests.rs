@@ -82,7 +82,7 @@ fn the_labelled_code_is_picked() {
         let lines = text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
         lines.map(str::to_owned).collect()
     };
-    for entry in include_str!("picks.txt").split("\n=== ").skip(1) {
+    for entry in include_str!("../../../tests/fixtures/picks.txt").split("\n=== ").skip(1) {
         let (title, entry) = entry.split_once('\n').unwrap();
         let (reply, expected) = entry.split_once("\n--- picks\n").unwrap();
         let picked = match title.split_once(' ').unwrap().1 {
