@@ -33,7 +33,7 @@ const LAYERS: [&str; 22] = [
 ];
 
 /// The kinds of task, of which none may use another.
-const KINDS: [&str; 5] = ["program", "function", "claim", "witness", "model"];
+const KINDS: [&str; 6] = ["program", "function", "claim", "structure", "witness", "model"];
 
 fn is_within(path: &str, module: &str) -> bool {
     path.strip_prefix(module).is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))

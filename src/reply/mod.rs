@@ -4,6 +4,7 @@ pub mod claim;
 pub mod code;
 pub mod mark;
 pub mod reasoning;
+pub mod structure;
 mod value;
 
 /// Why a reply gives no answer, as a sentence.

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use crate::base::{Compare, Fault};
 use crate::input;
 use crate::reply::claim;
+use crate::reply::structure::is_mapping;
 
 /// Where a case's input or expected output is.
 #[derive(Clone)]
@@ -86,6 +87,8 @@ impl Case {
 pub enum Wanted {
     #[default]
     Value,
+    /// A JSON object or list.
+    Json,
     /// A script that solves the input as an optimisation model.
     Model,
     /// Something that the built-in oracle judges itself, such as a `board`.
@@ -106,6 +109,16 @@ pub struct Question {
 }
 
 impl Question {
+    /// As declared, or because its right answers are mappings.
+    pub fn wants_json(&self) -> bool {
+        let is_open = self.wanted == Wanted::Value
+            && self.rules.kind.is_none()
+            && self.rules.choices.is_empty();
+        let mut answers = self.expected.iter().chain(&self.rules.accept);
+        self.wanted == Wanted::Json
+            || is_open && self.expected.is_some() && answers.all(|answer| is_mapping(answer))
+    }
+
     pub fn fault(&self, cause: impl std::fmt::Display) -> Fault {
         self.place.fault(&self.id, cause)
     }

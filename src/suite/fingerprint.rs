@@ -66,11 +66,13 @@ impl Problem {
         let kind = Kind::NAMES.iter().find(|(_, kind)| Some(*kind) == rules.kind);
         let wanted = match question.wanted {
             Wanted::Value => kind.map_or("", |(name, _)| name),
+            Wanted::Json => "json",
             Wanted::Model => "model",
             Wanted::Witness(name) => name,
         };
         let oracle = self.tools.oracle.as_ref().filter(|_| question.input.is_some());
-        self.with_checkers(Fingerprinter::new("question"))
+        let all = self
+            .with_checkers(Fingerprinter::new("question"))
             .field(&question.text)
             .optional(question.input.as_ref())
             .optional(question.expected.as_ref())
@@ -80,8 +82,13 @@ impl Problem {
             .field(rules.accept.join("\0"))
             .field(rules.choices.join("\0"))
             .field(rules.tolerance.describe())
-            .optional(rules.pattern.as_ref().map(regex::Regex::as_str))
-            .finish()
+            .optional(rules.pattern.as_ref().map(regex::Regex::as_str));
+        match &rules.leniency {
+            leniency if *leniency == Default::default() => all.finish(),
+            leniency => {
+                all.field(leniency.unordered.join("\0")).field(leniency.ignore.join("\0")).finish()
+            }
+        }
     }
 }
 

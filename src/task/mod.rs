@@ -8,6 +8,7 @@ mod model;
 mod plan;
 mod program;
 mod question;
+mod structure;
 mod tally;
 mod witness;
 
@@ -147,7 +148,12 @@ impl Tasks {
         match (plan, code) {
             (Plan::Output(case), Some(code)) => Arc::new(program::Recorded { bench, case, code }),
             (Plan::Question(index), _) => match problem.questions[index].wanted {
-                Wanted::Value => Arc::new(claim::ClaimTask::new(Asked::new(bench, index))),
+                Wanted::Value if !problem.questions[index].wants_json() => {
+                    Arc::new(claim::ClaimTask::new(Asked::new(bench, index)))
+                }
+                Wanted::Value | Wanted::Json => {
+                    Arc::new(structure::StructureTask::new(Asked::new(bench, index)))
+                }
                 Wanted::Witness(kind) => {
                     Arc::new(witness::WitnessTask(Asked::new(bench, index), kind))
                 }

@@ -28,6 +28,7 @@ mod replies;
 mod report;
 mod sliding;
 mod stream;
+mod structures;
 mod support;
 mod tictactoe;
 mod uva227;

@@ -41,7 +41,7 @@ fn whole(tokens: &[Token], text: &str) -> Option<Value> {
     {
         at = beyond_power(&tokens, at + 1);
     }
-    (at >= tokens.len()).then_some(value)
+    (at >= tokens.len() || counts && tokens[at].text == "≈").then_some(value)
 }
 
 fn mathematics(text: &str) -> Option<Value> {
@@ -86,7 +86,8 @@ pub fn items(text: &str) -> Option<(Vec<Value>, bool)> {
         }
         let is_letter =
             |piece: &&[Token]| piece.len() == 1 && piece[0].is_word() && piece[0].text.len() == 1;
-        let values: Option<Vec<_>> = pieces.iter().map(|piece| whole(piece, text)).collect();
+        let values: Option<Vec<_>> =
+            pieces.iter().map(|piece| whole(piece, text).filter(|_| !text.contains(':'))).collect();
         match values.filter(|_| pieces.is_empty() || !pieces.iter().all(is_letter)) {
             Some(values) => {
                 let mut items = Vec::new();
@@ -149,6 +150,10 @@ pub fn infer(text: &str, question: &Question, options: &Options) -> Kind {
     }
     if is_code(text, question) {
         return Kind::Text;
+    }
+    // `5:8` is a time or a score, unless a ratio is asked for.
+    if text.contains(':') && !text.contains('{') && mathematics(text).is_some() {
+        return if question.has("ratio ratios odds") { Kind::Expression } else { Kind::Text };
     }
     if let Some(number) = number(text) {
         let is_whole = number.exact.rational().is_some_and(|value| value.is_integer());

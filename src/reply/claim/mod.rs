@@ -18,10 +18,10 @@ mod statement;
 mod tests;
 
 use super::NoAnswer;
-use super::value::Value;
 use super::value::text::{Text, abridges, same_words};
 use super::value::token::among;
 use super::value::unit::Unit;
+use super::value::{Request, Value};
 use crate::base::{Reading, Tolerance};
 use find::boolean::Proposition;
 use find::choice::Options;
@@ -79,6 +79,8 @@ pub struct Rules {
     pub tolerance: Tolerance,
     /// The problem's own way to find the answer: the first group of the last match.
     pub pattern: Option<regex::Regex>,
+    /// For an answer that is JSON.
+    pub leniency: super::structure::Leniency,
 }
 
 /// A kind, with what it takes to find values of it.
@@ -99,6 +101,7 @@ pub struct Key {
     /// Does all the reading, and is never given the right answers.
     reader: Reader,
     right: Vec<Value>,
+    request: Request,
     tolerance: Tolerance,
 }
 
@@ -164,6 +167,7 @@ impl Key {
         Ok(Self {
             reader: Reader { question: asked, form, wants_digits, pattern: rules.pattern.clone() },
             right,
+            request: Request(question.into()),
             tolerance,
         })
     }
@@ -171,6 +175,15 @@ impl Key {
     /// Knows the question and the kind of value, but not the value. `cut_off`: the provider says so.
     pub fn read(&self, reply: &str, cut_off: bool) -> Result<Claim, NoAnswer> {
         self.reader.read(reply, cut_off)
+    }
+
+    /// Whether it is refused only for how it is written, as `6/8` is when asked to simplify.
+    pub fn is_in_wrong_form(&self, claim: &Claim) -> bool {
+        let is_misput = |right: &Value| {
+            right.matches(&claim.written, self.tolerance)
+                && !self.request.accepts(right, &claim.written, &claim.written, self.tolerance)
+        };
+        !self.accepts(claim) && self.right.iter().any(is_misput)
     }
 
     pub fn accepts(&self, claim: &Claim) -> bool {
@@ -188,7 +201,7 @@ impl Key {
             (Value::Text(text), Value::Text(got)) => {
                 right.agrees(&claim.written) || self.names(text, got)
             }
-            (_, got) => right.matches(got, self.tolerance),
+            (_, got) => self.request.accepts(right, got, &claim.written, self.tolerance),
         })
     }
 

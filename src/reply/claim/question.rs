@@ -130,7 +130,7 @@ impl Question {
         self.unit = self.unit.or(self.counted_unit);
         let scale = |pair: &[Token]| {
             numeral::scale(pair[1].text.trim_end_matches('s'))
-                .filter(|_| among(pair[0].text, "in many"))
+                .filter(|_| among(pair[0].text, "in many 少"))
         };
         self.scale = tokens.windows(2).find_map(scale);
     }

@@ -1,23 +1,29 @@
 //! Checks one entry under `cases:` and makes a case or a question of it.
 
 use regex::Regex;
+use serde_json::Value;
 
 use super::schema::{CaseEntry, ProblemFile};
 use super::{File, is_main_file};
 use crate::base::{Compare, Fault, Tolerance, did_you_mean};
 use crate::reply::claim::{Kind, Rules};
+use crate::reply::structure::Leniency;
 use crate::suite::{Case, Data, Problem, Question, Wanted};
 
 /// What a question takes from its problem unless it says otherwise.
 pub struct Defaults {
     tolerance: Tolerance,
     pattern: Option<Regex>,
+    leniency: Leniency,
 }
 
 impl Defaults {
     pub fn of(file: &File, written: &ProblemFile) -> Result<Self, Fault> {
         let pattern = pattern(file, "pattern", written.pattern.as_deref())?;
-        Ok(Self { tolerance: written.tolerance.unwrap_or_default(), pattern })
+        let unordered =
+            unordered(file, "unordered", written.unordered.as_ref())?.unwrap_or_default();
+        let leniency = Leniency { unordered, ignore: written.ignore.clone().unwrap_or_default() };
+        Ok(Self { tolerance: written.tolerance.unwrap_or_default(), pattern, leniency })
     }
 }
 
@@ -35,6 +41,19 @@ fn pattern(file: &File, node: &str, written: Option<&str>) -> Result<Option<Rege
     compiled.map_err(|error| {
         file.fault(node, format!("the pattern is not a regular expression: {error}"))
     })
+}
+
+fn unordered(
+    file: &File,
+    node: &str,
+    written: Option<&Value>,
+) -> Result<Option<Vec<String>>, Fault> {
+    let paths = |written: &Value| match written {
+        Value::Bool(all) => Ok(all.then(|| "**".into()).into_iter().collect()),
+        list => serde_json::from_value(list.clone())
+            .map_err(|_| file.fault(node, "`unordered` is true, false or a list of paths")),
+    };
+    written.map(paths).transpose()
 }
 
 pub fn add(
@@ -120,6 +139,8 @@ impl Written<'_> {
             ("accept", !entry.accept.is_empty()),
             ("choices", !entry.choices.is_empty()),
             ("pattern", entry.pattern.is_some()),
+            ("unordered", entry.unordered.is_some()),
+            ("ignore", entry.ignore.is_some()),
             ("source", entry.source.is_some()),
             ("tolerance", entry.tolerance.is_some() && self.problem.function().is_some()),
         ];
@@ -146,7 +167,9 @@ impl Written<'_> {
         defaults: &Defaults,
     ) -> Result<Question, Fault> {
         let (wanted, kind) = self.wanted(entry.answer.as_deref())?;
-        if wanted != Wanted::Value && (input.is_none() || self.problem.tools.builtin().is_none()) {
+        if !matches!(wanted, Wanted::Value | Wanted::Json)
+            && (input.is_none() || self.problem.tools.builtin().is_none())
+        {
             return Err(
                 self.fault("answer", "this kind of answer needs an `input` and a built-in oracle")
             );
@@ -159,8 +182,9 @@ impl Written<'_> {
             tolerance: self::tolerance(self.file, &self.at("tolerance"), tolerance)?,
             pattern: pattern(self.file, &self.at("pattern"), entry.pattern.as_deref())?
                 .or_else(|| defaults.pattern.clone()),
+            ..Rules::default()
         };
-        Ok(Question {
+        let mut question = Question {
             id: self.id.clone(),
             place: self.file.place(&self.node),
             text,
@@ -169,7 +193,19 @@ impl Written<'_> {
             source: entry.source,
             wanted,
             rules,
-        })
+        };
+        let unordered = unordered(self.file, &self.at("unordered"), entry.unordered.as_ref())?;
+        if question.wants_json() {
+            question.rules.leniency = Leniency {
+                unordered: unordered.unwrap_or_else(|| defaults.leniency.unordered.clone()),
+                ignore: entry.ignore.unwrap_or_else(|| defaults.leniency.ignore.clone()),
+            };
+        } else if unordered.is_some() || entry.ignore.is_some() {
+            let key = if unordered.is_some() { "unordered" } else { "ignore" };
+            let fault = self.fault(key, format!("`{key}` belongs to an answer that is JSON"));
+            return Err(fault.remedy("add `answer: json`, or remove it"));
+        }
+        Ok(question)
     }
 
     fn wanted(&self, answer: Option<&str>) -> Result<(Wanted, Option<Kind>), Fault> {
@@ -178,7 +214,7 @@ impl Written<'_> {
         let known: Vec<(&str, Wanted, Option<Kind>)> = (witnesses.iter())
             .map(|&name| (name, Wanted::Witness(name), None))
             .chain(Kind::NAMES.map(|(name, kind)| (name, Wanted::Value, Some(kind))))
-            .chain([("model", Wanted::Model, None)])
+            .chain([("json", Wanted::Json, None), ("model", Wanted::Model, None)])
             .collect();
         let found = known.iter().find(|(name, ..)| name.eq_ignore_ascii_case(answer));
         found.map(|&(_, wanted, kind)| (wanted, kind)).ok_or_else(|| {

@@ -36,6 +36,12 @@ pub struct ProblemFile {
     pub question_template: Option<String>,
     /// A regular expression that finds the answer in a reply: the first group of its last match.
     pub pattern: Option<String>,
+    /// For JSON answers: the paths of lists whose order does not matter, or true for all lists.
+    #[serde(default)]
+    #[schemars(schema_with = "paths")]
+    pub unordered: Option<serde_json::Value>,
+    /// For JSON answers: the paths of fields that are not compared, such as `items[].id`.
+    pub ignore: Option<Vec<String>>,
     pub cases: Option<Vec<CaseEntry>>,
 }
 
@@ -103,8 +109,8 @@ pub struct CaseEntry {
     pub expected: Option<IgnoredAny>,
     /// Where an `expected` that no oracle can compute comes from.
     pub source: Option<String>,
-    /// What a question asks for: integer, number, expression, boolean, choice, text, list, set, model,
-    /// or a witness of a built-in oracle. The default follows from the expected value.
+    /// What a question asks for: integer, number, expression, boolean, choice, text, list, set, json,
+    /// model, or a witness of a built-in oracle. The default follows from the expected value.
     pub answer: Option<String>,
     /// Other right answers to a question.
     #[serde(default)]
@@ -118,6 +124,12 @@ pub struct CaseEntry {
     pub tolerance: Option<Tolerance>,
     /// In place of the problem's.
     pub pattern: Option<String>,
+    /// In place of the problem's.
+    #[serde(default)]
+    #[schemars(schema_with = "paths")]
+    pub unordered: Option<serde_json::Value>,
+    /// In place of the problem's.
+    pub ignore: Option<Vec<String>>,
 }
 
 /// Tells `expected: null`, which a function may well return, from no `expected` at all.
@@ -127,6 +139,10 @@ fn present<'de, D: serde::Deserializer<'de>>(node: D) -> Result<Option<IgnoredAn
 
 fn scalar(_: &mut SchemaGenerator) -> Schema {
     json_schema!({"type": ["string", "number", "boolean", "null"]})
+}
+
+fn paths(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({"type": ["boolean", "array", "null"], "items": {"type": "string"}})
 }
 
 fn scalars(generator: &mut SchemaGenerator) -> Schema {

@@ -4,7 +4,7 @@ use crate::base::{Fault, did_you_mean};
 use crate::input::delimited::column_name;
 
 /// Our name for each column, then the usual others, the likeliest first.
-const ROLES: [&str; 7] = [
+const ROLES: [&str; 9] = [
     "question problem prompt input query statement text",
     "expected answer target expected_answer final_answer correct_answer gold gold_answer \
      ground_truth answerkey answer_key answers ideal expected_output reference label solution",
@@ -13,6 +13,8 @@ const ROLES: [&str; 7] = [
     "accept aliases",
     "answer_type answer",
     "tolerance",
+    "unordered",
+    "ignore",
 ];
 
 fn own_name(names: &'static str) -> &'static str {

@@ -9,16 +9,19 @@ mod tests;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use serde_json::value::RawValue;
+
 pub use columns::is_column;
 
 use self::choices::{Choices, Numbering};
 use self::columns::Columns;
 use self::rows::{Cell, Row};
 use super::dataset::{Dataset, Syntax};
-use super::{Place, Problem, Question};
+use super::{Place, Problem, Question, Wanted};
 use crate::base::text::clip;
 use crate::base::{Fault, Tolerance};
 use crate::reply::claim::{Kind, Rules};
+use crate::reply::structure::{Leniency, is_mapping};
 
 /// Columns whose list of texts is a list of right answers, by the custom of the sets that use them.
 const ALTERNATIVES: [&str; 3] = ["target", "answers", "ideal"];
@@ -116,13 +119,16 @@ impl Table {
                 })?
             }
         };
-        let mut answers = self.answers(row)?.into_iter();
+        let is_json = self
+            .cell(row, "answer_type")
+            .is_some_and(|cell| cell.text().eq_ignore_ascii_case("json"));
+        let mut answers = self.answers(row, is_json)?.into_iter();
         let mut expected = answers.next().filter(|answer| !answer.is_empty()).ok_or_else(|| {
             let column = self.columns.name("expected").unwrap_or("expected");
             self.fault(row, format!("the row has no `{column}`"), "fill it in, or remove the row")
         })?;
         let mut rules = Rules {
-            kind: self.kind(row)?,
+            kind: if is_json { None } else { self.kind(row)? },
             accept: answers.collect(),
             tolerance: self.tolerance(row)?,
             ..Rules::default()
@@ -132,20 +138,37 @@ impl Table {
             expected = letter.map_err(|(cause, remedy)| self.fault(row, cause, remedy))?;
             (rules.kind, rules.choices) = (Some(Kind::Choice), choices.texts);
         }
-        let question = Question {
+        let mut question = Question {
             id: id.clone(),
             place: Place { file: self.path.clone(), line: Some(row.line) },
             text: self.cell(row, "question").map(question_text).unwrap_or_default(),
             expected: Some(expected),
+            wanted: if is_json { Wanted::Json } else { Wanted::Value },
             rules,
             ..Default::default()
         };
+        if question.wants_json() {
+            question.rules.leniency = self.leniency(row);
+        }
         Ok(Problem { id, questions: vec![question], ..Default::default() })
     }
 
     /// The expected answer, then any others that are accepted.
-    fn answers(&self, row: &Row) -> Result<Vec<String>, Fault> {
+    fn answers(&self, row: &Row, is_json: bool) -> Result<Vec<String>, Fault> {
         let column = self.columns.name("expected").unwrap_or_default();
+        // SQuAD's `answers` is a map of texts and their places.
+        let is_map = matches!(row.get(column), Some(Cell::Map(_))) && column != "answers";
+        if let Some(expected) =
+            row.json(column).filter(|json| is_json || is_map && is_mapping(json))
+        {
+            let others = self.columns.name("accept").and_then(|accept| row.json(accept));
+            let listed = |json: &str| {
+                let items: Vec<&RawValue> = serde_json::from_str(json).ok()?;
+                Some(items.into_iter().map(|item| item.get().to_owned()).collect())
+            };
+            let others = others.map(|json| listed(&json).unwrap_or_else(|| vec![json]));
+            return Ok([vec![expected], others.unwrap_or_default()].concat());
+        }
         let is_text = |cell: &Cell| matches!(cell, Cell::Text(_));
         let mut answers = match row.get(column) {
             None => Vec::new(),
@@ -153,7 +176,7 @@ impl Table {
                 return Err(self.fault(
                     row,
                     format!("`{column}` is a map"),
-                    "write the answer as text or a number",
+                    "write the answer as text or a number, or give it the `answer_type` json",
                 ));
             }
             Some(Cell::List(items))
@@ -213,8 +236,25 @@ impl Table {
         Err(self.fault(
             row,
             format!("unknown answer type `{}`", clip(&name, 40)),
-            format!("use one of {names}, or pass --columns answer_type= to ignore the column"),
+            format!(
+                "use one of {names}, json, or pass --columns answer_type= to ignore the column"
+            ),
         ))
+    }
+
+    fn leniency(&self, row: &Row) -> Leniency {
+        let paths = |role| match self.cell(row, role).map(Cell::structured) {
+            Some(Cell::List(paths)) => paths.iter().map(Cell::text).collect(),
+            Some(cell) => cell.text().split('|').map(|path| path.trim().to_owned()).collect(),
+            None => Vec::new(),
+        };
+        let all =
+            self.cell(row, "unordered").and_then(|cell| cell.text().to_lowercase().parse().ok());
+        let unordered = all.map(|all: bool| all.then(|| "**".into()).into_iter().collect());
+        Leniency {
+            unordered: unordered.unwrap_or_else(|| paths("unordered")),
+            ignore: paths("ignore"),
+        }
     }
 
     fn tolerance(&self, row: &Row) -> Result<Tolerance, Fault> {

@@ -72,6 +72,8 @@ pub struct Row {
     pub line: usize,
     /// Every column that the row has; the cell is `None` where it is empty.
     pub cells: Vec<(String, Option<Cell>)>,
+    /// The cells that are lists or maps, as they were written.
+    nested: Vec<(String, String)>,
 }
 
 impl Row {
@@ -83,7 +85,16 @@ impl Row {
             Cell::from_json(value, 0).filter(|c| !matches!(c, Cell::Text(t) if t.trim().is_empty()))
         };
         let cells = object.0.iter().map(|(key, value)| (delimited::column_name(key), cell(value)));
-        Ok(Self { line, cells: cells.collect() })
+        let nested = object.0.iter().filter(|(_, value)| value.get().starts_with(['[', '{']));
+        let nested =
+            nested.map(|(key, value)| (delimited::column_name(key), value.get().to_owned()));
+        Ok(Self { line, cells: cells.collect(), nested: nested.collect() })
+    }
+
+    /// A list or a map as JSON, and any other cell as its text.
+    pub fn json(&self, column: &str) -> Option<String> {
+        let nested = self.nested.iter().find(|(name, _)| name == column);
+        nested.map(|(_, json)| json.clone()).or_else(|| self.get(column).map(Cell::text))
     }
 
     pub fn get(&self, column: &str) -> Option<&Cell> {

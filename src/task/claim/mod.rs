@@ -5,12 +5,11 @@ mod written;
 use std::sync::OnceLock;
 
 use super::question::Asked;
-use super::{Bench, Stopped, Task};
+use super::{Stopped, Task};
 use crate::base::text::clip;
 use crate::base::{Answer, Candidate, Conditions, Failure, Fault, Fingerprint, Judgement, Verdict};
-use crate::oracle::{Checked, Keep, Resolved};
+use crate::oracle::Checked;
 use crate::reply::claim::{Claim, Key, Kind};
-use crate::suite::Setting;
 
 pub struct ClaimTask {
     asked: Asked,
@@ -41,23 +40,10 @@ impl ClaimTask {
 
     fn work_out(&self) -> Result<Right, Fault> {
         let question = self.asked.question();
-        let answer = |input: &str| self.asked.bench.answer(input.as_bytes(), Keep::Always);
-        let computed = self.asked.input().map(answer).transpose()?;
-        let computed = computed.as_deref().map(String::from_utf8_lossy);
-        let stored = question.expected.as_deref().map(str::trim);
-        let expected = computed.as_deref().map(str::trim).or(stored);
-        let expected = expected.ok_or_else(|| Fault::new("it has no `expected` and no oracle"))?;
+        let expected = &self.asked.expected()?;
         let key = Key::new(&question.text, expected, &question.rules).map_err(Fault::new)?;
         let right = Right { expected: expected.to_owned(), key };
-        match stored.filter(|&stored| stored != expected && !right.passes(stored)) {
-            None => Ok(right),
-            Some(stored) => {
-                let (stored, expected) = (clip(stored, 80), clip(expected, 80));
-                let cause =
-                    format!("its `expected` is `{stored}`, but the oracle answers `{expected}`");
-                Err(Fault::new(cause).remedy("correct one of them"))
-            }
-        }
+        self.asked.agrees(expected, |stored| right.passes(stored)).map(|()| right)
     }
 
     /// For a model that was shown a multiple choice in another order than the suite's.
@@ -99,6 +85,12 @@ impl ClaimTask {
                     format!("It states {}, which the checker rejects. {why}", clip(&output, 80));
                 wrong(&output).finding(finding.trim_end())
             }
+            None if right.key.is_in_wrong_form(&claim) => {
+                let (written, expected) = (clip(&claim.words, 80), clip(&right.expected, 80));
+                wrong(&claim.words).finding(format!(
+                    "It writes {written}, which equals {expected} but is not in the form that was asked for."
+                ))
+            }
             None if !right.key.accepts(&claim) => {
                 let (stated, expected) = (clip(&claim.stated, 80), clip(&right.expected, 80));
                 let stated = match (stated.as_str(), expected.to_lowercase().as_str()) {
@@ -120,13 +112,6 @@ impl ClaimTask {
         Ok(Judgement { stated: Some(claim.stated), reading: Some(claim.reading), ..judgement })
     }
 
-    /// A checker that is written for inputs knows nothing of a question without one.
-    fn has_checker(&self) -> bool {
-        let problem = &self.asked.bench.problem;
-        !problem.tools.checkers.is_empty()
-            && (self.asked.question().input.is_some() || !problem.has_inputs())
-    }
-
     /// What the checker was given and what it made of that, if the question has one.
     fn ruling(
         &self,
@@ -134,16 +119,12 @@ impl ClaimTask {
         reply: &str,
         claim: &Claim,
     ) -> Result<Option<(String, Checked)>, Fault> {
-        if !self.has_checker() {
+        if !self.asked.has_checker() {
             return Ok(None);
         }
-        let Bench { oracle, workers, .. } = &*self.asked.bench;
-        let input = self.asked.question().input.clone().unwrap_or_default().into();
-        let case = Resolved { input, expected: format!("{expected}\n").into() };
         let check = |output: String| {
-            let line = format!("{output}\n");
-            let checked = workers.one(|| oracle.check(&case, &Setting::default(), line.as_bytes()));
-            checked.map(|checked| checked.map(|checked| (output, checked)))
+            let checked = self.asked.put_to_checker(expected, &output)?;
+            Ok(checked.map(|checked| (output, checked)))
         };
         let ruling = check(written::output(key, expected, claim));
         match &ruling {
@@ -163,10 +144,7 @@ impl Task for ClaimTask {
     }
 
     fn conditions(&self, _: &Candidate) -> Conditions {
-        if self.asked.question().input.is_some() || self.has_checker() {
-            return self.asked.bench.conditions(None);
-        }
-        Conditions::of_this_build()
+        self.asked.conditions()
     }
 
     /// Only a kind that the case declares is told: one that follows from the answer would hint at it.
@@ -199,10 +177,7 @@ impl Task for ClaimTask {
     fn check(&self) -> Vec<Fault> {
         self.asked.check(|| {
             let (question, right) = (self.asked.question(), self.right()?);
-            if let Some(input) = self.asked.input() {
-                let steady = self.asked.bench.steady(input.as_bytes(), right.expected.as_bytes());
-                steady.map_err(|why| question.fault(why))?;
-            }
+            self.asked.is_steady(&right.expected)?;
             let said = format!("The answer is \\boxed{{{}}}.", right.expected);
             if right.passes(&right.expected) || right.passes(&said) {
                 return Ok(());
