@@ -75,6 +75,8 @@ KINDS = {
     "text": question("What is the capital of France?", "Paris", "text"),
     "list": question("Sort 3, 1 and 2.", "[1, 2, 3]", "list"),
     "set": question("Which are the roots?", "{2, 3}", "set"),
+    "json": question("Extract the record.", '{"a": [1, 2]}', "json"),
+    "json-list": question("Extract the list.", '[{"a": 1}]', "json"),
     "program": Kind({"cases": [{"id": "one", "input": "1 2\n", "expected": "3\n"}]}, PROGRAM),
     "output": Kind({"cases": [{"id": "it", "input": "1 2\n", "expected": "3\n"}]}, "3"),
     "function": Kind(

@@ -63,10 +63,14 @@ impl Request {
                 || number.exact.degree_below() > degree
         };
         let is_given = |given: &Number| given.exact.equals(&right.exact);
+        let cancels = |number: &Number| number.working.fractions > right.working.fractions;
         let simplifies = || {
             self.has("simplify simplified simplest irreducible")
                 || self.0.to_lowercase().contains("lowest terms")
-                || self.states(|given| is_given(given) && is_unfinished(given))
+                // `6/8` will do for `1/2 + 1/4`, but not for `12/16`.
+                || self.states(|given| {
+                    is_given(given) && (cancels(given) || is_unfinished(given) && is_unfinished(got))
+                })
         };
         let factors = || {
             self.has("factor factored factorize factorise factorization factorisation")
@@ -74,7 +78,7 @@ impl Request {
         };
         // An identity makes the two equal, and the question may be asking for just that.
         let repeats = || self.states(|given| given.exact.is(&got.exact));
-        !(is_unfinished(got) && simplifies()
+        !((is_unfinished(got) || cancels(got)) && simplifies()
             || got.working.brackets > right.working.brackets && self.has("expand expanded")
             || got.working.factors < right.working.factors && factors()
             || !right.exact.is(&got.exact) && right.exact.equals(&got.exact) && repeats())

@@ -10,8 +10,10 @@ use crate::reply::value::algebra::{Exact, Outcome, Sum};
 /// How an expression was written.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Working {
-    /// Operations that can be carried out: `6/8`, `√8`, `x + x`.
+    /// Operations that can be carried out: `2 + 3`, `√8`, `x + x`.
     pub steps: usize,
+    /// Fractions that cancel: `6/8`.
+    pub fractions: usize,
     /// Products with a sum in them: `2(x + 1)`.
     pub brackets: usize,
     /// Those of them in which neither side is a constant.
@@ -39,6 +41,10 @@ impl Parser<'_> {
     }
 
     pub(super) fn times(&mut self, a: &Exact, b: &Exact) -> Outcome {
+        if a.rational().and(b.rational()).is_some() {
+            self.working.steps += 1;
+            return self.work.multiply(a, b);
+        }
         let (left, right) = (a.sums().0, b.sums().0);
         if left.len().max(right.len()) > 1 {
             self.working.brackets += 1;
@@ -60,7 +66,7 @@ impl Parser<'_> {
         let cancels = coefficients().any(|by| !by.is_integer())
             || is_small && !common().is_one()
             || a.has_unknowns() && overlap(&top, &bottom);
-        self.working.steps += usize::from(cancels);
+        self.working.fractions += usize::from(cancels);
         self.work.divide(a, b)
     }
 
