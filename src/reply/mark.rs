@@ -37,7 +37,7 @@ const SIGNS: &str = r#"(?xim)
   | </?(?:final_?answer|answer|ans|final|result)> | \[/?answer\] | <\|(?:begin|end)_of_box\|>
   | ^[\#*\ ]*(?:(?:final\ )?answer|final\ result)[*\ \r]*\n
   | ^\ *(?:\#\#\#\#\ |(?-i:A:))
-  | (?-u:\b)(?:answers?|final\ result|(?:correct|right|best)\ (?:option|choice)(?:\ letter)?)
+  | (?-u:\b)(?:answer|final\ result|(?:correct|right|best)\ (?:option|choice)(?:\ letter)?)
     (?:\ (?:to|for)\ [a-z\ ]{1,40}?|\ \([a-z\ ]{1,20}\))??[*_"'}\]\ ]*
     (?:[:：=]|\ (?:is|are|(?:would|should|will|must)\ be)(?-u:\b))
   | (?-u:\b)(?:respuesta|resposta|réponse|antwort|(?:alternativa|opción|opção)\ correc?ta)

@@ -1,7 +1,21 @@
 //! Prose replies, graded by the real binary against their labels.
+//!
+//! In tests/fixtures/claims, `? TYPE | EXPECTED ;; ACCEPTED | QUESTION` opens a question, whose type
+//! `-` follows from the value. Then each line is a label and a reply, with `⏎` for a line break.
+//!
+//! | Label | The reply |
+//! |---|---|
+//! | `pass`, `wrong`, `none` | gets that verdict |
+//! | `=VALUE` | is wrong, and that value is read |
+//! | `fail` | does not pass |
+//! | `marked`, `plain`, `inferred` | passes on that basis |
+//! | `decoy` | passes by inference at most |
 
-use std::fs;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::read_to_string;
 
+use flate2::read::GzDecoder;
 use serde_json::{Value, json};
 
 use crate::support::{Workspace, reference_data, shipped};
@@ -32,12 +46,35 @@ fn grade(mut cases: Vec<Value>, replies: &[(usize, String)]) -> Vec<Value> {
 }
 
 fn json_lines(path: &str) -> Vec<Value> {
-    let text = fs::read_to_string(reference_data(path)).unwrap();
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    let file = File::open(reference_data(path)).unwrap();
+    let is_packed = path.ends_with(".gz");
+    let text = if is_packed { read_to_string(GzDecoder::new(file)) } else { read_to_string(file) };
+    text.unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-#[test]
-fn labelled_replies_get_their_verdicts() {
+/// Replies of real models with outside labels, each with its question.
+fn real_replies() -> Vec<Value> {
+    let files = fs::read_dir(reference_data("replies/real")).unwrap();
+    let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
+    let packed = names.filter(|name| name.ends_with(".jsonl.gz"));
+    packed.flat_map(|name| json_lines(&format!("replies/real/{name}"))).collect()
+}
+
+/// Grades rows that each hold a question, for the reply that `reply` makes of the row.
+fn grade_rows(rows: &[Value], reply: impl Fn(&Value) -> String) -> Vec<Value> {
+    let case = |row: &Value| {
+        let fields = ["question", "expected", "accept", "choices", "answer", "tolerance"];
+        fields.iter().filter_map(|&name| Some((name, row.get(name)?.clone()))).collect()
+    };
+    grade(rows.iter().map(case).collect(), &rows.iter().map(reply).enumerate().collect::<Vec<_>>())
+}
+
+fn text(row: &Value, field: &str) -> String {
+    row[field].as_str().unwrap().to_owned()
+}
+
+/// The cases, the replies with the index of their case, and the label of each reply.
+fn fixtures() -> (Vec<Value>, Vec<(usize, String)>, Vec<String>) {
     let (mut cases, mut replies, mut labels) = (Vec::new(), Vec::new(), Vec::new());
     for file in fs::read_dir(shipped("tests/fixtures/claims")).unwrap() {
         for line in fs::read_to_string(file.unwrap().path()).unwrap().replace('\r', "").lines() {
@@ -54,12 +91,23 @@ fn labelled_replies_get_their_verdicts() {
             }
         }
     }
+    (cases, replies, labels)
+}
+
+#[test]
+fn labelled_replies_get_their_verdicts() {
+    let (cases, replies, labels) = fixtures();
     assert!(labels.len() > 500);
     let rows = grade(cases, &replies);
-    let is_right = |label: &str, row: &Value| match label.split_at(1) {
-        ("!", _) => row["verdict"] != "pass",
-        ("=", stated) => row["verdict"] == "wrong" && row["stated"] == stated,
-        _ => row["verdict"] == label.replace("none", "no_answer"),
+    let is_right = |label: &str, row: &Value| {
+        let (passes, basis) = (row["verdict"] == "pass", &row["reading"]["basis"]);
+        match label {
+            "fail" => !passes,
+            "decoy" => !passes || basis == "inferred",
+            "marked" | "plain" | "inferred" => passes && basis == label,
+            _ if label.starts_with('=') => row["verdict"] == "wrong" && row["stated"] == label[1..],
+            _ => row["verdict"] == label.replace("none", "no_answer"),
+        }
     };
     let misread: Vec<_> = (0..rows.len())
         .filter(|&at| !is_right(&labels[at], &rows[at]))
@@ -72,7 +120,6 @@ fn labelled_replies_get_their_verdicts() {
 #[ignore = "second tier: needs the reference data"]
 fn reads_what_the_reference_replies_state() {
     let labelled = json_lines("replies/claims.jsonl");
-    let text = |row: &Value, field: &str| row[field].as_str().unwrap().to_owned();
     let cases = labelled
         .iter()
         .map(|row| case(&text(row, "type"), &text(row, "truth"), &text(row, "question")));
@@ -96,4 +143,80 @@ fn agrees_with_the_publishers_of_the_maths_replies() {
         let is_right = label["right"] == true || row["stated"] == "4:30 p.m.";
         assert_eq!(row["verdict"] == "pass", is_right, "{label}");
     }
+}
+
+#[test]
+#[ignore = "second tier: needs the reference data"]
+fn reads_the_replies_that_other_graders_were_reported_to_misread() {
+    let labelled = json_lines("replies/reported.jsonl");
+    let rows = grade_rows(&labelled, |row| text(row, "reply"));
+    let is_missed =
+        |(row, label): &(&Value, &Value)| (row["verdict"] == "pass") != (label["due"] == "pass");
+    let missed: Vec<_> = rows.iter().zip(&labelled).filter(is_missed).map(|pair| pair.1).collect();
+    assert!(missed.iter().all(|label| label["due"] == "pass"), "{missed:#?}");
+    assert!(missed.len() * 100 <= labelled.len() * 3, "{missed:#?}");
+}
+
+#[test]
+#[ignore = "second tier: needs the reference data"]
+fn agrees_with_the_labels_of_real_replies() {
+    let labelled = real_replies();
+    let doubtful = fs::read(reference_data("replies/real/doubtful_labels.json")).unwrap();
+    let doubtful: Value = serde_json::from_slice(&doubtful).unwrap();
+    let (mut agreed, mut false_passes) = (BTreeMap::<_, Vec<bool>>::new(), Vec::new());
+    for (row, label) in grade_rows(&labelled, |row| text(row, "reply")).iter().zip(&labelled) {
+        let (passes, id) = (row["verdict"] == "pass", text(label, "id"));
+        assert_ne!(row["verdict"], "error", "{id}");
+        for source in [text(label, "source"), "all".into()] {
+            agreed.entry(source).or_default().push(label["right"] == passes);
+        }
+        if passes && label["right"] == false && doubtful.get(&id).is_none() {
+            false_passes.push(id);
+        }
+    }
+    assert!(false_passes.len() <= 60, "{false_passes:?}");
+    for (source, agreed) in agreed {
+        let floor = match &*source {
+            "all" => 95,
+            // Its labels say what is true, which the expected answers often do not.
+            "nq301" => 60,
+            "evouna-nq" | "hardverify" => 85,
+            _ => 92,
+        };
+        let percent = agreed.iter().filter(|&&agrees| agrees).count() * 100 / agreed.len();
+        assert!(percent >= floor, "{source}: {percent}%");
+    }
+}
+
+/// Every expected value passes, and not by inference, when it is given back as a marked answer.
+fn assert_given_back_passes(mut cases: Vec<Value>) {
+    let mut seen = BTreeSet::new();
+    cases.retain(|case| seen.insert((text(case, "question"), text(case, "expected"))));
+    for frame in ["Answer: @", "So the result is \\boxed{@}.", "<answer>@</answer>"] {
+        // A box cannot hold a brace that it does not open.
+        let fits = |case: &&Value| {
+            let count = |brace| text(case, "expected").matches(brace).count();
+            !frame.contains('{') || count('{') == count('}')
+        };
+        let cases: Vec<_> = cases.iter().filter(fits).cloned().collect();
+        let rows = grade_rows(&cases, |case| frame.replace('@', &text(case, "expected")));
+        let is_missed = |(row, _): &(&Value, &Value)| {
+            row["verdict"] != "pass" || row["reading"]["basis"] != "marked"
+        };
+        let missed: Vec<_> =
+            rows.iter().zip(&cases).filter(is_missed).map(|(_, case)| &case["expected"]).collect();
+        assert!(missed.is_empty(), "{frame}: {missed:?}");
+    }
+}
+
+#[test]
+fn every_expected_value_of_the_fixtures_passes_when_given_back() {
+    assert_given_back_passes(fixtures().0);
+}
+
+#[test]
+#[ignore = "second tier: needs the reference data"]
+fn every_expected_value_of_the_reference_data_passes_when_given_back() {
+    let sets = [json_lines("replies/reported.jsonl"), json_lines("maths/questions.jsonl")];
+    assert_given_back_passes([real_replies(), sets.concat()].concat());
 }

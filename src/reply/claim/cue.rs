@@ -6,238 +6,218 @@ use std::sync::LazyLock;
 
 use crate::reply::value::token::{Peek, Token};
 
-/// A set of the bits below.
-pub type Cues = u64;
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Cues: u64 {
+        /// On the closed list: it cannot turn a value into anything but the speaker's answer.
+        const PLAIN = 1;
+        /// Says nothing of the subject, but is not on the closed list.
+        const SMALL = 1 << 1;
+        /// Cannot end a sentence.
+        const DANGLES = 1 << 2;
+        const PREPOSITION = 1 << 3;
+        /// Leads to a value: `is`, `gives`.
+        const LINK = 1 << 4;
+        const AUXILIARY = 1 << 5;
+        const PRONOUN = 1 << 6;
+        const NOT = 1 << 7;
+        /// Opens a clause.
+        const JOINT = 1 << 8;
+        const CONTRAST = 1 << 9;
+        const REASON = 1 << 10;
+        const IF = 1 << 11;
+        const CONCLUDE = 1 << 12;
+        const TOTAL = 1 << 13;
+        /// The rest of the sentence is beside the point.
+        const ASIDE = 1 << 14;
+        /// Tells what others think, or what the speaker once did.
+        const REPORT = 1 << 15;
+        /// Speaks of the reply's own working, or of what it was given to work from.
+        const EVIDENCE = 1 << 16;
+        const MAYBE = 1 << 17;
+        const OR = 1 << 18;
+        const ABOUT = 1 << 19;
+        const AT_LEAST = 1 << 20;
+        const AT_MOST = 1 << 21;
+        /// A limit that the value itself is outside of.
+        const BEYOND = 1 << 22;
+        /// Reopens what was said.
+        const DOUBT = 1 << 23;
+        const RETRACT = 1 << 24;
+        /// Calls a value wrong.
+        const REJECT = 1 << 25;
+        const REFUSE = 1 << 26;
+        /// Announces more work.
+        const PLAN = 1 << 27;
+        /// The number after it is a name: `step 2`.
+        const NAMING = 1 << 28;
+        /// A noun for what is asked: `count`, `result`.
+        const MEASURE = 1 << 29;
+        const LEAST = 1 << 30;
+        const MOST = 1 << 31;
+        const YES = 1 << 32;
+        const NO = 1 << 33;
+        /// A phrase that says nothing, whatever its words say alone: `no problem`.
+        const IDIOM = 1 << 34;
+        /// Part of a phrase of several words.
+        const PHRASE = 1 << 35;
+        /// A cue that is subject matter here, since the question or the answer has it.
+        const MUTED = 1 << 36;
 
-/// Says nothing of the subject.
-pub const PLAIN: Cues = 1;
-/// Cannot end a sentence.
-pub const DANGLES: Cues = 1 << 1;
-pub const PREPOSITION: Cues = 1 << 2;
-/// Leads to a value: `is`, `gives`.
-pub const LINK: Cues = 1 << 3;
-pub const NOT: Cues = 1 << 4;
-/// Opens a clause of the same standing.
-pub const JOINT: Cues = 1 << 5;
-pub const CONTRAST: Cues = 1 << 6;
-/// Opens a clause that gives a reason or a circumstance.
-pub const REASON: Cues = 1 << 7;
-pub const IF: Cues = 1 << 8;
-pub const CONCLUDE: Cues = 1 << 9;
-pub const TOTAL: Cues = 1 << 10;
-/// Speaks of a part.
-pub const EACH: Cues = 1 << 11;
-/// The rest of the sentence is beside the point.
-pub const ASIDE: Cues = 1 << 12;
-/// Tells what others think.
-pub const REPORT: Cues = 1 << 13;
-pub const MAYBE: Cues = 1 << 14;
-pub const ABOUT: Cues = 1 << 15;
-pub const AT_LEAST: Cues = 1 << 16;
-pub const AT_MOST: Cues = 1 << 17;
-pub const ABOVE: Cues = 1 << 18;
-pub const BELOW: Cues = 1 << 19;
-/// Reopens what was said.
-pub const DOUBT: Cues = 1 << 20;
-/// Takes back what was said.
-pub const RETRACT: Cues = 1 << 21;
-/// Calls a value wrong.
-pub const REJECT: Cues = 1 << 22;
-pub const AFFIRM: Cues = 1 << 23;
-pub const REFUSE: Cues = 1 << 24;
-/// Announces more work.
-pub const PLAN: Cues = 1 << 25;
-/// The number after it is a name: `step 2`.
-pub const NAMING: Cues = 1 << 26;
-/// A noun for what is asked: `count`, `result`.
-pub const MEASURE: Cues = 1 << 27;
-pub const LEAST: Cues = 1 << 28;
-pub const MOST: Cues = 1 << 29;
-pub const LABEL: Cues = 1 << 30;
-pub const AUXILIARY: Cues = 1 << 31;
-pub const PRONOUN: Cues = 1 << 32;
-pub const YES: Cues = 1 << 33;
-pub const NO: Cues = 1 << 34;
-/// A whole phrase that says nothing, whatever its words say alone: `no problem`.
-pub const IDIOM: Cues = 1 << 35;
-
-/// Part of a phrase of several words.
-pub const PHRASE: Cues = 1 << 36;
-/// Names who holds a view, without saying whether the speaker shares it.
-pub const CITE: Cues = 1 << 37;
-/// Speaks of the conversation, so that a `yes` before it answers nothing.
-pub const COURTESY: Cues = 1 << 38;
-/// Speaks of the usual case, which is no extreme.
-pub const TYPICAL: Cues = 1 << 39;
+        const EXTREME = Self::LEAST.bits() | Self::MOST.bits();
+        const LIMIT = Self::AT_LEAST.bits() | Self::AT_MOST.bits() | Self::BEYOND.bits();
+        /// What puts a value in doubt, or takes it back.
+        const WARY = Self::MAYBE.bits() | Self::DOUBT.bits() | Self::RETRACT.bits()
+            | Self::REJECT.bits() | Self::REFUSE.bits() | Self::REPORT.bits();
+        /// What keeps a word of the question from being plain.
+        const LOADED = Self::WARY.bits() | Self::NOT.bits() | Self::IF.bits() | Self::OR.bits()
+            | Self::LIMIT.bits() | Self::ASIDE.bits() | Self::CONTRAST.bits() | Self::NO.bits()
+            | Self::MUTED.bits();
+    }
+}
 
 /// Spaces part the entries, and underscores the words of a phrase. The longest phrase wins.
-const LEXICON: &[(Cues, &str)] = &[
+const LEXICON: &[(&[Cues], &str)] = &[
     (
-        PLAIN,
-        "i am we you me us he she him her them these those here there all any some such own same \
-         exactly precisely just only simply really truly indeed definitely certainly clearly \
-         obviously probably likely most_likely believe think guess say said know recall see best \
-         also too very quite then now still again already always well ok okay sure great final \
-         finally real actual exact true different distinct unique possible required needed known \
-         short quick go choose pick select option choice letter called named what how many much \
-         who whom up out down both fact in_fact of_course confident pretty fairly left remaining \
-         remain found shown proved proven turns worst case optimal optimally please credit \
-         credited belongs goes attributed thanks hope helps calculated computed counted way \
-         explanation reasoning actually oh ah um uh",
-    ),
-    (DANGLES, "a an the my our your his its their and or than"),
-    (DANGLES | PREPOSITION, "of in on at to for from with by into per across through among via"),
-    (PLAIN | PRONOUN, "it this that they i we you he she there these those"),
-    (
-        LINK | DANGLES,
-        "is are was were be been equals equal equal_to gives give giving get gets got getting \
-         makes make making yields yield yielding leaves leaving has have had needs need takes \
-         take requires require comes_to come_to comes_out_to comes_out_at works_out_to amounts_to \
-         adds_up_to add_up_to sums_to sum_to becomes obtain find contains holds results_in namely \
-         arrive_at end_up_with go_with simplifies_to evaluates_to reduces_to stands_at being \
-         jumps_to rises_to grows_to drops_to falls_to down_to finds",
-    ),
-    (AUXILIARY, "is are was were has have had do does did can could will would should must"),
-    (NOT, "not never neither nor no cannot rather_than instead_of unlike nobody nothing isnt"),
-    (JOINT | DANGLES, "and which while whereas where i_._e"),
-    (JOINT | CONTRAST | DANGLES, "but however yet"),
-    (CONTRAST, "instead in_reality in_fact really actually"),
-    (
-        JOINT | REASON | DANGLES,
-        "because since although though when whenever after given including of_which as_there \
-         as_it as_the despite according_to due_to",
-    ),
-    (JOINT | IF | DANGLES, "if unless whether suppose assuming provided only_if only_when iff"),
-    (IF, "otherwise without ignoring excluding"),
-    (
-        JOINT | CONCLUDE | DANGLES,
-        "so thus therefore hence consequently in_conclusion in_summary in_short to_summarize \
-         this_means that_means which_means meaning it_follows conclude conclusion verdict tl",
-    ),
-    (TOTAL, "total totals totalling totaling altogether overall in_all all_told combined together"),
-    (TOTAL, "grand_total sum summing adding"),
-    (EACH, "each every per apiece subtotal another additional extra more other rest alone"),
-    (
-        ASIDE,
-        "for_comparison by_comparison in_comparison compared compare by_contrast in_contrast \
-         for_reference for_context for_example for_instance e_._g fun_fact by_the_way incidentally \
-         let_me_know would_you_like if_you_want if_you_would_like feel_free happy_to confidence \
-         source_: sources_: reference_: references_: note_: bonus so_far check_: verification \
-         to_verify to_check sanity_check as_a_check you_asked you_are_asking the_question_asks \
-         p_._s versus vs similarly as_opposed_to",
+        &[Cues::PLAIN],
+        "the a an it this that there we i is are was were be has have does do will would_be \
+         should_be must_be of in on at to for by with and so thus therefore hence \
+         consequently finally final correct right exact exactly precisely simply indeed just \
+         answer ans result value solution number count total sum option choice letter equals \
+         equal equal_to gives get makes comes_to altogether in_all overall my_answer my_final \
+         our_answer our_final i_think i_believe i_choose conclude in_conclusion called named known \
+         as question problem required output verdict short best sure certainly of_course \
+         your_question i_hope_this_helps i_hope_it_is_correct hope_this_helps \
+         let_me_know_if_you_have_any_other_questions is_there_anything_else_i_can_help_you_with_? \
+         la el es respuesta correcta é resposta correta alternativa letra logo portanto \
+         réponse est donc die antwort ist lautet ответ Ответ 答_案 正_确 是 为 选 故 所_以 因_此 答 \
+         个 元 答_え 正_解 は で_す 個 円 정_답 답 은 입_니_다 개",
     ),
     (
-        REPORT,
-        "often commonly popularly widely frequently sometimes people_think people_say \
-         people_expect people_believe people_guess people_assume ordinary classic traditional \
-         flat sources some_say some_claim some_count many_believe many_think many_assume many_say \
-         might_think might_expect may_think might_guess tempting naive naively at_first initially \
-         originally first_guess first_thought first_instinct earlier previously you_said \
-         you_suggested legend others i_first i_thought used_to_think used_to_believe \
-         first_attempt first_pass first_count was_about_to was_going_to",
+        &[Cues::SMALL],
+        "am you me us he she him her them these those here all any some such own same only really \
+         clearly probably likely most_likely believe think guess say know see also too very then \
+         now still again already always well ok okay great real actual true different distinct \
+         unique possible needed go choose pick select what how many much who up out down both fact \
+         left remaining found each every more other please way explanation",
+    ),
+    (&[Cues::DANGLES], "a an the my our your his its their and or than"),
+    (
+        &[Cues::DANGLES, Cues::PREPOSITION],
+        "of in on at to for from with by into per without through among",
+    ),
+    (&[Cues::PRONOUN], "it this that they i we you he she there these those"),
+    (
+        &[Cues::LINK, Cues::DANGLES],
+        "is are was were be been would_be should_be must_be can_be equals equal equal_to gives give \
+         get makes making leaves leaving has have had needs need takes \
+         requires find",
     ),
     (
-        CITE,
-        "say says said claim claims claimed lists quote quotes quoted reports reported suggests \
-         thinks believes told wrote according_to heard supposedly allegedly reportedly",
+        &[Cues::AUXILIARY],
+        "is are was were has have had do does did can could will would should must can_be would_be",
     ),
     (
-        COURTESY,
-        "i_can_help i_understand i_know_this i_know_that i_see_what good_question great_question \
-         happy_to glad_to thank_you",
+        &[Cues::NOT],
+        "not never neither nor no rather_than instead_of anything_but \
+         far_from hardly other_than unlikely except different_from doubt \
+         nicht kein pas não nao не Не 不 非 没 で_は_あ_り_ま_せ_ん で_は_な_い 아_니 아_닙",
     ),
-    (TYPICAL, "average typical typically median usually random"),
-    (MAYBE, "maybe perhaps possibly might may could alternatively either"),
-    (ABOUT, "about approximately approx roughly around nearly almost circa close_to ≈"),
-    (AT_LEAST, "at_least no_fewer_than no_less_than lower_bound ≥ or_more or_higher"),
-    (AT_MOST, "at_most no_more_than up_to upper_bound ≤ or_fewer or_less within"),
+    (&[Cues::OR], "or ou oder или 或 ま_た_は 또_는"),
+    (&[Cues::JOINT, Cues::DANGLES], "and which while whereas where i_._e"),
+    (&[Cues::JOINT, Cues::CONTRAST, Cues::DANGLES], "but however yet"),
+    (&[Cues::CONTRAST], "instead in_fact really actually"),
     (
-        ABOVE,
-        "more_than greater_than larger_than higher_than longer_than over above exceeds exceed >",
+        &[Cues::JOINT, Cues::REASON, Cues::DANGLES],
+        "because since although though when after given \
+         based_on",
     ),
-    (ABOVE | BELOW, "better_than worse_than"),
-    (BELOW, "less_than fewer_than smaller_than lower_than under below <"),
+    (&[Cues::JOINT, Cues::IF, Cues::DANGLES], "if unless whether suppose assume assuming"),
+    (&[Cues::IF], "otherwise imagine pretend"),
     (
-        DOUBT,
-        "wait hold_on hang_on hmm hm actually on_second_thought on_second_thoughts on_reflection \
-         let_me_reconsider let_me_recount let_me_recheck let_me_redo let_me_recalculate recounting \
-         let_me_double_-_check let_me_double_check rechecking sorry apologies edit update \
-         on_closer_inspection upon_closer_inspection on_closer_look on_further_thought on_review \
-         upon_review upon_reflection looking_again counting_again checking_again on_rechecking",
+        &[Cues::JOINT, Cues::CONCLUDE, Cues::DANGLES],
+        "so thus therefore hence consequently in_conclusion that_means which_means \
+         conclude 所_以 因_此 故",
     ),
+    (&[Cues::TOTAL], "total altogether in_all"),
     (
-        RETRACT,
-        "correction scratch_that strike_that never_mind oops whoops my_mistake my_error my_bad \
-         i_was_wrong i_am_wrong_here i_made_a_mistake i_made_an_error i_miscounted i_miscalculated \
-         i_misread i_forgot i_missed i_left_out i_overlooked i_double_counted i_double_-_counted \
-         i_mean i_meant or_rather make_that no_wait i_take_that_back i_retract i_withdraw \
-         let_me_correct disregard ignore_that ignore_it ignore_my just_kidding \
-         change_my_answer revise_my_answer changed_my_mind",
+        &[Cues::ASIDE],
+        "for_comparison for_example \
+         like_this let_me_know confidence source_: note_: so_far check_: \
+         as_opposed_to",
     ),
     (
-        REJECT,
-        "wrong incorrect mistake mistaken mistakenly wrongly falsely incorrectly erroneously myth \
-         misconception claimed not_right not_correct not_be_right not_true not_the_answer \
-         too_high too_low too_many too_few too_small too_large too_big ruled_out rule_out \
-         eliminate eliminated overcounts undercounts not_work extraneous spurious disagree ✗",
+        &[Cues::REPORT],
+        "often commonly sometimes people_think might_think might_expect tempting naive at_first \
+         initially first_guess first_thought first_attempt earlier previously i_first i_thought \
+         used_to_think was_about_to was_going_to say_that says said claim claims claimed thinks \
+         believes told according_to supposedly allegedly some_say your_answer first_answer",
     ),
     (
-        AFFIRM,
-        "correct right confirms confirmed checks_out stands stand_by keep stick matches yes \
-         same_result consistent ✓",
+        &[Cues::EVIDENCE],
+        "image picture figure graph chart plot table diagram text data information calculation \
+         calculations formula analysis options choices above provided here now all answers closest \
+         nearest rounding solving putting within box format explanation detailed summary combining json \
+         equation satisfies questions",
     ),
     (
-        REFUSE,
+        &[Cues::MAYBE],
+        "maybe perhaps possibly might may could alternatively alternative either possibility \
+         candidate candidates guesses one_possible",
+    ),
+    (&[Cues::ABOUT], "about approximately approx roughly around nearly almost close_to ≈"),
+    (&[Cues::AT_LEAST], "at_least ≥ or_more"),
+    (&[Cues::AT_MOST], "at_most no_more_than up_to ≤ or_fewer or_less within"),
+    (
+        &[Cues::BEYOND],
+        "more_than greater_than larger_than higher_than over above exceeds > less_than fewer_than \
+         smaller_than lower_than under below <",
+    ),
+    (
+        &[Cues::DOUBT],
+        "wait hold_on hmm actually on_second_thought sorry edit \
+         update let_me_recount on_closer_inspection",
+    ),
+    (
+        &[Cues::RETRACT],
+        "correction scratch_that never_mind oops my_mistake i_was_wrong i_made_a_mistake \
+         i_missed \
+         i_mean i_meant or_rather no_wait take_that_back \
+         ignore kidding joking change_my_answer start_over",
+    ),
+    (
+        &[Cues::REJECT],
+        "wrong incorrect mistake mistaken myth not_right \
+         not_correct not_be_right not_true not_the_answer too_high too_low ruled_out rule_out \
+         eliminate overcounts extraneous disagree ✗ falsch faux incorrecta incorreta errada 错_误",
+    ),
+    (
+        &[Cues::REFUSE],
         "not_know no_idea not_determine not_be_determined not_tell not_say not_answer not_help \
-         not_work_out not_compute not_calculate not_give not_provide not_narrow not_decide \
-         not_recall not_remember not_pin not_choose unable not_able not_enough_information \
-         insufficient_information need_more_information i_give_up gave_up depends depending \
-         unknown undetermined unclear hard_to_say impossible_to_say impossible_to_tell \
-         not_sure_which impossible_to_determine no_way_to_know no_way_to_tell may_or_may_not \
-         yes_and_no yes_or_no not_sure_whether not_sure_if n_/_a not_finish not_figure_out \
-         timed_out no_clue neither_confirm",
+         not_work_out not_calculate not_provide not_narrow not_decide not_remember not_confirm \
+         unable not_able not_enough_information more_information gave_up depends depending unknown \
+         unclear hard_to_say hard_to_tell not_possible_to_determine impossible_to_determine \
+         not_sure_which may_or_may_not yes_and_no yes_or_no not_sure_whether not_sure_if n_/_a \
+         not_finish timed_out",
+    ),
+    (&[Cues::PLAN], "let_me let_us we_need_to i_need_to next"),
+    (
+        &[Cues::NAMING],
+        "step case part page figure table equation rule method option question problem version \
+         row column layer level attempt # line error",
     ),
     (
-        PLAN,
-        "let_me let_us we_need_to i_need_to still_need still_have_to we_must i_will_now next \
-         remains_to to_be_continued let_me_reconsider let_me_recount let_me_recheck let_me_redo \
-         let_me_recalculate let_me_double_-_check let_me_double_check",
+        &[Cues::MEASURE],
+        "number count result value solution amount answer output probability fraction percentage",
     ),
+    (&[Cues::MEASURE, Cues::LEAST], "minimum min fewest least smallest lowest shortest"),
+    (&[Cues::MEASURE, Cues::MOST], "maximum max most largest greatest highest longest"),
+    (&[Cues::YES], "yes yep yeah true correct absolutely certainly definitely indeed of_course"),
+    (&[Cues::NO], "no nope false incorrect never not_a_chance not_think_so i_doubt_it"),
+    (&[Cues::NO, Cues::NOT], "not_quite not_at_all not_true not_correct no_way"),
     (
-        NAMING,
-        "step case part page p_. pp_. figure table section chapter equation rule method approach \
-         option question problem version tile row column layer level type item attempt theorem # \
-         line error code status http",
-    ),
-    (
-        MEASURE,
-        "number count result value solution figure amount answer output objective probability \
-         fraction share percentage ratio",
-    ),
-    (MEASURE | LEAST, "minimum min fewest least smallest lowest shortest minimal"),
-    (MEASURE | MOST, "maximum max most largest greatest highest longest maximal"),
-    (LABEL | MEASURE, "answer ans 答案 答案是 答案为 respuesta réponse antwort"),
-    (YES, "yes yep yeah yup true correct absolutely certainly definitely indeed affirmative"),
-    (YES, "of_course"),
-    (
-        NO,
-        "no nope false incorrect never not_quite not_exactly not_always not_necessarily not_really \
-         not_at_all absolutely_not definitely_not certainly_not probably_not of_course_not \
-         unfortunately_not sadly_not afraid_not not_true not_correct no_way not_think_so \
-         not_a_chance no_chance i_doubt_it",
-    ),
-    (NOT, "not_quite not_exactly not_always not_necessarily not_really not_at_all no_way"),
-    (NOT, "absolutely_not definitely_not certainly_not probably_not unfortunately_not sadly_not"),
-    (NOT, "not_true not_correct anything_but far_from hardly other_than nowhere_near"),
-    (NOT, "unlikely doubtful improbable except different_from differs_from"),
-    (NO | NOT, "not_in_general not_generally"),
-    (
-        IDIOM,
-        "no_problem no_worries no_doubt no_matter not_only not_sure not_certain not_mistaken \
-         not_completely_sure not_entirely_sure if_i_am_not_mistaken if_i_am_wrong if_i_recall \
-         if_i_remember could_be_wrong may_be_wrong might_be_wrong without_a_doubt without_doubt \
-         if_and_only_if step_by_step step_-_by_-_step as_well once_more not_forget \
-         not_hard not_difficult not_surprising not_surprisingly no_wonder no_surprise no_question",
+        &[Cues::IDIOM],
+        "no_problem no_doubt no_matter not_only not_sure not_completely_sure if_and_only_if not_hard",
     ),
 ];
 
@@ -263,6 +243,7 @@ type Phrases = HashMap<&'static str, Vec<(&'static str, Cues)>, BuildHasherDefau
 static PHRASES: LazyLock<Phrases> = LazyLock::new(|| {
     let mut phrases = Phrases::default();
     for &(cues, list) in LEXICON {
+        let cues: Cues = cues.iter().copied().collect();
         for phrase in list.split(' ') {
             let (first, rest) = phrase.split_once('_').unwrap_or((phrase, ""));
             let endings = phrases.entry(first).or_default();
@@ -277,7 +258,7 @@ static PHRASES: LazyLock<Phrases> = LazyLock::new(|| {
     phrases
 });
 
-/// Gives every word of a phrase its cues. Only the first word opens a clause.
+/// Gives every word of a phrase its cues. Only the first word opens a clause or denies.
 pub fn tag(tokens: &[Token]) -> Vec<Cues> {
     let mut tags = Vec::with_capacity(tokens.len());
     while let Some(token) = tokens.get(tags.len()) {
@@ -293,10 +274,10 @@ pub fn tag(tokens: &[Token]) -> Vec<Cues> {
         let mut likely =
             endings.iter().filter(|(rest, _)| rest.is_empty() || rest.starts_with(next));
         let (more, cues) =
-            likely.find_map(|&(rest, cues)| Some((length(rest)?, cues))).unwrap_or((0, 0));
-        let cues = if more > 0 { cues | PHRASE } else { cues };
+            likely.find_map(|&(rest, cues)| Some((length(rest)?, cues))).unwrap_or_default();
+        let cues = if more > 0 { cues | Cues::PHRASE } else { cues };
         tags.push(cues);
-        tags.resize(tags.len() + more, cues & !(JOINT | NOT) | PLAIN);
+        tags.resize(tags.len() + more, cues - Cues::JOINT - Cues::NOT);
     }
     tags
 }

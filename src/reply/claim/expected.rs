@@ -5,15 +5,31 @@ use super::question::Question;
 use super::{Form, Kind};
 use crate::reply::value::numeral::Commas;
 use crate::reply::value::text::Text;
-use crate::reply::value::token::{Peek, Token, among, style};
+use crate::reply::value::token::{Class, Peek, Token, among, style};
 use crate::reply::value::unit::beyond_power;
 use crate::reply::value::{Brackets, Notation, Number, Parser, Value, Work, groups, scan};
 
-fn with_tokens<T>(text: &str, commas: Commas, read: impl FnOnce(&[Token]) -> T) -> T {
+pub fn with_tokens<T>(text: &str, commas: Commas, read: impl FnOnce(&[Token]) -> T) -> T {
     let lower = text.to_ascii_lowercase();
-    let tokens = scan(text, &lower, commas).tokens;
+    let mut tokens = scan(text, &lower, commas).tokens;
+    mark_formulas(&mut tokens);
     let end = tokens.iter().rposition(|token| !among(token.text, ". \n")).map_or(0, |at| at + 1);
     read(&tokens[..end])
+}
+
+/// Takes LaTeX that has no delimiters for a formula: a run of signs and letters with a command.
+pub fn mark_formulas(tokens: &mut [Token]) {
+    let is_prose = |token: &Token| {
+        token.is_word() && (token.text.len() > 2 || among(token.text, "is or of to in so it as by"))
+            || token.class == Class::Break
+            || token.text == ":"
+    };
+    let is_latex = |token: &Token| {
+        !token.has(style::MATH) && (token.class == Class::Command || among(token.text, "√ π"))
+    };
+    for run in tokens.split_mut(is_prose).filter(|run| run.iter().any(is_latex)) {
+        run.iter_mut().for_each(|token| token.style |= style::MATH);
+    }
 }
 
 /// The value that the tokens are, with nothing after it but the name of what it counts.
@@ -36,7 +52,7 @@ fn whole(tokens: &[Token], text: &str) -> Option<Value> {
     while counts
         && tokens.at(at).is_word()
         && !tokens[at].has(style::CAPITAL)
-        && !tokens[at].is_attached()
+        && (!tokens[at].is_attached() || !tokens[at].text.is_ascii())
         && !among(tokens[at].text, "am pm or and to")
     {
         at = beyond_power(&tokens, at + 1);
@@ -44,7 +60,7 @@ fn whole(tokens: &[Token], text: &str) -> Option<Value> {
     (at >= tokens.len() || counts && tokens[at].text == "≈").then_some(value)
 }
 
-fn mathematics(text: &str) -> Option<Value> {
+pub fn mathematics(text: &str) -> Option<Value> {
     with_tokens(text, Commas::OutsideBrackets, |tokens| whole(tokens, text))
 }
 
@@ -94,7 +110,6 @@ pub fn items(text: &str) -> Option<(Vec<Value>, bool)> {
                 values.into_iter().for_each(|value| value.add_to(&mut items));
                 Some((items, false))
             }
-            None if pieces.iter().any(|piece| piece.is_empty()) => None,
             None => Some((
                 pieces.iter().map(|piece| Value::Text(Text::new(piece, text))).collect(),
                 true,
@@ -103,20 +118,15 @@ pub fn items(text: &str) -> Option<(Vec<Value>, bool)> {
     })
 }
 
-/// The tokens between the commas that no bracket encloses.
+/// The tokens between the commas that no bracket encloses, and between numbers an `and` or `or`.
 fn pieces<'a>(tokens: &'a [Token<'a>]) -> Vec<&'a [Token<'a>]> {
-    let mut depth = 0;
+    let (mut depth, has_digits) = (0, tokens.iter().any(Token::is_numeral));
     let is_comma = |token: &Token| {
         depth +=
             i32::from(among(token.text, "[ ( { \\{")) - i32::from(among(token.text, "] ) } \\}"));
-        depth == 0 && among(token.text, ", ;")
+        depth == 0 && (among(token.text, ", ;") || has_digits && among(token.text, "and or"))
     };
-    if tokens.is_empty() { Vec::new() } else { tokens.split(is_comma).collect() }
-}
-
-/// Whether the text is nothing but groups of digits.
-pub fn is_digits(text: &str) -> bool {
-    with_tokens(text, Commas::Group, |tokens| groups::end(tokens, 0) == tokens.len())
+    tokens.split(is_comma).filter(|piece| !piece.is_empty()).collect()
 }
 
 /// Whether the text is a date, a score, a version or a code, perhaps with words after it.
@@ -139,9 +149,9 @@ fn is_code(text: &str, question: &Question) -> bool {
 }
 
 pub fn infer(text: &str, question: &Question, options: &Options) -> Kind {
-    let is_letter = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).count() == 1;
+    let is_letter = |text: &str| text.trim_matches(|c: char| "(){}[]$. ".contains(c)).len() == 1;
     let is_capital =
-        text.contains(|c: char| ('A'..='E').contains(&c)) && is_letter(&text.replace("\\text", ""));
+        text.contains(|c: char| ('A'..='K').contains(&c)) && is_letter(&text.replace("\\text", ""));
     if options.named(text).is_some() && (options.are_listed() || is_capital) {
         return Kind::Choice;
     }
@@ -155,29 +165,51 @@ pub fn infer(text: &str, question: &Question, options: &Options) -> Kind {
     if text.contains(':') && !text.contains('{') && mathematics(text).is_some() {
         return if question.has("ratio ratios odds") { Kind::Expression } else { Kind::Text };
     }
+    if !text.contains(char::is_alphanumeric)
+        && !text.contains(['∅', '∞', 'π'])
+        && !matches!(text, "[]" | "{}" | "\\{\\}")
+    {
+        return Kind::Text;
+    }
     if let Some(number) = number(text) {
         let is_whole = number.exact.rational().is_some_and(|value| value.is_integer());
         let has_point = number.notation == Notation::Decimal && text.contains('.');
-        return if is_whole && !has_point { Kind::Integer } else { Kind::Number };
+        // In prose, the constant `e` is a letter.
+        let has_letter = number.exact.rational().is_none() && number.to_string().contains('e');
+        return match () {
+            () if is_whole && !has_point => Kind::Integer,
+            () if has_letter => Kind::Expression,
+            () => Kind::Number,
+        };
     }
     let asks = |words: &str| question.has(words);
-    let is_unordered = asks("all solutions roots values")
-        && !asks("order ordered sort sorted sequence ascending descending");
+    // `Find a, b and c` gives the order of its answers, unless each answer is a tuple.
+    let names_each = !text.trim_start_matches('$').starts_with('(') && question.names_each;
+    let asks_all = asks("all solutions roots values points pairs triples possible");
+    let is_unordered = text.contains("or ")
+        || (asks_all || text.contains("and ")) && !question.asks_order && !names_each;
     let has_signs = text.contains(|c: char| {
         c.is_ascii_digit() || "\\^+*/=<>(".contains(c) || !c.is_ascii() && !c.is_alphabetic()
     });
     let is_formula = text.starts_with(|c: char| c.is_ascii_uppercase())
         && text.chars().all(char::is_alphanumeric);
     let is_enclosed = text.trim().starts_with(['[', '{']);
+    // Names and phrases with commas between them are verified as text.
+    let is_bare = text.split(',').all(|item| item.trim().chars().all(char::is_lowercase));
     match (mathematics(text), items(text)) {
         (Some(Value::Many(Brackets::Set | Brackets::Both, _)), _) => Kind::Set,
         (Some(Value::Many(Brackets::SQUARE, items)), _)
-            if items.len() != 2 || !asks("interval range domain inequality values") =>
+            if is_enclosed
+                && (items.len() != 2 || !asks("interval range domain inequality values")) =>
         {
             Kind::List
         }
         (Some(_), _) if has_signs && !is_formula => Kind::Expression,
-        (_, Some((items, words))) if is_enclosed || items.len() > 1 + usize::from(words) => {
+        (_, Some((items, words)))
+            if is_enclosed && !items.is_empty()
+                || items.len() > 1 && !words
+                || items.len() > 2 && is_bare =>
+        {
             if text.trim().starts_with('{') || is_unordered && !is_enclosed {
                 Kind::Set
             } else {
@@ -201,13 +233,16 @@ pub fn parse(text: &str, form: &Form) -> Option<Value> {
         Form::Boolean(_) => boolean(text)
             .or(["0", "1"].iter().position(|digit| *digit == text.trim()).map(|digit| digit == 1))
             .map(Value::Boolean),
-        Form::Choice(options) => options.named(text).map(Value::Choice),
-        Form::Text => Some(with_tokens(text, Commas::Group, |tokens| Text::new(tokens, text)))
-            .filter(|text| !text.words.is_empty())
+        Form::Choice(options) => options.named(text),
+        Form::Text(_) => Some(with_tokens(text, Commas::Group, |tokens| Text::new(tokens, text)))
+            .filter(|text| !text.written.is_empty())
             .map(Value::Text),
         Form::Items(form) => {
-            let brackets = if form.ordered { Brackets::SQUARE } else { Brackets::Set };
-            items(text).map(|(items, _)| Value::Many(brackets, items))
+            let brackets = if form.ordered { Brackets::Bare } else { Brackets::Set };
+            items(text).map(|(mut items, _)| match &mut items[..] {
+                [Value::Many(Brackets::Set, inner)] => Value::Many(brackets, std::mem::take(inner)),
+                _ => Value::Many(brackets, items),
+            })
         }
     }
 }

@@ -1,40 +1,84 @@
 //! Takes the answer out of a reply that is, or ends with, a JSON object.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde_json::value::RawValue;
 
 use super::question::Question;
+use crate::base::text::pattern;
 use crate::reply::value::token::among;
 
 /// How deep an answer may lie, as in `{"result": {"value": 49}}`.
 const MOST_DEPTH: usize = 3;
 
-/// The text of the field that holds the answer: empty if it is null, or if no one field does.
-pub fn answer(reply: &str, question: &Question) -> Option<String> {
-    let body = reply.trim_end().trim_end_matches('`').trim_end();
-    if !body.ends_with('}') || !body.contains("\":") {
-        return None;
-    }
-    let line = body.rfind("\n{").map(|at| at + 1);
-    let object = |start: usize| field(&body[start..], question, MOST_DEPTH);
-    line.and_then(object).or_else(|| object(body.find('{')?))
+pub struct Field<'a> {
+    /// The last line before the object.
+    pub lead: &'a str,
+    /// Empty if it is null, or if no one field holds the answer.
+    pub text: String,
+    /// It is named as the answer, with no other value beside it.
+    pub is_firm: bool,
 }
 
-fn field(object: &str, question: &Question, depth: usize) -> Option<String> {
+/// The field that holds the answer.
+pub fn answer<'a>(reply: &'a str, question: &Question) -> Option<Field<'a>> {
+    static ANSWER: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r#"(?i)"(?:final_?)?answer" *: *("(?:[^"\\]|\\.)*"|[-\d.]+) *[,}\n]"#)
+    });
+    let body = reply.trim_end().trim_end_matches('`').trim_end();
+    let start = body.find('{').filter(|_| body.ends_with('}') && body.contains("\":"))?;
+    let line = body.rfind("\n{").map(|at| at + 1);
+    let object = |start: usize| Some((start, field(&body[start..], question, MOST_DEPTH)?));
+    // LaTeX in a string is seldom escaped as JSON wants it.
+    let broken = || {
+        let text = ANSWER.captures_iter(body).last()?.get(1)?;
+        Some((
+            line.unwrap_or(start),
+            Field {
+                lead: "",
+                text: text.as_str().trim_matches('"').replace("\\\\", "\\"),
+                is_firm: true,
+            },
+        ))
+    };
+    let (start, mut field) = line.and_then(object).or_else(|| object(start)).or_else(broken)?;
+    let lead = body[..start].trim_end().trim_end_matches("json").trim_end_matches('`').trim_end();
+    field.lead = lead.lines().next_back().unwrap_or_default();
+    field.is_firm &= ANSWER.find_iter(body).nth(1).is_none();
+    // Nor is `\frac` a form feed.
+    for (control, escape) in [('\u{c}', "\\f"), ('\u{8}', "\\b"), ('\t', "\\t"), ('\r', "\\r")] {
+        field.text = field.text.replace(control, escape);
+    }
+    Some(field)
+}
+
+fn field(object: &str, question: &Question, depth: usize) -> Option<Field<'static>> {
     let fields: BTreeMap<String, &RawValue> = serde_json::from_str(object).ok()?;
     let weighed: Vec<_> =
         fields.iter().map(|(name, value)| (weight(name, question), value.get())).collect();
     let most = weighed.iter().map(|(weight, _)| *weight).max()?;
     let mut best = weighed.iter().filter(|(weight, _)| *weight == most).map(|(_, value)| *value);
     let value = best.next()?;
-    Some(match value.as_bytes().first()? {
+    // Reasoning is long, and a second answer short.
+    let is_rival = |&(weight, other): &(i32, &str)| {
+        other != value
+            && other.len() < 3 * value.len() + 20
+            && (weight >= 0 || other.starts_with('"') && other.contains(char::is_numeric))
+    };
+    let is_firm = most > 0 && !weighed.iter().any(is_rival);
+    let text = match value.as_bytes().first()? {
         _ if best.any(|other| other != value) || most < 0 => String::new(),
-        b'{' if depth > 0 => field(value, question, depth - 1)?,
+        b'{' if depth > 0 => {
+            let inner = field(value, question, depth - 1)?;
+            return Some(Field { is_firm: is_firm && inner.is_firm, ..inner });
+        }
         b'"' => serde_json::from_str(value).ok()?,
         b'n' => String::new(),
         _ => value.into(),
-    })
+    };
+    Some(Field { lead: "", text, is_firm })
 }
 
 /// How well a field's name says that it holds the answer.
@@ -51,7 +95,8 @@ fn weight(name: &str, question: &Question) -> i32 {
         "final" | "corrected" => 20,
         _ if among(
             word,
-            "confidence reasoning reason explanation error steps note thoughts draft initial wrong",
+            "confidence reasoning reason explanation error steps note thoughts draft initial wrong \
+             incorrect not",
         ) =>
         {
             -50

@@ -1,14 +1,19 @@
 //! Finds the value that a prose reply claims.
 //!
-//! The reply is cut into sentences. In each, `find` lists the values of the wanted kind and
-//! `statement` says how each is meant and by which `rule`; `follow` keeps the one that stands.
+//! `reader` tries the case's pattern, the reply's last mark (`marked`), the closed list (`plain`)
+//! and inference, in that order. To infer, `find` lists the values in each sentence, `statement`
+//! says how each is meant and by which `rule`, and `follow` keeps the one that stands.
 
 mod cue;
 mod expected;
 mod find;
+mod firm;
 mod follow;
 mod json;
+mod lack;
+mod marked;
 mod offered;
+mod plain;
 mod question;
 mod reader;
 mod rule;
@@ -18,17 +23,16 @@ mod statement;
 mod tests;
 
 use super::NoAnswer;
-use super::value::text::{Text, abridges, same_words};
-use super::value::token::among;
 use super::value::unit::Unit;
 use super::value::{Request, Value};
-use crate::base::{Reading, Tolerance};
+use crate::base::text::clip;
+use crate::base::{Basis, Fault, Reading, Tolerance};
 use find::boolean::Proposition;
 use find::choice::Options;
 use find::list::Items;
-use question::{Question, stem};
+use find::name::Names;
+use question::Question;
 use reader::Reader;
-use rule::Rule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -61,7 +65,7 @@ impl Kind {
             Self::Expression => "an expression",
             Self::Boolean => "yes, no, true or false",
             Self::Choice => "the letter or the text of an option",
-            Self::Text => "text with a word in it",
+            Self::Text => "text",
             Self::List | Self::Set => "items with commas between them",
         }
     }
@@ -91,18 +95,21 @@ enum Form {
     Expression,
     Boolean(Proposition),
     Choice(Options),
-    Text,
+    Text(Names),
     Items(Items),
 }
 
 /// A question's expected value, parsed once.
 #[derive(Debug)]
 pub struct Key {
-    /// Does all the reading, and is never given the right answers.
+    /// Is given the right answers only where they are text.
     reader: Reader,
+    expected: String,
     right: Vec<Value>,
     request: Request,
     tolerance: Tolerance,
+    /// For other right answers that are text, although the expected value is not.
+    aliases: Option<Box<Self>>,
 }
 
 /// What a reply commits to.
@@ -114,67 +121,117 @@ pub struct Claim {
     /// The words that give the value, however long.
     pub words: String,
     value: Value,
-    /// The same as it was put: a percentage at its face value, a phrase with its whole sentence.
+    /// The same as it was put: a percentage at its face value.
     written: Value,
+}
+
+impl Claim {
+    fn is_sure(&self) -> bool {
+        self.reading.basis != Some(Basis::Inferred)
+    }
 }
 
 impl Key {
     /// Fails if `expected` is not a value of the kind that the rules ask for.
-    pub fn new(question: &str, expected: &str, rules: &Rules) -> Result<Self, String> {
-        let key = Self::of_one_kind(question, expected, rules);
-        // Right answers of several kinds, such as `1984` and `May 1984`, are all texts.
-        if key.is_err()
-            && rules.kind.is_none()
-            && rules.choices.is_empty()
-            && !rules.accept.is_empty()
-        {
-            let as_text = Rules { kind: Some(Kind::Text), ..rules.clone() };
-            return Self::of_one_kind(question, expected, &as_text).or(key);
-        }
-        key
-    }
-
-    fn of_one_kind(question: &str, expected: &str, rules: &Rules) -> Result<Self, String> {
+    pub fn new(question: &str, expected: &str, rules: &Rules) -> Result<Self, Fault> {
         let asked = Question::new(question);
-        let options = Options::new(question, &rules.choices);
-        let kind = rules.kind.unwrap_or_else(|| expected::infer(expected, &asked, &options));
+        let mut options = Options::new(question, &rules.choices);
+        let mut kind = rules.kind.unwrap_or_else(|| expected::infer(expected, &asked, &options));
+        if kind == Kind::Text
+            && rules.accept.is_empty()
+            && let Some(sides) = Options::sides(question, expected)
+        {
+            (kind, options) = (Kind::Choice, sides);
+        }
+        let answers = std::iter::once(expected).chain(rules.accept.iter().map(String::as_str));
         let form = match kind {
             Kind::Integer => Form::Integer,
             Kind::Number => Form::Number,
             Kind::Expression => Form::Expression,
             Kind::Boolean => Form::Boolean(Proposition::new(question)),
-            Kind::Choice => Form::Choice(options),
-            Kind::Text => Form::Text,
+            Kind::Choice => {
+                options.several = matches!(options.named(expected), Some(Value::Many(..)));
+                Form::Choice(options)
+            }
+            Kind::Text => Form::Text(Names::new(answers.clone(), &asked)),
             Kind::List | Kind::Set => {
                 let words = expected::items(expected).is_some_and(|(_, words)| words);
                 Form::Items(Items { ordered: kind == Kind::List, words })
             }
         };
-        let parse = |text: &str| {
+        let (mut right, mut others) = (Vec::new(), Vec::new());
+        for text in answers {
             // An inferred kind must not make `0.5` a wrong alternative to `1`.
+            let is_open = rules.kind.is_none() && !right.is_empty();
             let wider = || {
-                expected::parse(text, &Form::Number)
-                    .filter(|_| rules.kind.is_none() && kind == Kind::Integer)
+                expected::parse(text, &Form::Number).filter(|_| is_open && kind == Kind::Integer)
             };
-            expected::parse(text, &form).or_else(wider).ok_or_else(|| {
-                format!("`{}` is not {}", crate::base::text::clip(text, 60), kind.description())
-            })
-        };
-        let answers = std::iter::once(expected).chain(rules.accept.iter().map(String::as_str));
-        let wants_digits = kind == Kind::Text && answers.clone().all(expected::is_digits);
-        let right = answers.map(parse).collect::<Result<_, _>>()?;
-        let tolerance = if kind == Kind::Integer { Tolerance::default() } else { rules.tolerance };
+            match expected::parse(text, &form).or_else(wider) {
+                Some(value) => right.push(value),
+                None if is_open => others.push(text.to_owned()),
+                None => {
+                    let (text, kind) = (clip(text, 60), kind.description());
+                    return Err(Fault::new(format!("`{text}` is not {kind}")));
+                }
+            }
+        }
+        let aliases = others.pop().filter(|_| kind != Kind::Text).map(|last| {
+            let rules = Rules { kind: Some(Kind::Text), accept: others, ..rules.clone() };
+            Self::new(question, &last, &rules).map(Box::new)
+        });
         Ok(Self {
-            reader: Reader { question: asked, form, wants_digits, pattern: rules.pattern.clone() },
+            reader: Reader { question: asked, form, pattern: rules.pattern.clone() },
+            expected: expected.into(),
             right,
             request: Request(question.into()),
-            tolerance,
+            tolerance: if kind == Kind::Integer { Tolerance::default() } else { rules.tolerance },
+            aliases: aliases.transpose()?,
         })
     }
 
-    /// Knows the question and the kind of value, but not the value. `cut_off`: the provider says so.
+    /// `cut_off`: the provider says that the reply was stopped.
     pub fn read(&self, reply: &str, cut_off: bool) -> Result<Claim, NoAnswer> {
-        self.reader.read(reply, cut_off)
+        let read = self.reader.read(reply, cut_off);
+        if read.as_ref().is_ok_and(|claim| claim.is_sure() && self.accepts(claim)) {
+            return read;
+        }
+        // A value that is surely stated is not overruled by an alias somewhere in the prose.
+        let is_value =
+            |it: &Claim| self.accepts(it) || it.is_sure() && !matches!(it.value, Value::Text(_));
+        let aliases = self.aliases.as_ref().filter(|_| !read.as_ref().is_ok_and(is_value));
+        let by_alias = || aliases?.read(reply, cut_off).ok().filter(|claim| self.accepts(claim));
+        let is_elsewhere =
+            |it: &Claim| !it.words.contains(&self.expected) && !self.expected.contains(&it.words);
+        let literal =
+            self.literal(reply, cut_off).filter(|_| !read.as_ref().is_ok_and(is_elsewhere));
+        literal.or_else(by_alias).map_or(read, Ok)
+    }
+
+    /// A reply that ends in a mark with the expected value letter for letter, whatever that may be.
+    fn literal(&self, reply: &str, cut_off: bool) -> Option<Claim> {
+        const STAND_IN: &str = "verbatim";
+        let (before, after) =
+            reply.rsplit_once(&self.expected).filter(|_| self.reader.pattern.is_none())?;
+        let is_marked = match before.trim_end().chars().next_back()? {
+            '{' => after.starts_with('}') && after.len() < 10,
+            '>' => after.trim().eq_ignore_ascii_case("</answer>"),
+            _ => {
+                matches!(after.trim(), "" | ".")
+                    && [": ", " is "].iter().any(|it| before.ends_with(it))
+            }
+        };
+        if !is_marked {
+            return None;
+        }
+        let question = Question::default();
+        let form = Form::Text(Names::new([STAND_IN].into_iter(), &question));
+        let read = Reader { question, form, pattern: None }
+            .read(&[before, STAND_IN, after].concat(), cut_off);
+        let mut claim =
+            read.ok().filter(|it| it.reading.basis == Some(Basis::Marked) && self.accepts(it))?;
+        (claim.stated, claim.words) = (self.expected.clone(), self.expected.clone());
+        claim.reading.span = clip(&self.expected, reader::LONGEST_SPAN);
+        Some(claim)
     }
 
     /// Whether it is refused only for how it is written, as `6/8` is when asked to simplify.
@@ -187,6 +244,9 @@ impl Key {
     }
 
     pub fn accepts(&self, claim: &Claim) -> bool {
+        if let Value::Text(_) = claim.value {
+            return Names::is_right(&claim.value);
+        }
         self.right.iter().any(|right| match (right, &claim.value) {
             (Value::Number(number), got) if number.unit == Some(Unit::PERCENT) => {
                 let may_be_share = self.reader.question.unit != number.unit;
@@ -198,41 +258,7 @@ impl Key {
             {
                 false
             }
-            (Value::Text(text), Value::Text(got)) => {
-                right.agrees(&claim.written) || self.names(text, got)
-            }
             (_, got) => self.request.accepts(right, got, &claim.written, self.tolerance),
         })
-    }
-
-    /// Besides the same words: `Pacific` for `Pacific Ocean` when asked which ocean, and any form
-    /// of a name between two right ones, as `Noyes Chapman` is between `Chapman` and the full name.
-    fn names(&self, right: &Text, got: &Text) -> bool {
-        let core = |text: &Text| -> Vec<String> {
-            let is_generic = |word: &String| {
-                among(word, "mount mt") || self.reader.question.asked.contains(&stem(word))
-            };
-            text.words.iter().filter(|word| !is_generic(word)).cloned().collect()
-        };
-        let is_inside = |other: &Value| matches!(other, Value::Text(short) if short.words.len() < right.words.len() && short.words.iter().all(|word| got.words.contains(word)));
-        let keeps_ends = |name: &[String]| {
-            name.len() > 1
-                && name.first() == right.words.first()
-                && name.last() == right.words.last()
-                && abridges(name, &right.words)
-        };
-        // A title before a person's full name, or a place after it, changes nothing.
-        let is_titled = || {
-            let name = got.words.split(|word| word == "of").next().unwrap_or_default();
-            (0..name.len().min(3)).map(|title| &name[title..]).any(keeps_ends)
-        };
-        let is_name = right.written.contains(char::is_alphabetic);
-        same_words(&right.words, &got.words)
-            || same_words(&core(right), &core(got))
-            || is_name && abridges(&got.words, &right.words) && self.right.iter().any(is_inside)
-            || is_name
-                && self.reader.question.asks_person
-                && !got.words.iter().any(|word| word == "and")
-                && is_titled()
     }
 }

@@ -4,6 +4,7 @@ use super::Rules;
 use super::find::choice::Options;
 use crate::base::Fault;
 use crate::base::text::clip;
+use crate::reply::value::Value;
 
 impl Rules {
     /// The expected answer and the rules for a model that was shown the options `offered`,
@@ -15,16 +16,20 @@ impl Rules {
         offered: &[String],
     ) -> Result<Option<(String, Self)>, Fault> {
         let ours = Options::new(question, &self.choices);
+        let index_of = |text: &str| match ours.named(text) {
+            Some(Value::Choice(index)) => Some(index),
+            _ => None,
+        };
         let is_option = |index: u8, text: &str| match self.choices.get(usize::from(index)) {
             Some(own) => unlabelled(own).eq(unlabelled(text)),
-            None => ours.named(text) == Some(index),
+            None => index_of(text) == Some(index),
         };
         if ours.are_listed() && (0..26).zip(offered).all(|(index, text)| is_option(index, text)) {
             return Ok(None);
         }
         let is_right = |text: &str| {
             let mut answers = self.accept.iter().map(String::as_str).chain([expected]);
-            answers.any(|answer| match ours.named(answer) {
+            answers.any(|answer| match index_of(answer) {
                 Some(index) if ours.are_listed() => is_option(index, text),
                 Some(_) => false,
                 None => unlabelled(answer).eq(unlabelled(text)),

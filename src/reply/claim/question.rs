@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::cue::{self, Cues};
 use crate::reply::value::numeral::{self, Commas};
-use crate::reply::value::token::{Peek, Token, among, style};
+use crate::reply::value::token::{Class, Peek, Token, among, style};
 use crate::reply::value::unit::Unit;
 use crate::reply::value::{Exact, scan};
 
@@ -23,7 +23,7 @@ pub fn stem(word: &str) -> Stem {
 pub struct Question {
     /// The text of each token.
     pub words: Vec<String>,
-    /// Its subject matter, without the alternatives that it offers.
+    /// Its subject matter.
     stems: Vec<Stem>,
     /// What is counted or named: the words after `how many` or `which`.
     pub asked: Vec<Stem>,
@@ -31,24 +31,23 @@ pub struct Question {
     pub numbers: Vec<(Exact, Stem)>,
     /// Sizes such as `3x3x3`, as their sides.
     pub sizes: Vec<Vec<String>>,
-    /// [`cue::LEAST`] and [`cue::MOST`], where it asks for an extreme.
+    /// [`Cues::LEAST`] and [`Cues::MOST`], where it asks for an extreme.
     pub extreme: Cues,
     pub unit: Option<Unit>,
     /// The unit after `how many`.
     counted_unit: Option<Unit>,
     pub asks_share: bool,
-    /// `How many of …`
-    pub asks_portion: bool,
     pub asks_rounding: bool,
     pub asks_person: bool,
-    pub asks_each: bool,
     pub asks_year: bool,
     /// `How many must she buy?` is answered by `at least 5`.
     pub asks_need: bool,
-    /// The answer is likely to follow a preposition: `where`, `in which country`.
-    pub asks_place: bool,
-    /// It asks for what is `not` so, and its answer may well say `not` too.
-    pub negates: bool,
+    /// Its answer may be a list, or a place within a place.
+    pub asks_several: bool,
+    /// It asks for several things by their letters: `find a, b and c`.
+    pub names_each: bool,
+    /// The order of its answer's items matters.
+    pub asks_order: bool,
     /// A scale word that the answer is counted in.
     pub scale: Option<u64>,
 }
@@ -59,14 +58,10 @@ impl Question {
         let tokens = scan(text, &lower, Commas::Group).tokens;
         let cues = cue::tag(&tokens);
         let mut question = Self::default();
-        let offers = tokens.iter().any(|token| among(token.text, "which who"));
         for (at, token) in tokens.iter().enumerate() {
             question.words.push(token.text.into());
             let beside = [tokens.before(at, 1).text, tokens.at(at + 1).text];
-            let is_offered = offers
-                && (beside.contains(&"or")
-                    || token.has(style::CAPITAL) && beside[1] == "," && beside[0].len() == 1);
-            if token.is_word() && !is_offered {
+            if token.is_word() {
                 question.stems.push(stem(token.text));
             }
             let written = token.is_numeral().then(|| numeral::value(token.text)).flatten();
@@ -88,6 +83,12 @@ impl Question {
             question.unit = Unit::named("$");
         }
         question.asks_rounding = rounds;
+        question.asks_order = question
+            .has("sort sorted ascending descending arrange rank respectively")
+            || question
+                .words
+                .windows(2)
+                .any(|pair| pair[1] == "order" && pair[0] != "the" && pair[0] != "any");
         question
     }
 
@@ -99,13 +100,14 @@ impl Question {
             |pair: &[Token]| among(pair[0].text, "what which") && pair[1].text == "year";
         self.asks_year =
             tokens.at(0).text == "when" && !has("how what") || tokens.windows(2).any(is_which_year);
-        self.negates = has("not except neither");
-        let is_preposition =
-            |at: usize| cues.get(at).is_some_and(|cues| cues & cue::PREPOSITION != 0);
-        self.asks_place =
-            has("where when") || is_preposition(0) || is_preposition(tokens.len().wrapping_sub(1));
-        self.asks_each = has("each every per");
-        self.extreme = cues.iter().fold(0, |all, cues| all | cues) & (cue::LEAST | cue::MOST);
+        let is_letter = |token: &Token| {
+            token.is_word() && token.text.len() == 1 || token.class == Class::Command
+        };
+        self.names_each = tokens
+            .windows(3)
+            .any(|it| is_letter(&it[0]) && among(it[1].text, ", and") && is_letter(&it[2]));
+        self.asks_several = has("where are were some all list two three four");
+        self.extreme = cues.iter().copied().collect::<Cues>() & Cues::EXTREME;
         self.asks_need = has("must need needed needs required");
         if has("percent percentage") || has("%") && !self.asks_share && !has("many much") {
             (self.unit, self.asks_share) = (Some(Unit::PERCENT), false);
@@ -114,11 +116,11 @@ impl Question {
             matches!((pair[0].text, pair[1].text), ("how", "many") | ("number", "of"))
         };
         let counted = tokens.windows(2).position(opens).map(|at| at + 2);
-        self.asks_portion = counted.is_some_and(|at| tokens.at(at).text == "of");
         let named =
             || tokens.iter().position(|token| among(token.text, "which what")).map(|at| at + 1);
         let start = counted.or_else(named).unwrap_or(tokens.len());
-        let is_noun = |at: &usize| cues[*at] & (cue::DANGLES | cue::AUXILIARY | cue::PRONOUN) == 0;
+        let is_noun =
+            |at: &usize| !cues[*at].intersects(Cues::DANGLES | Cues::AUXILIARY | Cues::PRONOUN);
         let nouns = (start..tokens.len()).take_while(is_noun).map(|at| &tokens[at]);
         for noun in nouns
             .take_while(|token| token.is_word() || token.text == "-")

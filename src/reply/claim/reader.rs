@@ -1,33 +1,45 @@
-//! Reads a reply from start to end. Nothing here knows the expected value.
+//! Reads a reply: by the case's pattern, by its marks, as a plain statement, or by inference.
 
 use std::borrow::Cow;
 
-use super::find::{Scene, list};
-use super::follow::{Follower, Lack};
-use super::question::{Question, size};
-use super::rule::Rank;
+use super::cue::{self, Cues};
+use super::expected::mark_formulas;
+use super::find::name::verbatim;
+use super::find::{Mention, Scene, list};
+use super::follow::Follower;
+use super::lack::Lack;
+use super::question::Question;
+use super::rule::Rule;
 use super::sentence::{self, Sentence};
-use super::{Claim, Form, cue, json};
-use crate::base::Reading;
+use super::statement::{Stance, Statement};
+use super::{Claim, Form, json};
 use crate::base::text::clip;
-use crate::reply::value::numeral::{self, Commas};
-use crate::reply::value::text::Text;
-use crate::reply::value::token::{Class, Peek, Token, among, style};
+use crate::base::{Basis, Reading};
+use crate::reply::mark::{Mark, Sign, marks};
+use crate::reply::value::numeral::Commas;
+use crate::reply::value::token::{Peek, Token, among, style};
 use crate::reply::value::unit::Unit;
-use crate::reply::value::{Value, Work, scan};
+use crate::reply::value::{Value, scan};
 use crate::reply::{NoAnswer, reasoning};
 
-const LONGEST_SPAN: usize = 200;
+pub const LONGEST_SPAN: usize = 200;
 /// How much of each end of a reply is read. Only a reply that loops has more.
 const END: usize = 100_000;
+/// How many tokens a plain reply may have.
+const MOST_PLAIN: usize = 400;
 
 #[derive(Debug)]
 pub struct Reader {
     pub question: Question,
     pub form: Form,
-    /// The text that is wanted is made of digit groups, so words are no candidates.
-    pub wants_digits: bool,
     pub pattern: Option<regex::Regex>,
+}
+
+/// The statement that a reply stands by.
+pub struct Found {
+    pub statement: Statement,
+    pub basis: Basis,
+    pub corrected: bool,
 }
 
 impl Reader {
@@ -42,193 +54,186 @@ impl Reader {
                 () => "The reply has nothing after its reasoning.",
             });
         }
-        let part = if let Some(pattern) = &self.pattern {
+        let read = if let Some(pattern) = &self.pattern {
             let last = pattern.captures_iter(shown).last();
-            let Some(found) =
-                last.and_then(|last| last.iter().skip(1).flatten().next().or(last.get(0)))
-            else {
-                return refuse("The reply does not match the problem's pattern.");
-            };
-            if cut_off && found.end() == shown.len() {
-                return refuse(&Lack::Unfinished.reason(""));
+            match last.and_then(|last| last.iter().skip(1).flatten().next().or(last.get(0))) {
+                None => return refuse("The reply does not match the problem's pattern."),
+                Some(found) if cut_off && found.end() == shown.len() => Err(Lack::Unfinished),
+                Some(found) => self.passage(found.as_str(), |scene, tokens| scene.whole(tokens)),
             }
-            Some(("pattern", found.as_str().to_owned()))
+        } else if let Some(field) = json::answer(shown, &self.question) {
+            self.field(&field)
         } else {
-            json::answer(shown, &self.question).map(|field| ("JSON field", field))
-        };
-        let read = match part {
-            Some((rule, part)) => self.prose(&part, false).map(|mut claim| {
-                claim.reading.rule = rule.into();
-                claim
-            }),
-            None => self.prose(shown, cut_off || split.unclosed),
+            let read = self.prose(shown, cut_off || split.unclosed);
+            read.or_else(|lack| self.prose(after_code(shown).ok_or(lack)?, false))
         };
         read.map_err(|lack| NoAnswer(lack.reason(self.form.noun())))
     }
 
-    fn prose(&self, text: &str, cut_off: bool) -> Result<Claim, Lack> {
-        let text = &*ends(text);
-        let lower = text.to_ascii_lowercase();
-        let mut scanned = scan(text, &lower, self.form.commas());
-        if matches!(self.form, Form::Items(_)) {
-            list::join_bullets(&mut scanned.tokens);
-        }
-        if scanned.open_box {
-            return Err(Lack::Unfinished);
-        }
-        let sentences = sentence::split(&scanned.tokens);
-        let cut = cut_off || self.breaks_off(&sentences);
-        let work = Work::default();
-        let scene = Scene { reader: self, text, work: &work };
-        // Nothing before a marked answer can outrank it, which spares most of a long derivation.
-        let is_mark = |token: &Token| {
-            token.has(style::OPENS_BOX)
-                || matches!(token.text, "answer" | "####")
-                || token.text == "a" && token.has(style::OPENS_LINE)
-        };
-        let first_mark = sentences.iter().position(|sentence| sentence.iter().any(is_mark));
-        let is_own = |mark: &usize| {
-            !(1..=*mark).any(|at| opens_turn(sentences[at]))
-                && !self.is_new_question(sentences[mark - 1], Rank::OnTopic)
-        };
-        let shortcut = first_mark
-            .filter(|&mark| mark > 0)
-            .filter(is_own)
-            .map(|mark| self.follow(&scene, &sentences[mark..], cut));
-        let (mut follower, cut) = shortcut
-            .filter(|(follower, _)| follower.rank() == Some(Rank::Marked))
-            .unwrap_or_else(|| self.follow(&scene, &sentences, cut));
-        let mut held = follower.finish(cut);
-        // Working that used up the allowance does not cost the reply its last mark.
-        let spare = Work::default();
-        let scene = Scene { work: &spare, ..scene };
-        if held.as_ref().is_err_and(|lack| *lack == Lack::TooLarge)
-            && let Some(mark) = sentences.iter().rposition(|sentence| sentence.iter().any(is_mark))
+    /// A field is read as a label would be, and so are the words that lead to it.
+    fn field(&self, field: &json::Field) -> Result<Claim, Lack> {
+        let read = |lead: &str| self.prose(&format!("{lead}\nAnswer: {}", field.text), false);
+        let mut claim = read("")?;
+        claim.reading.rule = Rule::Json.name().into();
+        if !field.is_firm
+            || field.lead.ends_with(':') && !read(field.lead).is_ok_and(|it| it.is_sure())
         {
-            follower = self.follow(&scene, &sentences[mark..], cut).0;
-            held = follower.finish(cut);
+            claim.reading.basis = Some(Basis::Inferred);
         }
-        let held = held?;
-        // A reply that leaves its tag empty has not answered with a value in passing.
-        if held.rule.rank() < Rank::OnTopic && has_empty_tag(&lower) {
-            return Err(Lack::Silent);
+        Ok(claim)
+    }
+
+    fn prose(&self, text: &str, cut_off: bool) -> Result<Claim, Lack> {
+        let infer = |found, is_unsure| {
+            if is_unsure { Found { basis: Basis::Inferred, ..found } } else { found }
+        };
+        self.passage(text, |scene, tokens| {
+            let (sentences, marks) = (sentence::split(tokens), marks(scene.text));
+            // A model may go on to make up the next turn, and answer that too.
+            if let Some(at) = (1..sentences.len()).find(|&at| scene.opens_turn(sentences[at])) {
+                let own = marks.partition_point(|mark| mark.whole.start < sentences[at][0].start);
+                // One that speaks of the answer may take it back.
+                let is_back = |token: &Token| among(token.text, "that you your sure answer really");
+                let asks = sentences[at].len() < 6 || sentences[at].iter().take(12).any(is_back);
+                match scene.read(&sentences[..at], &marks[..own], false) {
+                    Ok(found) if found.statement.rule >= Rule::Topic => {
+                        return Ok(infer(found, asks));
+                    }
+                    Err(Lack::Refuses) => return Err(Lack::Refuses),
+                    _ => {}
+                }
+            }
+            let found = scene.read(&sentences, &marks, cut_off)?;
+            let is_before_gap = text.len() > 2 * END && found.statement.place.start < END;
+            Ok(infer(found, is_before_gap))
+        })
+    }
+
+    fn passage(
+        &self,
+        text: &str,
+        read: impl FnOnce(&Scene, &[Token]) -> Result<Found, Lack>,
+    ) -> Result<Claim, Lack> {
+        let (ends, is_text) = (ends(text), matches!(self.form, Form::Text(_)));
+        let text = &*if is_text { verbatim(&ends) } else { without_angles(&ends) };
+        let lower = text.to_ascii_lowercase();
+        let mut tokens = scan(text, &lower, self.form.commas()).tokens;
+        mark_formulas(&mut tokens);
+        if is_text || matches!(self.form, Form::Items(_)) {
+            list::join_bullets(&mut tokens);
         }
-        let mut value = held.mention.value.ok_or(Lack::TooLarge)?;
-        let face = value.clone();
+        let Found { statement, basis, corrected } = read(&Scene::new(self, text), &tokens)?;
+        let mut value = statement.mention.value.ok_or(Lack::TooLarge)?;
+        let written = value.clone();
         if let Value::Number(number) = &mut value
             && self.question.unit != Some(Unit::PERCENT)
             && (self.question.asks_share || !matches!(self.form, Form::Integer))
         {
             *number = number.as_share();
         }
-        let rule = held.rule.name();
-        let words = text[held.place].to_owned();
+        let stated = match (&self.form, &value) {
+            (Form::Choice(options), Value::Choice(side)) if options.are_sides => {
+                options.text(*side)
+            }
+            _ => value.to_string(),
+        };
+        let rule = statement.rule.name();
+        let words = text[statement.place].to_owned();
         let reading = Reading {
             span: clip(&words, LONGEST_SPAN),
-            rule: if follower.corrected {
-                format!("{rule}, after a correction")
-            } else {
-                rule.into()
-            },
-            basis: None,
+            rule: if corrected { format!("{rule}, after a correction") } else { rule.into() },
+            basis: Some(basis),
         };
-        let written = match self.form {
-            Form::Text => Value::Text(Text::new(without_label(follower.source), text)),
-            _ => face,
-        };
-        Ok(Claim { stated: value.to_string(), reading, words, value, written })
+        Ok(Claim { stated, reading, words, value, written })
     }
+}
 
-    /// Follows the sentences up to the first question that the reply makes up for itself.
-    fn follow<'a>(
-        &self,
-        scene: &'a Scene<'a>,
-        sentences: &[&'a [Token<'a>]],
-        cut: bool,
-    ) -> (Follower<'a>, bool) {
-        let mut follower = Follower::new(scene);
-        for (index, &sentence) in sentences.iter().enumerate() {
-            if follower
-                .rank()
-                .is_some_and(|rank| opens_turn(sentence) || self.is_new_question(sentence, rank))
-            {
-                return (follower, false);
+impl Scene<'_> {
+    fn read(&self, sentences: &[&[Token]], marks: &[Mark], cut_off: bool) -> Result<Found, Lack> {
+        if let Some(found) = self.marked(sentences, marks, cut_off)? {
+            return Ok(found);
+        }
+        let is_text = matches!(self.reader.form, Form::Text(_));
+        let cut = cut_off || !is_text && sentence::breaks_off(sentences);
+        let ends_in = |tokens: &[Token], marks| among(tokens.before(tokens.len(), 1).text, marks);
+        let is_open = cut && sentences.last().is_some_and(|last| !ends_in(last, ". ! ?"));
+        let mut follower = Follower::default();
+        for tokens in &sentences[..sentences.len() - usize::from(is_open)] {
+            follower.read(self, tokens);
+        }
+        let corrected = follower.corrected;
+        let (statement, basis) = match follower.finish(cut) {
+            Ok(held) if !cut && self.says_only(sentences, &held) => (held, Basis::Plain),
+            Ok(held) => (held, Basis::Inferred),
+            // Whatever is said in place of the expected text is a wrong answer.
+            Err(Lack::Silent | Lack::Scattered) if is_text => {
+                let tokens = *sentences.iter().find(|it| !ends_in(it, "?")).ok_or(Lack::Silent)?;
+                let said = Sentence { tokens, cues: &self.tag(tokens) };
+                let mut new = said.all().filter(|&at| !self.is_plain(said, at));
+                let span = new
+                    .next()
+                    .map_or(said.all(), |first| first..new.next_back().unwrap_or(first) + 1);
+                let mention = Mention { mark: Some(Rule::Mention), ..self.other_text(said, span) };
+                (self.statements(said, &[mention]).swap_remove(0), Basis::Inferred)
             }
-            let is_open = cut && index + 1 == sentences.len() && !is_closed(sentence);
-            follower.read(sentence, is_open);
-        }
-        (follower, cut)
-    }
-
-    fn is_new_question(&self, tokens: &[Token], rank: Rank) -> bool {
-        if rank < Rank::OnTopic || tokens.last().is_none_or(|last| last.text != "?") {
-            return false;
-        }
-        let cues = cue::tag(tokens);
-        let sentence = Sentence { tokens, cues: &cues };
-        let is_new =
-            |at: usize| sentence.is_content(at) && !self.question.mentions(sentence.text(at));
-        let is_other_size =
-            |at| size(tokens, at).is_some_and(|(sides, _)| !self.question.sizes.contains(&sides));
-        let is_other_number =
-            |at: usize| tokens[at].is_numeral() && !self.question.quotes(&tokens[at..=at]);
-        let opens = (0..2).any(|at| among(sentence.text(at), "what how which who when"))
-            || sentence.text(0) == "and";
-        let any = |test: &dyn Fn(usize) -> bool| (0..tokens.len()).any(test);
-        sentence.cues_in(0..tokens.len()) & (cue::DOUBT | cue::RETRACT) == 0
-            && (any(&is_other_size)
-                || opens
-                    && (any(&is_other_number)
-                        || sentence.text(1) == "if"
-                        || rank == Rank::Marked && any(&is_new)))
-    }
-
-    /// Whether the reply stops in the middle of a sentence.
-    fn breaks_off(&self, sentences: &[&[Token]]) -> bool {
-        let Some((tokens, earlier)) = sentences.split_last() else { return false };
-        let Some(end) = tokens.iter().rposition(|token| token.class != Class::Break) else {
-            return false;
+            Err(lack) => return Err(lack),
         };
-        let last = &tokens[end];
-        if last.has(style::BOXED | style::BOLD) && last.text != ":" {
+        Ok(Found { statement, basis, corrected })
+    }
+
+    /// Whether every sentence is plain, says nothing else, and is not copied from the question.
+    fn says_only(&self, sentences: &[&[Token]], held: &Statement) -> bool {
+        let is_echo = |tokens: &&[Token]| tokens.len() > 3 && self.reader.question.quotes(tokens);
+        if sentences.iter().map(|it| it.len()).sum::<usize>() > MOST_PLAIN
+            || sentences.iter().any(is_echo)
+        {
             return false;
         }
-        if last.class == Class::Symbol {
-            return among(last.text, ", : = + - * / ( [ { ^ ; \\");
-        }
-        if !last.is_word() {
-            // `Next come the 4`, and `181,4`.
-            let is_torn = last.text.rsplit_once(',').is_some_and(|(_, group)| group.len() < 3)
-                && matches!(self.form, Form::Integer);
-            return is_torn || among(tokens.before(end, 1).text, "the these those") && end > 2;
-        }
-        let cues = cue::tag(tokens);
-        let punctuates = earlier.last().is_some_and(|sentence| is_closed(sentence))
-            || tokens.iter().any(|token| token.text == ",");
-        let is_number =
-            |at: usize| tokens.at(at).is_numeral() || numeral::in_words(tokens, at).is_some();
-        let is_unit = (0..=2).any(|back| is_number(end.wrapping_sub(back)))
-            || numeral::scale(last.text).is_some();
-        let is_unknown = cues[end] == 0
-            && !self.question.mentions(last.text)
-            && !last.has(style::CAPITAL | style::ITEM);
-        let is_phrase =
-            matches!(self.form, Form::Text | Form::Items(_) | Form::Choice(_) | Form::Boolean(_));
-        // `The remaining`
-        if end == 1 && tokens[0].text == "the" && punctuates && !is_phrase {
-            return true;
-        }
-        (cues[end] | cue::tag(&tokens[end..=end])[0]) & cue::DANGLES != 0
-            && end > 1
-            && last.text.len() > usize::from(is_phrase)
-            && !(is_phrase && cues[end] & cue::AUXILIARY != 0 && cues[end - 1] & cue::PRONOUN != 0)
-            || punctuates
-                && end >= 2
-                && is_unknown
-                && !is_unit
-                && !is_phrase
-                && last.text.len() > usize::from(matches!(self.form, Form::Expression))
+        let tokens = sentences.concat();
+        let all = Sentence { tokens: &tokens, cues: &self.tag(&tokens) };
+        let mentions = self.find(all, all.all());
+        held.stance == Stance::Asserted
+            && self.plain(all, all.all(), &mentions).is_some_and(|it| it.agrees(&held.mention))
     }
+
+    /// A pattern's capture, which is the value or is none.
+    fn whole(&self, tokens: &[Token]) -> Result<Found, Lack> {
+        let last =
+            tokens.iter().rposition(|token| !among(token.text, ". \n")).ok_or(Lack::Silent)?;
+        let capture = Sentence { tokens: &tokens[..=last], cues: &self.tag(&tokens[..=last]) };
+        let mentions = self.find(capture, capture.all());
+        let is_first = |it: &&Mention| {
+            (0..it.span.start).all(|at| !tokens[at].is_word() || capture.is(at, "the a an"))
+        };
+        let value = self.plain(capture, capture.all(), &mentions).filter(is_first).cloned();
+        let mut mention = value.unwrap_or_else(|| self.other_text(capture, capture.all()));
+        mention.mark = Some(Rule::Pattern);
+        let statement = self.statements(capture, &[mention]).swap_remove(0);
+        Ok(Found { statement, basis: Basis::Marked, corrected: false })
+    }
+
+    /// A line such as `User:`, or one that asks something new.
+    fn opens_turn(&self, tokens: &[Token]) -> bool {
+        let (first, question) = (tokens[0].text, &self.reader.question);
+        let is_headed = tokens.at(1 + usize::from(tokens.at(1).is_numeral())).text == ":";
+        let asks = is_headed && among(first, "question problem")
+            || among(first, "what how which who") && tokens[tokens.len() - 1].text == "?";
+        let is_new = |(token, cues): (&Token, Cues)| {
+            token.is_numeral() && !question.has(token.text)
+                || token.is_word() && cues.is_empty() && !question.mentions(token.text)
+        };
+        tokens[0].has(style::OPENS_LINE)
+            && (is_headed && among(first, "q user human hint")
+                || asks && tokens.iter().zip(cue::tag(tokens)).any(is_new))
+    }
+}
+
+/// The tag that ends a reply whose last block of code was never closed before it.
+fn after_code(text: &str) -> Option<&str> {
+    let tag = marks(text).pop().filter(|mark| mark.sign == Sign::Tag && mark.is_closed)?;
+    let (before, after) = (&text[..tag.whole.start], text[tag.whole.end..].trim());
+    let is_fenced = before.ends_with('\n') && before.matches("```").count() % 2 == 1;
+    (is_fenced && after.trim_matches('`').is_empty()).then(|| &text[tag.whole])
 }
 
 /// The text without its middle, if it is very long. Both cuts fall between words.
@@ -242,36 +247,19 @@ fn ends(text: &str) -> Cow<'_, str> {
     format!("{} …\n\n…{}", &text[..head], &text[text.len() - END + gap..]).into()
 }
 
-/// What follows `Answer:` or `So the final answer is`.
-fn without_label<'a>(sentence: &'a [Token<'a>]) -> &'a [Token<'a>] {
-    let is_lead = |token: &&Token| among(token.text, "so thus therefore , the my final correct");
-    let lead = sentence.iter().take_while(is_lead).count();
-    match (sentence.at(lead).text, sentence.at(lead + 1).text) {
-        ("answer", "is") => &sentence[lead + 2..],
-        _ => {
-            let colon = sentence.iter().take(4).position(|token| token.text == ":");
-            &sentence[colon.map_or(0, |at| at + 1)..]
+/// `Answer: <C>` fills in a template, and is no markup.
+fn without_angles(text: &str) -> Cow<'_, str> {
+    let filled = text.trim_end().trim_end_matches('.').strip_suffix('>');
+    let parts = filled.and_then(|rest| rest.trim_end_matches('>').rsplit_once('<'));
+    match parts.map(|(before, inside)| (before.trim_end_matches('<'), inside)) {
+        Some((before, inside))
+            if !inside.contains(['/', '|'])
+                && [": ", "is "].iter().any(|end| before.ends_with(end)) =>
+        {
+            [before, inside].concat().into()
         }
+        _ => text.into(),
     }
-}
-
-fn has_empty_tag(lower: &str) -> bool {
-    lower.split("<answer>").skip(1).any(|inside| inside.trim_start().starts_with("</answer>"))
-}
-
-fn is_closed(sentence: &[Token]) -> bool {
-    sentence.last().is_some_and(|last| among(last.text, ". ! ?"))
-}
-
-/// A line such as `Question:` or `User:`, with which a model goes on to play the next turn.
-fn opens_turn(sentence: &[Token]) -> bool {
-    let at = usize::from(matches!(sentence.at(0).text, "[" | "next" | "new" | "bonus"));
-    let mark = at + 1 + usize::from(sentence.at(at + 1).is_numeral());
-    matches!(sentence.at(mark).text, ":" | "]")
-        && among(
-            sentence.at(at).text,
-            "q question problem user human exercise instruction references sources",
-        )
 }
 
 impl Form {
@@ -280,7 +268,7 @@ impl Form {
             Self::Integer | Self::Number => Commas::GroupOrPoint,
             Self::Expression => Commas::OutsideBrackets,
             Self::Items(_) => Commas::Separate,
-            Self::Boolean(_) | Self::Choice(_) | Self::Text => Commas::Group,
+            Self::Boolean(_) | Self::Choice(_) | Self::Text(_) => Commas::Group,
         }
     }
 
@@ -290,7 +278,7 @@ impl Form {
             Self::Expression => "expression",
             Self::Boolean(_) => "yes or no",
             Self::Choice(_) => "option",
-            Self::Text => "answer",
+            Self::Text(_) => "answer",
             Self::Items(_) => "list",
         }
     }

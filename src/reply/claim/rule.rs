@@ -1,5 +1,13 @@
 //! The ranked rules by which a value becomes a reply's answer.
 
+use super::Form;
+use super::cue::Cues;
+use super::find::Role;
+use super::question::stem;
+use super::statement::{Context, Statement};
+use crate::reply::value::token::among;
+use crate::reply::value::unit::Unit;
+
 /// From the weakest to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rule {
@@ -9,34 +17,20 @@ pub enum Rule {
     Result,
     Topic,
     Conclusion,
-    Total,
     Direct,
-    Bold,
     Label,
     Tag,
     Box,
-}
-
-/// Among rules of one rank, the later statement wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Rank {
-    Stray,
-    Mentioned,
-    Worked,
-    OnTopic,
-    Stated,
-    Marked,
+    Json,
+    Pattern,
 }
 
 impl Rule {
-    pub fn rank(self) -> Rank {
+    /// The weakest rule of its rank. Within a rank, the later statement wins.
+    pub fn rank(self) -> Self {
         match self {
-            Self::Stray => Rank::Stray,
-            Self::Mention => Rank::Mentioned,
-            Self::Result => Rank::Worked,
-            Self::Topic => Rank::OnTopic,
-            Self::Conclusion | Self::Total | Self::Direct | Self::Bold => Rank::Stated,
-            Self::Label | Self::Tag | Self::Box => Rank::Marked,
+            Self::Direct => Self::Conclusion,
+            _ => self.min(Self::Label),
         }
     }
 
@@ -46,12 +40,84 @@ impl Rule {
             Self::Result => "last result",
             Self::Topic => "question's words",
             Self::Conclusion => "conclusion",
-            Self::Total => "total",
             Self::Direct => "direct statement",
-            Self::Bold => "bold",
             Self::Label => "answer label",
             Self::Tag => "answer tag",
             Self::Box => "box",
+            Self::Json => "JSON field",
+            Self::Pattern => "pattern",
         }
+    }
+}
+
+impl Context<'_> {
+    /// The rule for a value in prose.
+    pub fn rule(&self, statement: &Statement) -> Rule {
+        let (sentence, mention) = (self.sentence, self.mention);
+        let is_linked = self.approach().contains(Cues::LINK)
+            || among(sentence.before(mention.span.start), "= ≈ : → | \n");
+        let is_text = matches!(self.scene.reader.form, Form::Text(_));
+        let noun = self.noun();
+        let fits = is_linked || is_text || matches!(self.scene.reader.form, Form::Choice(_));
+        let is_step = statement.is_listed || noun == Some(false);
+        // `As of 2024` and `from 3 to 5` set a scene.
+        let sets_scene = sentence.follows(mention.span.start, Cues::PREPOSITION)
+            && !statement.has(Cues::LINK | Cues::MEASURE | Cues::CONCLUDE | Cues::TOTAL)
+            && (mention.number().is_some() && noun.is_none());
+        let is_worked = mention.calculated && !statement.has(Cues::CONCLUDE | Cues::MEASURE);
+        match mention.role {
+            Role::Free | Role::Loose if is_text && statement.foreign > 0 => Rule::Topic,
+            Role::Unlikely if !statement.is_alone() => Rule::Stray,
+            _ if self.clause.in_brackets && !is_text => Rule::Mention,
+            Role::Particle => Rule::Direct,
+            Role::Predicate if statement.has(Cues::CONCLUDE) => Rule::Conclusion,
+            Role::Predicate if statement.has(Cues::REASON) => Rule::Mention,
+            Role::Predicate => Rule::Topic,
+            _ if is_step && (is_linked || mention.calculated) => Rule::Result,
+            _ if is_step || sets_scene => Rule::Mention,
+            _ if statement.foreign == 0 && !is_worked => Rule::Direct,
+            _ if statement.has(Cues::TOTAL) => Rule::Conclusion,
+            _ if statement.has(Cues::CONCLUDE) && (fits || noun.is_some()) => Rule::Conclusion,
+            _ if mention.calculated => Rule::Result,
+            _ if noun.is_some() || statement.familiar > 0 && fits => Rule::Topic,
+            _ if is_linked => Rule::Result,
+            _ => Rule::Mention,
+        }
+    }
+
+    /// Whether a number names what it counts, and that is nothing like what was asked for.
+    pub fn counts_other(&self) -> bool {
+        let (sentence, noun) = (self.sentence, self.tail.start);
+        self.mention.number().is_some_and(|_| !self.mention.calculated)
+            && !self.scene.reader.question.asked.is_empty()
+            && self.noun().is_none()
+            && sentence.is_content(noun)
+            && sentence.text(noun).ends_with('s')
+            && !sentence.is(noun, "ways combinations arrangements items times")
+    }
+
+    /// Whether a number counts what was asked for, if it says what it counts.
+    fn noun(&self) -> Option<bool> {
+        let (sentence, question) = (self.sentence, &self.scene.reader.question);
+        let number = self.mention.number()?;
+        if let Some((unit, asked)) = number.unit.zip(question.unit) {
+            return Some(unit == asked);
+        }
+        if question.unit == Some(Unit::PERCENT) && number.exact.float() > Some(100.0) {
+            return Some(false);
+        }
+        if question.asks_year && self.mention.span.len() == 1 {
+            return Some(sentence.text(self.mention.span.start).len() == 4);
+        }
+        let is_noun = |at: &usize| {
+            sentence.tokens[*at].is_word() && !sentence.has(*at, Cues::DANGLES | Cues::AUXILIARY)
+                || sentence.text(*at) == "-"
+        };
+        let nouns =
+            self.tail.clone().take(4).take_while(is_noun).filter(|&at| sentence.is_content(at));
+        let is_asked = nouns.clone().any(|at| question.asked.contains(&stem(sentence.text(at))));
+        let is_known = nouns.clone().next().is_some_and(|at| question.mentions(sentence.text(at)));
+        let asks_for_one = !question.asked.is_empty() || question.unit.is_some();
+        (is_asked || is_known && asks_for_one).then_some(is_asked)
     }
 }

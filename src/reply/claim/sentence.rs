@@ -16,17 +16,14 @@ pub fn split<'a>(tokens: &'a [Token<'a>]) -> Vec<&'a [Token<'a>]> {
     let mut start = 0;
     for (at, token) in tokens.iter().enumerate() {
         let is_break = token.class == Class::Break;
-        let is_full =
-            at - start >= MOST_TOKENS && !token.has(style::BOXED) || at - start >= 4 * MOST_TOKENS;
-        if is_break && !is_full && leads_on(&tokens[start..at], tokens.at(at + 1)) {
-            continue;
-        }
-        if is_break || is_full || token.class == Class::Symbol && ends_sentence(tokens, at) {
-            let first = tokens[start..=at].iter().position(|token| token.class != Class::Break);
-            let sentence = &tokens[start + first.unwrap_or(0)..at + usize::from(!is_break)];
-            if first.is_some() {
-                sentences.push(sentence);
-            }
+        let is_full = at - start >= MOST_TOKENS * if token.has(style::BOXED) { 4 } else { 1 };
+        if is_break && start == at {
+            start += 1;
+        } else if is_full
+            || is_break && !leads_on(&tokens[start..at], tokens.at(at + 1))
+            || token.class == Class::Symbol && ends_sentence(tokens, at)
+        {
+            sentences.push(&tokens[start..at + usize::from(!is_break)]);
             start = at + 1;
         }
     }
@@ -42,43 +39,32 @@ fn leads_on(sentence: &[Token], next: &Token) -> bool {
     worded.next().is_some_and(|last| match last.text {
         "is" | "are" | "=" | "answer" | "or" => true,
         ":" => !next.has(style::ITEM) || worded.any(|token| token.text == "answer"),
-        "result" | "output" => sentence.len() <= 4,
         _ => next.text == "=",
     })
 }
 
 fn ends_sentence(tokens: &[Token], at: usize) -> bool {
     let (before, token, after) = (tokens.before(at, 1), &tokens[at], tokens.at(at + 1));
-    if !matches!(token.text, "." | "?" | "!") || token.has(style::BOXED) && after.has(style::BOXED)
-    {
+    if !matches!(token.text, "." | "?" | "!") || token.is_formula() && after.has(style::BOXED) {
         return false;
     }
-    let is_short = before.is_word() && before.text.len() == 1 && !before.is_formula();
     let earlier = tokens.before(at, 2);
     match token.text {
         "!" => !is_factorial(tokens, at),
         "?" => after.text != ")",
         _ if after.class == Class::Break => true,
-        _ if after.is_attached() => {
-            after.text.len() > 2 && after.is_word() || !after.text.is_ascii()
-        }
+        _ if after.is_attached() => after.text.len() > 2 && after.is_word(),
         // An initial, an abbreviation, or the letter of an option.
-        _ if is_short => {
-            let is_initial = before.has(style::CAPITAL) && earlier.has(style::CAPITAL);
-            let is_dotted = earlier.text == "." && before.is_attached();
-            let names = before.has(style::CAPITAL) && tokens.at(at + 2).text.len() <= 1;
-            let is_genus = before.has(style::CAPITAL)
-                && after.is_word()
-                && !after.has(style::CAPITAL)
-                && cue::tag(&tokens[at + 1..=at + 1]) == [0];
-            !(is_initial
-                || is_genus
-                || names
-                || before.has(style::OPENS_LINE)
-                || is_dotted && !after.has(style::CAPITAL)
-                || before.text == "p" && after.is_numeral())
+        _ if before.is_word() && before.text.len() == 1 && !before.is_formula() => {
+            let is_capital = before.has(style::CAPITAL);
+            let is_lower = after.is_word() && !after.has(style::CAPITAL);
+            let is_initial = earlier.has(style::CAPITAL)
+                && !among(earlier.text, "option choice is")
+                || tokens.at(at + 2).text == "."
+                || earlier.text == ".";
+            !(is_lower || before.has(style::OPENS_LINE) || is_capital && is_initial)
         }
-        _ => !among(before.text, "mr mrs dr st mt vs approx al pp jr"),
+        _ => !among(before.text, "mr mrs dr st mt vs approx al jr rs"),
     }
 }
 
@@ -97,30 +83,61 @@ pub struct Clause {
 }
 
 impl<'a> Sentence<'a> {
+    pub fn len(&self) -> usize {
+        self.tokens.len()
+    }
+
     pub fn text(&self, at: usize) -> &'a str {
         self.tokens.at(at).text
     }
 
+    pub fn all(&self) -> Range<usize> {
+        0..self.len()
+    }
+
+    /// The text of the token before `at`.
+    pub fn before(&self, at: usize) -> &'a str {
+        self.tokens.before(at, 1).text
+    }
+
+    /// Whether the token is one of these words.
+    pub fn is(&self, at: usize, words: &str) -> bool {
+        among(self.text(at), words)
+    }
+
+    /// Whether the token before `at` has one of these cues.
+    pub fn follows(&self, at: usize, cues: Cues) -> bool {
+        self.has(at.wrapping_sub(1), cues)
+    }
+
+    /// Whether any token is one of these words.
+    pub fn holds(&self, mut span: Range<usize>, words: &str) -> bool {
+        span.any(|at| self.is(at, words))
+    }
+
     pub fn cues_at(&self, at: usize) -> Cues {
-        self.cues.get(at).copied().unwrap_or(0)
+        self.cues.get(at).copied().unwrap_or_default()
     }
 
     pub fn has(&self, at: usize, cues: Cues) -> bool {
-        self.cues_at(at) & cues != 0
+        self.cues_at(at).intersects(cues)
+    }
+
+    pub fn any(&self, mut span: Range<usize>, cues: Cues) -> bool {
+        span.any(|at| self.has(at, cues))
     }
 
     pub fn cues_in(&self, span: Range<usize>) -> Cues {
-        span.fold(0, |all, at| all | self.cues_at(at))
+        span.map(|at| self.cues_at(at)).collect()
     }
 
     /// Whether the token is a word of subject matter.
     pub fn is_content(&self, at: usize) -> bool {
-        self.tokens.at(at).is_word()
-            && self.cues_at(at) & !(cue::NAMING | cue::CITE | cue::TYPICAL) == 0
+        self.tokens.at(at).is_word() && (self.cues_at(at) - Cues::NAMING).is_empty()
     }
 
     pub fn is_question(&self) -> bool {
-        self.tokens.last().is_some_and(|last| last.text == "?")
+        self.before(self.len()) == "?"
     }
 
     pub fn part(&self, span: Range<usize>) -> Self {
@@ -132,7 +149,12 @@ impl<'a> Sentence<'a> {
         let mut clauses = Vec::new();
         let mut mentions = mentions.iter().peekable();
         let (mut start, mut at, mut depth, mut has_mention) = (0, 0, 0usize, false);
-        while at < self.tokens.len() {
+        let clause = |span: Range<usize>, depth| Clause {
+            cues: self.cues_in(span.clone()),
+            span,
+            in_brackets: depth > 0,
+        };
+        while at < self.len() {
             if let Some(mention) = mentions.next_if(|mention| mention.span.start <= at) {
                 (at, has_mention) = (mention.span.end.max(at), true);
                 continue;
@@ -143,16 +165,12 @@ impl<'a> Sentence<'a> {
                 // A label stays with its value, as in `Rows: 9`.
                 ":" | "|" | "—" | "–" => has_mention,
                 "-" => has_mention && !token.is_attached() && self.tokens.at(at + 1).is_word(),
-                _ => self.has(at, cue::JOINT),
+                _ => self.has(at, Cues::JOINT),
             };
             let is_only_joints = at - start <= 2
-                && (start..at).all(|at| self.has(at, cue::JOINT) || self.text(at) == ",");
+                && (start..at).all(|at| self.has(at, Cues::JOINT) || self.text(at) == ",");
             if opens && at > start && (!is_only_joints || matches!(token.text, "(" | ")")) {
-                clauses.push(Clause {
-                    span: start..at,
-                    cues: self.cues_in(start..at),
-                    in_brackets: depth > 0,
-                });
+                clauses.push(clause(start..at, depth));
                 (start, has_mention) = (at, false);
             }
             match token.text {
@@ -162,21 +180,44 @@ impl<'a> Sentence<'a> {
             }
             at += 1;
         }
-        clauses.push(Clause {
-            span: start..at,
-            cues: self.cues_in(start..at),
-            in_brackets: depth > 0,
-        });
+        clauses.push(clause(start..at, depth));
         clauses
     }
 
     /// Where the speaker breaks off to think again, after the first token.
     pub fn turns(&self) -> impl Iterator<Item = usize> {
-        (1..self.tokens.len()).filter(|&at| {
-            let turn = cue::DOUBT | cue::RETRACT;
+        (1..self.len()).filter(|&at| {
+            let turn = Cues::DOUBT | Cues::RETRACT;
             let opens = self.tokens[at - 1].class == Class::Symbol && self.text(at - 1) != ":"
-                || self.has(at - 1, cue::JOINT);
-            self.has(at, turn) && !self.has(at - 1, turn) && (opens || self.has(at, cue::RETRACT))
+                || self.has(at - 1, Cues::JOINT);
+            self.has(at, turn) && !self.has(at - 1, turn) && (opens || self.has(at, Cues::RETRACT))
         })
     }
+}
+
+/// Whether the last sentence stops in its middle.
+pub fn breaks_off(sentences: &[&[Token]]) -> bool {
+    let Some((tokens, earlier)) = sentences.split_last() else { return false };
+    let punctuates =
+        earlier.iter().filter(|it| it.before(it.len(), 1).text == ".").nth(2).is_some();
+    let Some(end) = tokens.iter().rposition(|token| token.class != Class::Break) else {
+        return false;
+    };
+    let last = &tokens[end];
+    if last.has(style::BOXED | style::BOLD) && last.text != ":" {
+        return false;
+    }
+    let is_sign = among(last.text, "+ -") && last.is_attached();
+    let dangles = cue::tag(&tokens[end..=end])[0].contains(Cues::DANGLES)
+        && last.text.len() > 1
+        && !among(tokens.before(end, 1).text, "it there they");
+    // A reply that closes its sentences would not leave the last one open on a word.
+    let is_open = punctuates
+        && last.is_word()
+        && !last.has(style::CAPITAL | style::ITEM)
+        && !(1..=3).any(|back| tokens.before(end, back).is_numeral());
+    end > 0
+        && (dangles
+            || is_open && end > 6
+            || among(last.text, ", : = + - * ( [ { ^ ; \\") && !is_sign)
 }

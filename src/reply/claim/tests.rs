@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::{Key, Kind, Rules};
-use crate::base::Tolerance;
+use super::{Claim, Key, Kind, Rules};
+use crate::base::{Basis, Tolerance};
 
 const QUESTION: &str = "How many marbles are in the jar?";
 
@@ -97,6 +97,12 @@ fn a_pattern_replaces_the_rules() {
     let key = Key::new(QUESTION, "1000", &rules).unwrap();
     assert!(passes(&key, "GOT 3 GOT 1,000 The answer is 5."));
     assert!(!passes(&key, "<think>GOT 1000</think>The answer is 1000."));
+    let rules = Rules { pattern: regex::Regex::new("GOT (.*)").ok(), ..Rules::default() };
+    let key = Key::new(QUESTION, "7", &rules).unwrap();
+    assert!(passes(&key, "GOT 7 marbles."));
+    for reply in ["GOT 6, or rather 7", "GOT the answer is 7", "GOT 7 at most"] {
+        assert!(!passes(&key, reply), "{reply}");
+    }
 }
 
 #[test]
@@ -124,7 +130,7 @@ fn an_expected_value_of_the_wrong_kind_is_refused() {
         (Kind::Text, ""),
     ] {
         let refusal = Key::new(QUESTION, expected, &Rules { kind: Some(kind), ..Rules::default() });
-        assert!(refusal.unwrap_err().contains(kind.description()), "{expected}");
+        assert!(refusal.unwrap_err().cause.contains(kind.description()), "{expected}");
     }
 }
 
@@ -190,9 +196,14 @@ proptest! {
     }
 
     #[test]
-    fn the_expected_value_has_no_say_in_the_reading(reply in soup(), expected in 0..50u8) {
-        let read = |expected: &str| key(None, expected).read(&reply, false).map(|claim| claim.stated);
-        prop_assert_eq!(read(&expected.to_string()), read("49"));
+    fn no_reply_earns_a_reward_for_two_texts(before in soup(), between in soup(), after in soup()) {
+        let reply = format!("{before} Answer: Lyon {between} Nice {after}");
+        let is_rewarded = |expected: &str| {
+            let key = key(None, expected);
+            let is_sure = |claim: &Claim| claim.reading.basis != Some(Basis::Inferred);
+            key.read(&reply, false).is_ok_and(|claim| key.accepts(&claim) && is_sure(&claim))
+        };
+        prop_assert!(!(is_rewarded("Lyon") && is_rewarded("Nice")), "{}", reply);
     }
 
     #[test]

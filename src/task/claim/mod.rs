@@ -41,7 +41,7 @@ impl ClaimTask {
     fn work_out(&self) -> Result<Right, Fault> {
         let question = self.asked.question();
         let expected = &self.asked.expected()?;
-        let key = Key::new(&question.text, expected, &question.rules).map_err(Fault::new)?;
+        let key = Key::new(&question.text, expected, &question.rules)?;
         let right = Right { expected: expected.to_owned(), key };
         self.asked.agrees(expected, |stored| right.passes(stored)).map(|()| right)
     }
@@ -52,7 +52,7 @@ impl ClaimTask {
         let (question, usual) = (self.asked.question(), &self.right()?.expected);
         let offered = question.rules.as_offered(&question.text, usual, &choices.texts)?;
         let Some((expected, rules)) = offered else { return Ok(None) };
-        let key = Key::new(&question.text, &expected, &rules).map_err(Fault::new)?;
+        let key = Key::new(&question.text, &expected, &rules)?;
         Ok(Some(Right { expected, key }))
     }
 

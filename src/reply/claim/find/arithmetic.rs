@@ -1,10 +1,10 @@
-//! Arithmetic that runs through words: `half of 48`, `2 hours 30 minutes`, `3 eggs + 4 eggs = 7`.
+//! Arithmetic that runs through words: `2 hours 30 minutes`, `3 eggs + 4 eggs = 7`.
+
+use std::ops::Range;
 
 use super::{Mention, Role, Scene};
-use crate::reply::claim::cue;
 use crate::reply::claim::sentence::Sentence;
-use crate::reply::value::token::{Peek, among, style};
-use crate::reply::value::unit::Unit;
+use crate::reply::value::token::Peek;
 use crate::reply::value::{Exact, Parser, Value};
 
 impl Scene<'_> {
@@ -12,7 +12,7 @@ impl Scene<'_> {
     pub(super) fn add_smaller_unit(&self, sentence: Sentence, mention: &mut Mention) -> Option<()> {
         let Some(Value::Number(large)) = &mut mention.value else { return None };
         let (unit, ratio) = large.unit?.subdivision()?;
-        let mut parser = Parser::new(sentence.tokens, self.text, self.work, false);
+        let mut parser = Parser::new(sentence.tokens, self.text, &self.work, false);
         parser.at = mention.span.end + usize::from(sentence.text(mention.span.end) == "and");
         let small = parser.quantity(None).ok().filter(|small| small.unit == Some(unit))?;
         let ratio = Exact::whole(ratio);
@@ -27,98 +27,50 @@ impl Scene<'_> {
         Some(())
     }
 
-    /// Works out `half of 48`, `twice 12` and `7 squared`.
-    pub(super) fn apply_words(&self, sentence: Sentence, mention: &mut Mention) -> Option<()> {
-        let (question, work) = (&self.reader.question, self.work);
-        let Some(Value::Number(number)) = &mut mention.value else { return None };
-        let (start, end) = (mention.span.start, mention.span.end);
-        let before = |steps: usize| sentence.tokens.before(start, steps).text;
-        let is_closed =
-            |at: usize| !sentence.tokens.at(at).is_word() || sentence.has(at, cue::LINK);
-        if question.asks_share
-            || question.unit == Some(Unit::PERCENT)
-            || !matches!(mention.role, Role::Free | Role::Restated)
-        {
-            return None;
-        }
-        number.exact = match (before(2), before(1), sentence.text(end)) {
-            ("half", "of", _) if is_closed(end) => work.divide(&number.exact, &Exact::whole(2)),
-            (_, "twice" | "double", _) if is_closed(end) => {
-                work.multiply(&number.exact, &Exact::whole(2))
-            }
-            (_, _, "squared") if number.unit.is_none() && is_closed(end + 1) => {
-                work.multiply(&number.exact, &number.exact)
-            }
-            _ => return None,
-        }
-        .ok()?;
-        (mention.role, mention.calculated) = (Role::Free, true);
-        Some(())
-    }
-
     /// Marks the terms of `3 eggs + 4 eggs = 7` as operands, and its result as calculated.
     pub(super) fn mark_calculations(&self, sentence: Sentence, mentions: &mut [Mention]) {
-        let is_operator =
-            |at: usize| among(sentence.text(at), "+ * ÷ / x plus minus times divided multiplied ^");
-        let mut has_work = false;
+        let asks_rounding = self.reader.question.asks_rounding;
+        let is_operator = |at: usize| {
+            sentence.is(at, "+ * ÷ / x plus minus times divided multiplied ^")
+                || sentence.text(at) == "-" && !sentence.tokens.at(at).is_attached()
+        };
+        let is_noun = |at: &usize| {
+            sentence.is_content(*at) && !is_operator(*at)
+                || sentence.is(*at, ") per")
+                || sentence.text(*at) == "/" && sentence.is_content(at + 1)
+        };
         for index in 0..mentions.len() {
             let (mention, next) = (&mentions[index], mentions.get(index + 1));
-            let (start, end) = (mention.span.start, mention.span.end);
-            let is_noun = |at: &usize| {
-                sentence.is_content(*at) && !is_operator(*at)
-                    || sentence.text(*at) == ")"
-                    || sentence.text(*at) == "/" && sentence.is_content(at + 1)
-                    || sentence.text(*at) == "per"
-            };
+            let Range { start, end } = mention.span;
+            let last = mentions[..index].last().filter(|last| last.span.end + 8 >= start);
             let sign = (end..end + 7).find(|at| !is_noun(at)).unwrap_or(end);
-            let leads = next.is_some_and(|next| next.span.start <= sign + 2)
-                || is_operator(sign)
-                    && sentence.text(sign + 1) == "the"
-                    && sentence.tokens.at(sign + 2).is_numeral();
-            let is_term = |at: usize| {
-                is_operator(at) || sentence.text(at) == "-" && !sentence.tokens.at(at).is_attached()
-            };
+            let leads = next.is_some_and(|next| next.span.start <= sign + 2);
             let is_continued = match sentence.text(sign) {
                 // In `49 = 27 rows + 22 diagonals` the value comes first.
                 "=" => {
-                    let breaks_down = next
-                        .is_some_and(|next| (next.span.end..next.span.end + 3).any(is_operator));
-                    let is_rounded = next.is_some_and(|next| next.rounds(mention))
-                        && !self.reader.question.asks_rounding;
+                    let breaks_down =
+                        next.is_some_and(|it| (it.span.end..it.span.end + 3).any(is_operator));
+                    let is_rounded =
+                        next.is_some_and(|next| next.rounds(mention)) && !asks_rounding;
                     (mention.calculated || !breaks_down)
                         && !is_rounded
-                        && (leads
-                            || sentence.tokens.at(sign + 1).has(style::BOXED)
-                            || sign + 1 >= sentence.tokens.len())
+                        && (leads || sign + 1 >= sentence.len())
                 }
-                "→" => next.is_some_and(|next| next.span.start == sign + 1) && sign == end,
-                "≈" => leads && self.reader.question.asks_rounding,
-                _ => is_term(sign) && leads,
+                "→" => leads && sign == end,
+                "≈" => leads && asks_rounding,
+                _ => is_operator(sign) && leads,
             };
-            let before = start.wrapping_sub(1);
-            let follows = index > 0 && mentions[index - 1].span.end + 8 >= start;
-            let is_rounding = follows
-                && among(sentence.text(before), "= ≈")
-                && mentions[index - 1].role == Role::Free
-                && (sentence.text(before) == "≈" || mention.rounds(&mentions[index - 1]));
-            let is_operand = is_continued
-                || is_rounding
-                || follows && is_term(before) && mentions[index - 1].role == Role::Operand;
-            let last_number = mentions[..index]
-                .last()
-                .filter(|last| {
-                    last.number().is_some_and(|number| number.exact.rational().is_some())
-                })
-                .map(|last| last.span.end);
-            let mention = &mut mentions[index];
-            if is_operand && mention.role != Role::Variant {
-                let is_numeric =
-                    mention.number().is_some_and(|number| !number.exact.has_unknowns());
-                has_work |= mention.calculated || is_term(sign) || is_numeric && end > start + 2;
-                mention.role = Role::Operand;
-            } else if sentence.text(before) == "=" {
-                mention.calculated |= std::mem::take(&mut has_work)
-                    || last_number.is_some_and(|end| start <= end + 8);
+            let continues = last.is_some_and(|last| match (sentence.before(start), last.role) {
+                ("≈", Role::Free) => true,
+                ("=", Role::Free) => mention.rounds(last),
+                (_, role) => role == Role::Operand && is_operator(start - 1),
+            });
+            let is_result = sentence.before(start) == "="
+                && last.and_then(Mention::number).is_some_and(|last| !last.exact.has_unknowns());
+            if is_continued || continues {
+                mentions[index].role = Role::Operand;
+            } else {
+                mentions[index].calculated |= is_result;
             }
         }
     }

@@ -1,18 +1,34 @@
-//! Finds the options of a multiple choice, by their letters or by their text.
+//! Finds the options of a multiple choice, by their letters, their text or their value.
 
+use super::boolean::Proposition;
 use super::{Mention, Role, Scene};
-use crate::reply::claim::cue;
+use crate::reply::claim::cue::Cues;
+use crate::reply::claim::expected::{self, with_tokens};
+use crate::reply::claim::question::request;
 use crate::reply::claim::sentence::Sentence;
 use crate::reply::value::numeral::Commas;
 use crate::reply::value::token::{Class, Peek, Token, among, style};
-use crate::reply::value::{Value, scan};
+use crate::reply::value::{Brackets, Value};
 
-/// The tokens of each option's text.
 #[derive(Debug, Default)]
-pub struct Options(Vec<Vec<String>>);
+pub struct Options {
+    listed: Vec<Choice>,
+    /// They are the sides of an either-or question, and have no letters.
+    pub are_sides: bool,
+    /// More than one of them is right.
+    pub several: bool,
+    /// Where they are yes and no: what they answer, and which is yes.
+    verdict: Option<(Proposition, u8)>,
+}
 
-/// Without a list of options, the letters A to J are taken for them.
-const USUAL: usize = 10;
+#[derive(Debug)]
+struct Choice {
+    words: Vec<String>,
+    value: Option<Value>,
+}
+
+/// Without a list of options, the letters A to K are taken for them.
+const USUAL: usize = 11;
 
 fn letter(token: &Token) -> Option<u8> {
     match token.text.as_bytes() {
@@ -21,147 +37,358 @@ fn letter(token: &Token) -> Option<u8> {
     }
 }
 
-fn words(tokens: &[Token]) -> Vec<String> {
-    let is_mark = |token: &Token| token.class == Class::Break || among(token.text, ". , ; ? ( or");
-    let end = tokens.iter().rposition(|token| !is_mark(token)).map_or(0, |at| at + 1);
-    let start = usize::from(end > 1 && among(tokens[0].text, "the a an"));
-    tokens[start..end].iter().map(|token| token.text.into()).collect()
+/// What an option's text is the same without.
+fn is_noise(token: &Token) -> bool {
+    token.class == Class::Break || among(token.text, ". , ; ? { } $ & \\\\")
 }
 
-fn words_of(text: &str) -> Vec<String> {
-    words(&scan(text, &text.to_ascii_lowercase(), Commas::Group).tokens)
+impl Choice {
+    fn new(tokens: &[Token], source: &str) -> Self {
+        let is_edge =
+            |token: &Token| is_noise(token) && token.text != "}" || among(token.text, "( or");
+        let end = tokens.iter().rposition(|token| !is_edge(token)).map_or(0, |at| at + 1);
+        let start = tokens[..end].iter().take_while(|token| is_noise(token)).count();
+        let article =
+            end > start + 1 && among(tokens[start].text, "the a an") && tokens[start + 1].is_word();
+        let tokens = &tokens[start + usize::from(article)..end];
+        let written = tokens.first().zip(tokens.last()).map(|(a, b)| &source[a.start..b.end]);
+        Self {
+            words: tokens
+                .iter()
+                .filter(|token| !is_noise(token))
+                .map(|token| token.text.into())
+                .collect(),
+            value: written
+                .filter(|text| text.contains(|c: char| c.is_numeric() || c == '\\'))
+                .and_then(expected::mathematics),
+        }
+    }
+
+    fn of(text: &str) -> Self {
+        let text = &text.replace('~', " ");
+        with_tokens(text, Commas::Group, |tokens| Self::new(tokens, text))
+    }
+
+    /// Where its text ends, if it starts at `start`.
+    fn end(&self, tokens: &[Token], start: usize) -> Option<usize> {
+        let mut end = start;
+        for word in &self.words {
+            end += (end..end + 4)
+                .take_while(|&at| at > start && at < tokens.len() && is_noise(&tokens[at]))
+                .count();
+            end = (tokens.at(end).text == word).then_some(end + 1)?;
+        }
+        end += (end..tokens.len()).take_while(|&at| tokens[at].text == "}").count();
+        let is_joined =
+            |sign: &Token, next: &Token| among(sign.text, "- / ^ * + =") && next.is_attached();
+        let is_part = is_joined(tokens.at(end), tokens.at(end))
+            || is_joined(tokens.before(start, 1), tokens.at(start))
+                && tokens[start - 1].text != "=";
+        (end > start && !is_part).then_some(end)
+    }
 }
 
 impl Options {
     /// The given choices, or else those that the question lists as `A. …` or `(a) …`.
     pub fn new(question: &str, choices: &[String]) -> Self {
-        if !choices.is_empty() {
-            return Self(choices.iter().take(26).map(|choice| words_of(choice)).collect());
-        }
-        let lower = question.to_ascii_lowercase();
-        let tokens = scan(question, &lower, Commas::Group).tokens;
-        let mut starts = Vec::new();
-        for (at, token) in tokens.iter().enumerate() {
-            let is_set_off = !token.is_attached() || tokens.before(at, 1).text == "(";
-            match letter(token).filter(|_| is_set_off && among(tokens.at(at + 1).text, ") . :")) {
-                Some(0) if starts.len() < 2 => starts = vec![at],
-                Some(index) if usize::from(index) == starts.len() => starts.push(at),
-                _ => {}
+        let listed: Vec<_> = match choices {
+            [] => {
+                let question = &question.replace('~', " ");
+                with_tokens(question, Commas::Group, |tokens| lettered(tokens, question))
             }
-        }
-        let text = |(index, start): (usize, &usize)| {
-            let option = &tokens
-                [start + 2..starts.get(index + 1).copied().unwrap_or(tokens.len()).max(start + 2)];
-            words(option.split(|token| token.class == Class::Break).next().unwrap_or(option))
+            _ => choices.iter().take(26).map(|choice| Choice::of(choice)).collect(),
         };
-        Self(if starts.len() < 2 {
-            Vec::new()
-        } else {
-            starts.iter().enumerate().map(text).collect()
+        let says = |words| {
+            listed.iter().position(|it| matches!(&it.words[..], [only] if among(only, words)))
+        };
+        let yes = says("yes true").filter(|_| listed.len() == 2 && says("no false").is_some());
+        let verdict = yes.map(|yes| (Proposition::new(question), yes as u8));
+        Self { listed, verdict, ..Self::default() }
+    }
+
+    /// The sides of `Is it valid or invalid?`, if `answer` is one of them.
+    pub fn sides(question: &str, answer: &str) -> Option<Self> {
+        let answer = Choice::of(answer);
+        with_tokens(question, Commas::Group, |tokens| {
+            let tokens = &tokens[request(tokens)];
+            let or = tokens.iter().rposition(|token| token.text == "or")?;
+            let length = answer.words.len();
+            let after = or + 1 + usize::from(among(tokens.at(or + 1).text, "a an the"));
+            let mut sides = vec![tokens.get(after..after + length)?];
+            let mut end = or - usize::from(tokens.before(or, 1).text == ",");
+            while let Some(start) = end.checked_sub(length).filter(|_| length > 0) {
+                sides.push(&tokens[start..end]);
+                // A comma further back leads to a third side only if it follows no clause.
+                let is_item = among(tokens.before(start, length + 2).text, ", :");
+                end = if tokens.before(start, 1).text == "," && is_item { start - 1 } else { 0 };
+            }
+            let listed: Vec<_> = sides.iter().map(|side| Choice::new(side, question)).collect();
+            let is_side = listed.iter().filter(|side| side.words == answer.words).count() == 1;
+            is_side.then(|| Self { listed, are_sides: true, ..Self::default() })
         })
     }
 
     pub fn are_listed(&self) -> bool {
-        !self.0.is_empty()
+        !self.listed.is_empty()
     }
 
-    /// The option that an expected value names, by its letter or by its text.
-    pub fn named(&self, expected: &str) -> Option<u8> {
-        let words = words_of(expected);
-        let bare: Vec<_> = words.iter().filter(|word| !among(word, "( )")).collect();
-        let by_letter = match bare[..] {
-            [only] if only.len() == 1 => {
-                only.bytes().next()?.checked_sub(b'a').filter(|&index| self.holds(index))
+    pub fn are_symbolic(&self) -> bool {
+        let mut values = self.listed.iter().filter_map(|choice| choice.value.as_ref());
+        values.any(|value| value.number().is_none_or(|number| number.exact.has_unknowns()))
+    }
+
+    pub fn text(&self, index: u8) -> String {
+        self.listed.get(usize::from(index)).map(|it| it.words.join(" ")).unwrap_or_default()
+    }
+
+    /// Whether the word and the one after it are from an option's text.
+    pub fn hold(&self, tokens: &[Token], at: usize) -> bool {
+        let is_here =
+            |pair: &[String]| pair[0] == tokens[at].text && pair[1] == tokens.at(at + 1).text;
+        self.listed.iter().any(|choice| choice.words.windows(2).any(is_here))
+    }
+
+    /// The options that an expected value names: by a letter, by their text, or by several letters.
+    pub fn named(&self, expected: &str) -> Option<Value> {
+        let words = Choice::of(expected).words;
+        let by_text = self.listed.iter().position(|choice| choice.words == words);
+        with_tokens(expected, Commas::Group, |tokens| {
+            let marked = tokens.iter().filter(|token| !among(token.text, "( ) [ ] { } , ; and"));
+            let letters: String = marked.map(|token| token.text).collect();
+            let mut indices = self.letters(&letters);
+            let is_upper = !expected.replace("and", "").contains(char::is_lowercase);
+            match indices.len() {
+                1 => indices.pop(),
+                _ if by_text.is_some() => by_text.map(|index| Value::Choice(index as u8)),
+                2.. if is_upper && self.are_listed() => Some(Value::Many(Brackets::Set, indices)),
+                _ => None,
             }
-            _ => None,
+        })
+    }
+
+    /// The options of `acd`; none unless every letter is that of another one.
+    fn letters(&self, word: &str) -> Vec<Value> {
+        let is_option = |(at, byte): (usize, u8)| {
+            self.holds(byte.wrapping_sub(b'a')) && !word.as_bytes()[..at].contains(&byte)
         };
-        by_letter.or_else(|| u8::try_from(self.0.iter().position(|option| *option == words)?).ok())
+        let letters = word.bytes().filter(|_| word.bytes().enumerate().all(is_option));
+        letters.map(|byte| Value::Choice(byte - b'a')).collect()
     }
 
     fn holds(&self, index: u8) -> bool {
-        usize::from(index) < if self.are_listed() { self.0.len() } else { USUAL }
+        !self.are_sides
+            && usize::from(index) < if self.are_listed() { self.listed.len() } else { USUAL }
     }
 
     /// The longest option whose text starts at `at`, and where it ends.
-    fn text_at(&self, tokens: &[Token], at: usize) -> Option<(u8, usize)> {
-        let starts_here = |words: &[String]| {
-            let (before, after) = (tokens.before(at, 1), tokens.at(at + words.len()));
-            let is_part = |sign: &Token| among(sign.text, "- / ^ * + =") && sign.is_attached();
-            let is_signed = before.text == "-" && tokens.at(at).is_attached();
-            !words.is_empty()
-                && words.iter().zip(at..).all(|(word, at)| word == tokens.at(at).text)
-                && !is_part(after)
-                && !is_signed
-                && before.text != "/"
-        };
-        let found = self.0.iter().zip(0..).filter(|(words, _)| starts_here(words));
-        found.map(|(words, index)| (index, at + words.len())).max_by_key(|&(_, end)| end)
-    }
-
-    pub(super) fn find(
-        &self,
-        scene: &Scene,
-        sentence: Sentence,
-        at: usize,
-    ) -> (Option<Mention>, usize) {
-        let tokens = sentence.tokens;
-        let bracketed = sentence.text(at) == "(" && sentence.text(at + 2) == ")";
-        let place = at + usize::from(bracketed);
-        let index = letter(tokens.at(place)).filter(|&index| self.holds(index));
-        let Some(index) = index.filter(|_| bracketed || is_option(scene, sentence, at)) else {
-            let found = self.text_at(tokens, at);
-            let mention =
-                found.map(|(index, end)| Mention::new(Value::Choice(index), at..end, Role::Free));
-            return (mention, found.map_or(at, |(_, end)| end));
-        };
-        let end = place + 1 + usize::from(sentence.text(place + 1) == ")");
-        let gap = usize::from(among(sentence.text(end), ". : - – — ("));
-        let gap = gap + usize::from(among(sentence.text(end + gap), "the a an"));
-        let (role, end) = match self.text_at(tokens, end + gap) {
-            Some((other, end)) if other == index => {
-                (Role::Free, end + usize::from(sentence.text(end) == ")"))
-            }
-            Some((_, end)) if !tokens.at(end).is_word() => (Role::Torn, end),
-            _ => (Role::Free, end),
-        };
-        (Some(Mention::new(Value::Choice(index), at..end, role)), end)
+    fn text_at(&self, tokens: &[Token], at: usize, first: u8) -> Option<(u8, usize)> {
+        let found = self
+            .listed
+            .iter()
+            .zip(0..)
+            .filter_map(|(it, index)| Some((index, it.end(tokens, at)?)));
+        found.max_by_key(|&(index, end)| (end, index == first))
     }
 }
 
-/// Tells the letter of an option from the words `A` and `I`, and from a variable.
-fn is_option(scene: &Scene, sentence: Sentence, at: usize) -> bool {
-    let (before, token, after) =
-        (sentence.tokens.before(at, 1), &sentence.tokens[at], sentence.tokens.at(at + 1));
-    let is_glued = token.is_attached()
-        && !token.has(style::OPENS_BOX)
-        && (before.is_numeral() || among(before.text, ". ° _ -"))
-        || after.is_attached()
-            && (after.is_numeral()
-                || among(after.text, "- + _ ^ (")
-                || after.text == "." && sentence.tokens.at(at + 2).is_attached())
-        || after.text == "=";
-    let is_announced = among(before.text, "option choice answer letter");
-    let is_last = !after.is_word() && !after.is_numeral();
-    let is_term = before.is_word()
-        && sentence.is_content(at.wrapping_sub(1))
-        && scene.reader.question.quotes(&sentence.tokens[at - 1..=at]);
-    let stands_alone = match token.text {
-        _ if !token.has(style::CAPITAL) => {
-            is_last
-                && (at == 0
-                    || is_announced
-                    || among(before.text, ": is")
-                    || token.has(style::BOXED))
+/// The longest run of `A)`, `B)`, … in a question, and the last such.
+fn lettered(tokens: &[Token], question: &str) -> Vec<Choice> {
+    let mut runs: Vec<Vec<usize>> = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let is_set_off = !token.is_attached()
+            || !tokens.before(at, 1).is_numeral() && tokens.before(at, 1).text != ".";
+        let Some(index) =
+            letter(token).filter(|_| is_set_off && among(tokens.at(at + 1).text, ") . : ．"))
+        else {
+            continue;
+        };
+        if index == 0 && runs.len() < 100 {
+            runs.push(Vec::new());
         }
-        "a" => {
-            is_last
-                || is_announced
-                || at > 0 && before.is_word()
-                || sentence.has(at + 1, cue::AUXILIARY | cue::JOINT)
-                || after.text == "or"
-        }
-        "i" => is_last || is_announced,
-        _ => true,
+        let fits = |run: &&mut Vec<usize>| {
+            run.len() == usize::from(index)
+                && run.first().is_none_or(|&first| {
+                    tokens[first + 1].text == tokens[at + 1].text
+                        && tokens[first].has(style::CAPITAL) == token.has(style::CAPITAL)
+                })
+        };
+        runs.iter_mut().filter(fits).for_each(|run| run.push(at));
+    }
+    let best = runs.iter().max_by_key(|run| (run.len(), tokens[run[0]].has(style::OPENS_LINE)));
+    let starts = best.filter(|run| run.len() > 1).map_or(&[][..], Vec::as_slice);
+    let option = |(index, start): (usize, &usize)| {
+        let rest = &tokens
+            [start + 2..starts.get(index + 1).map_or(tokens.len(), |next| (*next).max(start + 2))];
+        let is_end = |at: &usize| {
+            rest[*at].class == Class::Break
+                || rest[*at].text == "\\end" && among(rest.at(at + 2).text, "align tabular")
+        };
+        Choice::new(&rest[..(1..rest.len()).find(is_end).unwrap_or(rest.len())], question)
     };
-    stands_alone && !is_glued && !is_term
+    starts.iter().enumerate().map(option).collect()
+}
+
+impl Scene<'_> {
+    pub(super) fn options(
+        &self,
+        sentence: Sentence,
+        from: usize,
+        options: &Options,
+    ) -> Vec<Mention> {
+        let has_values = options.listed.iter().filter(|it| it.value.is_some()).count() * 2
+            > options.listed.len();
+        let mut mentions = self.each(sentence, from, |sentence, at| {
+            let found = self.letter(sentence, at, from, options).or_else(|| {
+                let text =
+                    options.text_at(sentence.tokens, at, 0).filter(|_| options.verdict.is_none());
+                let number = has_values.then(|| self.number(sentence, at).0).flatten();
+                let Some((index, end)) =
+                    text.filter(|(_, end)| number.as_ref().is_none_or(|it| it.span.end <= *end))
+                else {
+                    return number;
+                };
+                let is_compared = sentence.before(at) == "than";
+                let role = number
+                    .map_or(if is_compared { Role::Operand } else { Role::Free }, |number| {
+                        number.role
+                    });
+                Some(Mention::new(Value::Choice(index), at..end, role))
+            });
+            let next = found.as_ref().map_or(at, |found| found.span.end);
+            (found, next)
+        });
+        if let Some((proposition, yes)) = &options.verdict {
+            let mut verdicts = proposition.find(sentence, from);
+            verdicts.retain(|verdict| {
+                let next = mentions.partition_point(|letter| letter.span.end <= verdict.span.start);
+                mentions.get(next).is_none_or(|letter| letter.span.start >= verdict.span.end)
+            });
+            for verdict in &mut verdicts {
+                let is_yes = matches!(verdict.value, Some(Value::Boolean(true)));
+                verdict.value = Some(Value::Choice(if is_yes { *yes } else { 1 - yes }));
+            }
+            mentions.extend(verdicts);
+            mentions.sort_by_key(|mention| mention.span.start);
+        }
+        for value in mentions.iter_mut().filter_map(|mention| mention.value.as_mut()) {
+            let mut same = options
+                .listed
+                .iter()
+                .zip(0..)
+                .filter(|(it, _)| it.value.as_ref().is_some_and(|it| it.agrees(value)));
+            if let (Some((_, index)), None) = (same.next(), same.next()) {
+                *value = Value::Choice(index);
+            }
+            if options.several && matches!(value, Value::Choice(_)) {
+                *value = Value::Many(Brackets::Set, vec![value.clone()]);
+            }
+        }
+        mentions.dedup_by(|next, first| {
+            let is_joined =
+                (first.span.end..next.span.start).all(|at| among(sentence.text(at), ", and &"));
+            match (&mut first.value, &mut next.value) {
+                (Some(Value::Many(_, all)), Some(Value::Many(_, more)))
+                    if is_joined && options.several =>
+                {
+                    all.append(more);
+                    first.span.end = next.span.end;
+                    true
+                }
+                _ => false,
+            }
+        });
+        mentions
+    }
+
+    /// A letter, with the option's text if that follows.
+    fn letter(
+        &self,
+        sentence: Sentence,
+        at: usize,
+        from: usize,
+        options: &Options,
+    ) -> Option<Mention> {
+        let (tokens, token) = (sentence.tokens, &sentence.tokens[at]);
+        if options.several
+            && token.text.len() > 1
+            && !self.text[token.start..token.end].contains(char::is_lowercase)
+        {
+            let letters =
+                Some(options.letters(token.text)).filter(|letters| !letters.is_empty())?;
+            return Some(Mention::new(
+                Value::Many(Brackets::Set, letters),
+                at..at + 1,
+                Role::Letter,
+            ));
+        }
+        let bracketed = among(token.text, "( [")
+            && among(sentence.text(at + 2), ") ]")
+            && !(token.is_attached()
+                && tokens.before(at, 1).is_word()
+                && sentence.before(at).len() == 1);
+        let place = at + usize::from(bracketed);
+        let index = letter(tokens.at(place)).filter(|&index| options.holds(index))?;
+        let end = place + 1 + usize::from(among(sentence.text(place + 1), ") ]"));
+        let gap = (end..end + 2)
+            .take_while(|&at| among(sentence.text(at), ". ． : - – — ( , the a an"))
+            .count();
+        let text = (0..=gap)
+            .filter_map(|gap| options.text_at(tokens, end + gap, index))
+            .max_by_key(|found| found.1);
+        let (role, end) = match text {
+            Some((own, last)) if own == index => (
+                Role::Letter,
+                last + usize::from(sentence.text(end) == "(" && sentence.text(last) == ")"),
+            ),
+            // `A:` opens a model's turn as often as it names an option.
+            _ if token.text == "a" && token.has(style::OPENS_LINE) && sentence.text(end) == ":" => {
+                return None;
+            }
+            _ if !bracketed && !self.is_option(sentence, at, from) => return None,
+            Some((_, last)) if !tokens.at(last).is_word() && sentence.text(end) != "," => {
+                (Role::Torn, last)
+            }
+            _ => (Role::Letter, end),
+        };
+        (bracketed
+            || role != Role::Letter
+            || !sentence.is_content(at.wrapping_sub(1))
+            || sentence.before(at).len() == 1
+            || at == from)
+            .then(|| Mention::new(Value::Choice(index), at..end, role))
+    }
+
+    /// Tells the letter of an option from the words `A` and `I`, a variable and a point.
+    fn is_option(&self, sentence: Sentence, at: usize, from: usize) -> bool {
+        let (before, token, after) =
+            (sentence.tokens.before(at, 1), &sentence.tokens[at], sentence.tokens.at(at + 1));
+        let is_first = at == from || token.has(style::BOXED) && !before.has(style::BOXED);
+        let is_glued = !is_first
+            && (before.is_numeral()
+                || token.is_attached() && among(before.text, ". ° _ - ∠ △ ⊙ / ^")
+                || among(before.text, "* + = \\angle"))
+            || after.is_attached()
+                && (after.is_numeral()
+                    || among(after.text, "- + _ ^ ( /")
+                    || after.text == "."
+                        && sentence.tokens.at(at + 2).is_attached()
+                        && sentence.tokens.at(at + 2).is_word())
+            || among(after.text, "= ≈ < > ≤ ≥ + *")
+            || after.class == Class::Command;
+        let is_announced = among(before.text, "option choice answer letter 选 项");
+        let is_last = !(after.is_word() && after.text.is_ascii() || after.is_numeral());
+        let stands_alone = match token.text {
+            _ if !token.has(style::CAPITAL) => {
+                at + 2 >= sentence.len() && is_last && (is_first || is_announced)
+            }
+            "a" => {
+                is_last
+                    || at > from && before.is_word()
+                    || sentence.has(at + 1, Cues::AUXILIARY | Cues::JOINT | Cues::OR)
+            }
+            "i" => is_last || is_announced,
+            _ => true,
+        };
+        stands_alone && !is_glued
+    }
 }

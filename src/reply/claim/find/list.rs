@@ -1,9 +1,8 @@
 //! Finds lists and sets: in brackets, or as items with commas between them.
 
 use super::number::formula_end;
-use super::phrase::words_end;
 use super::{Mention, Role, Scene};
-use crate::reply::claim::cue;
+use crate::reply::claim::cue::Cues;
 use crate::reply::claim::sentence::Sentence;
 use crate::reply::value::text::Text;
 use crate::reply::value::token::{Class, Peek, Token, among, style};
@@ -32,7 +31,7 @@ pub fn join_bullets(tokens: &mut [Token]) {
 }
 
 impl Scene<'_> {
-    pub(in crate::reply::claim) fn list(
+    pub(super) fn list(
         &self,
         sentence: Sentence,
         start: usize,
@@ -63,7 +62,7 @@ impl Scene<'_> {
         let is_bracketed = opens || matches!(items[..], [Value::Many(..)]);
         let is_sole = (start.saturating_sub(6)..start)
             .any(|at| among(sentence.text(at), "only sole unique"))
-            && sentence.has(start.wrapping_sub(1), cue::LINK);
+            && sentence.has(start.wrapping_sub(1), Cues::LINK);
         let role = match () {
             () if sentence.text(at) == "…" => Role::Torn,
             () if !is_bracketed && items.len() == 1 && !is_sole => Role::Unlikely,
@@ -73,13 +72,21 @@ impl Scene<'_> {
         if let [Value::Many(_, inner)] = &mut items[..] {
             items = std::mem::take(inner);
         }
+        // The `{1}` of `[2, 3] ∪ {1}` is the solution 1.
+        for item in items.iter_mut().filter(|_| !form.ordered) {
+            if let Value::Many(Brackets::Set, only) = item
+                && only.len() == 1
+            {
+                *item = only.remove(0);
+            }
+        }
         let brackets = if form.ordered { Brackets::Bare } else { Brackets::Set };
         (Some(Mention::new(Value::Many(brackets, items), start..end, role)), end)
     }
 
     fn item(&self, sentence: Sentence, at: usize, form: Items) -> Result<(Value, usize), Refusal> {
         if !form.words {
-            let mut parser = Parser::new(sentence.tokens, self.text, self.work, true);
+            let mut parser = Parser::new(sentence.tokens, self.text, &self.work, true);
             parser.at = at;
             let value = parser.value()?;
             return Ok((value, parser.at.min(sentence.tokens.len())));
@@ -89,11 +96,18 @@ impl Scene<'_> {
         // Between commas even `left` or `a` is an item.
         let is_listed = sentence.tokens.at(start).is_word()
             && is_mark(start + 1)
-            && !sentence.has(start, cue::JOINT | cue::LINK | cue::LABEL)
+            && !sentence.has(start, Cues::JOINT | Cues::LINK | Cues::MEASURE)
             && (sentence.text(start + 1) == "," && start > 0
                 || among(sentence.text(at.wrapping_sub(1)), ", [ { and")
                 || sentence.text(start + 3) == ",");
-        let end = words_end(sentence, start).max(start + usize::from(is_listed));
+        let is_part = |at: &usize| {
+            let token = sentence.tokens.at(*at);
+            sentence.is_content(*at)
+                || token.is_numeral()
+                || token.text == "-" && token.is_attached()
+        };
+        let end =
+            start + (start..start + 24).take_while(is_part).count().max(usize::from(is_listed));
         if end == start {
             return Err(Refusal::Malformed);
         }

@@ -4,22 +4,24 @@ mod arithmetic;
 pub mod boolean;
 pub mod choice;
 pub mod list;
+pub mod name;
 mod number;
-pub mod phrase;
+mod text;
 
 use std::ops::Range;
 
+use super::cue::{self, Cues};
+use super::rule::Rule;
 use super::sentence::Sentence;
-use super::{Form, Reader, cue};
-use crate::reply::value::text::Text;
-use crate::reply::value::token::{Class, Peek, among, style};
+use super::{Form, Reader};
+use crate::reply::value::token::{Token, style};
 use crate::reply::value::{Number, Value, Work};
 
 /// One reply being read.
 pub struct Scene<'a> {
     pub reader: &'a Reader,
     pub text: &'a str,
-    pub work: &'a Work,
+    pub work: Work,
 }
 
 #[derive(Clone, Debug)]
@@ -30,31 +32,41 @@ pub struct Mention {
     pub role: Role,
     /// It is written as arithmetic, or follows some and an equals sign.
     pub calculated: bool,
+    /// The mark that it fills.
+    pub mark: Option<Rule>,
 }
 
 /// What the finder knows of a mention from its form alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Free,
-    /// A term of a calculation that goes on.
+    /// A term of a calculation that goes on, or a name that is only part of another thing.
     Operand,
     /// Repeated from the question.
     Restated,
-    /// Names something other than what the question is about, as `4x4` does for a 3x3 question.
-    Variant,
     /// Not the sort of thing that was asked for.
     Unlikely,
     /// A yes or a no.
     Particle,
     /// The question's own words, affirmed or denied.
     Predicate,
-    /// Two values at once: a range, or a letter with another option's text.
+    /// An option, named by its letter.
+    Letter,
+    /// The expected text, with other words among its own.
+    Loose,
+    /// Other text, standing where the answer would.
+    Rival,
+    /// Several values at once: a range, a list of guesses, a letter with another option's text.
     Torn,
 }
 
 impl Mention {
-    pub fn new(value: Value, span: Range<usize>, role: Role) -> Self {
-        Self { value: Some(value), span, role, calculated: false }
+    pub fn new(value: impl Into<Option<Value>>, span: Range<usize>, role: Role) -> Self {
+        Self { value: value.into(), span, role, calculated: false, mark: None }
+    }
+
+    pub fn is_claimed(&self) -> bool {
+        !matches!(self.role, Role::Operand | Role::Restated)
     }
 
     /// Whether it is the other cut short, as `0.33` is `1/3`.
@@ -71,90 +83,79 @@ impl Mention {
     }
 }
 
-impl Scene<'_> {
-    pub fn mentions(&self, sentence: Sentence) -> Vec<Mention> {
-        if let Form::Boolean(proposition) = &self.reader.form {
-            return proposition.find(sentence);
-        }
-        let tokens = sentence.tokens;
-        let mut mentions = Vec::new();
-        let mut start = 0;
-        // No value reaches into or out of a box.
-        while start < tokens.len() {
-            let boxed = tokens[start].has(style::BOXED);
-            let is_edge = |at: &usize| {
-                tokens[*at].has(style::OPENS_BOX) || tokens[*at].has(style::BOXED) != boxed
-            };
-            let end = (start + 1..tokens.len()).find(is_edge).unwrap_or(tokens.len());
-            let found = self.find(sentence, start..end);
-            if boxed
-                && !tokens[start].has(style::TAGGED)
-                && !self.fills_box(sentence, start..end, &found)
-            {
-                let text = Value::Text(Text::new(&tokens[start..end], self.text));
-                mentions.push(Mention::new(text, start..end, Role::Free));
-            } else {
-                mentions.extend(found);
-            }
-            start = end;
-        }
-        mentions
+impl<'a> Scene<'a> {
+    pub fn new(reader: &'a Reader, text: &'a str) -> Self {
+        Self { reader, text, work: Work::default() }
     }
 
-    fn find(&self, sentence: Sentence, span: Range<usize>) -> Vec<Mention> {
-        let within = sentence.part(0..span.end);
-        let mut mentions = Vec::new();
-        let mut at = span.start;
-        while at < span.end {
-            let (mention, next) = match &self.reader.form {
-                Form::Integer | Form::Number | Form::Expression => self.number(within, at),
-                Form::Choice(options) => options.find(self, within, at),
-                Form::Text if self.reader.wants_digits => self.digits(within, at),
-                Form::Text => self.phrase(within, at),
-                Form::Items(items) => self.list(within, at, *items),
-                Form::Boolean(_) => (None, span.end),
+    /// The cues of the tokens, but for those in words that the question or an answer supplied.
+    pub fn tag(&self, tokens: &[Token]) -> Vec<Cues> {
+        let mut cues = cue::tag(tokens);
+        let is_quoted = |from: usize| {
+            let words = tokens.get(from..from.saturating_add(3)).unwrap_or_default();
+            self.reader.question.quotes(words) && cue::tag(words).contains(&Cues::empty())
+        };
+        for (at, cues) in cues.iter_mut().enumerate().filter(|it| it.1.intersects(Cues::LOADED)) {
+            let is_supplied = match &self.reader.form {
+                Form::Boolean(_) => false,
+                Form::Text(names) if names.hold(tokens, at) => true,
+                Form::Choice(options) if options.hold(tokens, at) => true,
+                _ => !cues.contains(Cues::OR) && (is_quoted(at) || is_quoted(at.wrapping_sub(1))),
             };
+            *cues = if is_supplied { Cues::MUTED } else { *cues };
+        }
+        cues
+    }
+
+    /// Whether the word is one of the question's.
+    pub fn is_asked(&self, sentence: Sentence, at: usize) -> bool {
+        let (question, word) = (&self.reader.question, sentence.text(at));
+        question.mentions(word)
+            || word.strip_prefix("un").is_some_and(|word| question.mentions(word))
+            || sentence.has(at, question.extreme)
+    }
+
+    /// Whether it is a word of subject matter that the question lacks.
+    pub fn is_new(&self, sentence: Sentence, at: usize) -> bool {
+        sentence.is_content(at) && !self.is_asked(sentence, at)
+    }
+
+    /// The values that lie within the span.
+    pub fn find(&self, sentence: Sentence, span: Range<usize>) -> Vec<Mention> {
+        let within = sentence.part(0..span.end);
+        match &self.reader.form {
+            Form::Boolean(proposition) => proposition.find(within, span.start),
+            Form::Text(names) => self.names(within, span.start, names),
+            Form::Choice(options) => self.options(within, span.start, options),
+            Form::Items(items) => {
+                self.each(within, span.start, |part, at| self.list(part, at, *items))
+            }
+            _ => self.each(within, span.start, |part, at| self.number(part, at)),
+        }
+    }
+
+    /// `read` gives the mention that starts at a token, and where to look for the next.
+    fn each(
+        &self,
+        sentence: Sentence,
+        mut at: usize,
+        read: impl Fn(Sentence, usize) -> (Option<Mention>, usize),
+    ) -> Vec<Mention> {
+        let mut mentions = Vec::new();
+        let mut end = at;
+        while at < sentence.len() {
+            // No value reaches into or out of a box.
+            let is_boxed = |at: usize| sentence.tokens[at].has(style::BOXED);
+            if end <= at {
+                end = (at..sentence.len())
+                    .find(|&end| is_boxed(end) != is_boxed(at))
+                    .unwrap_or(sentence.len());
+            }
+            let (mention, next) = read(sentence.part(0..end), at);
             mentions.extend(mention);
             at = next.max(at + 1);
         }
-        if !matches!(self.reader.form, Form::Text | Form::Choice(_)) {
-            self.mark_calculations(sentence, &mut mentions);
-        }
+        self.mark_calculations(sentence, &mut mentions);
         mentions
-    }
-
-    /// Whether a box holds nothing but what was found, and words. If not, it is read as it stands:
-    /// `\boxed{\lfloor 49 \rfloor}` is never taken for a 49 with some marks around it.
-    fn fills_box(&self, sentence: Sentence, span: Range<usize>, found: &[Mention]) -> bool {
-        let is_hedge = span.clone().any(|at| sentence.text(at) == "or") && found.len() > 1;
-        if is_hedge
-            || sentence.cues_in(span.clone()) & cue::REFUSE != 0
-            || found.iter().any(|m| m.value.is_none())
-        {
-            return true;
-        }
-        let mut results = found.iter().filter(|mention| mention.role != Role::Operand);
-        let Some(result) = results.next().filter(|_| !matches!(self.reader.form, Form::Text))
-        else {
-            return false;
-        };
-        let is_harmless = |at: usize| {
-            let token = sentence.tokens.at(at);
-            let is_power = token.class == Class::Raised
-                || among(token.text, "^ 2 3")
-                    && sentence.tokens.before(at, 2).has(style::WORDS | style::BOXED)
-                    && (1..=2).any(|back| sentence.tokens.before(at, back).has(style::WORDS));
-            !token.is_formula()
-                || token.is_word() && token.text.len() > 1
-                || among(token.text, ". $")
-                || is_power
-        };
-        let linked = among(sentence.text(result.span.start.wrapping_sub(1)), "= ≈ :");
-        let end = (result.span.end..span.end)
-            .find(|&at| among(sentence.text(at), "≈ ="))
-            .unwrap_or(span.end);
-        matches!(self.reader.form, Form::Choice(_))
-            || (linked || (span.start..result.span.start).all(is_harmless))
-                && (result.span.end..end).all(is_harmless)
     }
 }

@@ -26,7 +26,7 @@ impl Lack {
             Self::Hedges => "The reply hedges between values.",
             Self::Scattered => "The reply mentions several values and commits to none.",
             Self::Digresses => "The reply speaks of something other than what was asked.",
-            Self::Contradicts => "The reply contradicts itself.",
+            Self::Contradicts => "The reply offers a rival to its own answer.",
             Self::Withdraws => "The reply withdraws its answer and gives no other.",
             Self::Refuses => "The reply declines to answer.",
             Self::Unfinished => "The reply stops before its answer.",

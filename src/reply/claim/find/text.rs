@@ -1,0 +1,213 @@
+//! Looks for the expected text in a sentence, and for other text that stands in its place.
+
+use std::ops::Range;
+
+use super::name::{self, Name, Names, Shape};
+use super::{Mention, Role, Scene};
+use crate::reply::claim::cue::Cues;
+use crate::reply::claim::sentence::Sentence;
+use crate::reply::value::Value;
+use crate::reply::value::text::Text;
+use crate::reply::value::token::{Peek, Token, among, style};
+
+/// With one of these, a name is someone or somewhere else: `Austen's sister`, `north of Paris`.
+const RELATIONS: &str = "sister brother father mother son daughter wife husband cousin niece \
+    nephew uncle aunt friend rival teacher student contemporary successor predecessor north south \
+    east west opposite";
+
+impl Scene<'_> {
+    pub(super) fn names(&self, sentence: Sentence, from: usize, names: &Names) -> Vec<Mention> {
+        let tokens = &sentence.tokens[from..];
+        let (words, signs) = (name::words(tokens), name::signs(tokens, self.text));
+        let mut found: Vec<(Range<usize>, Role)> = Vec::new();
+        for name in &names.all {
+            let words = if name.shape == Shape::Exact { &signs } else { &words };
+            for (at, first) in words.iter().enumerate() {
+                let Some((length, gaps)) = name.spans(&words[at..]) else { continue };
+                let span = from + first.start..from + words[at + length - 1].end;
+                found.extend(
+                    self.role_of(sentence, from, span.clone(), name, gaps).map(|role| (span, role)),
+                );
+            }
+        }
+        found.sort_by_key(|(span, role)| (span.start, *role == Role::Loose, !span.end));
+        let (mut found, mut mentions, mut at) = (found.into_iter().peekable(), Vec::new(), from);
+        while at < sentence.len() {
+            while found.next_if(|(span, _)| span.start < at).is_some() {}
+            let limit = found.peek().map_or(sentence.len(), |(span, _)| span.start);
+            let is_new = |at: &usize| {
+                sentence.is_content(*at) && !self.is_asked(sentence, *at)
+                    || sentence.tokens[*at].is_numeral()
+                    || among(sentence.text(*at), "- – . / :")
+                        && [at.wrapping_sub(1), at + 1]
+                            .iter()
+                            .all(|&at| sentence.tokens.at(at).is_numeral())
+            };
+            let rival = || (at..at + (at..limit).take_while(is_new).count(), Role::Rival);
+            let (span, role) = found.next_if(|(span, _)| span.start == at).unwrap_or_else(rival);
+            at = span.end.max(at + 1);
+            if !span.is_empty() {
+                mentions.push(Mention::new(self.text_of(sentence, span.clone(), role), span, role));
+            }
+        }
+        self.mark_guesses(sentence, from, &mut mentions);
+        mentions.retain(|it| it.role != Role::Rival || is_stated(self, sentence, from, it, names));
+        mentions
+    }
+
+    /// Every right answer is one value, whichever was written, and no other text is that value.
+    fn text_of(&self, sentence: Sentence, span: Range<usize>, role: Role) -> Value {
+        let mut text = Text::new(&sentence.tokens[span], self.text);
+        if role != Role::Rival {
+            text.words = vec![Names::RIGHT.into()];
+        }
+        Value::Text(text)
+    }
+
+    /// The words as they stand, which are no right answer.
+    pub fn other_text(&self, sentence: Sentence, span: Range<usize>) -> Mention {
+        Mention::new(self.text_of(sentence, span.clone(), Role::Rival), span, Role::Free)
+    }
+
+    /// `None` if the words are not the name after all.
+    fn role_of(
+        &self,
+        sentence: Sentence,
+        from: usize,
+        span: Range<usize>,
+        name: &Name,
+        gaps: usize,
+    ) -> Option<Role> {
+        let (tokens, question, Range { start, end }) =
+            (sentence.tokens, &self.reader.question, span);
+        let [before, earlier] = [1, 2].map(|steps| tokens[from..].before(start - from, steps));
+        let (first, last, after) = (&tokens[start], &tokens[end - 1], tokens.at(end));
+        let is_named =
+            before.has(style::CAPITAL) && sentence.is_content(start - 1) && before.text.len() > 1;
+        let is_part = match name.shape {
+            Shape::Exact => self.runs_on(sentence, from, start..end),
+            Shape::Surname | Shape::Alone if is_named => true,
+            _ if before.text == "-" && first.is_attached() => {
+                first.is_numeral() || among(earlier.text, "non anti un")
+            }
+            _ if after.text == "-" => sentence.is(end + 1, "in . ,"),
+            _ => {
+                after.is_attached()
+                    && (among(after.text, "+ #") || after.is_numeral() && last.text.len() < 3)
+            }
+        };
+        if is_part || gaps > 0 && sentence.any(start..end, Cues::NOT | Cues::OR | Cues::CONTRAST) {
+            return None;
+        }
+        let is_own =
+            |token: &Token, words| among(token.text, words) && !question.mentions(token.text);
+        let owns =
+            after.is_word() && ["'s ", "’s "].contains(&self.text.get(last.end..after.start)?);
+        let is_whole = start == from && end + 2 >= sentence.len() && self.is_new(sentence, end);
+        let is_relative = owns && (is_own(after, RELATIONS) || is_whole)
+            || before.text == "of" && is_own(earlier, RELATIONS) && !question.asks_several
+            || is_own(before, "than near before")
+            || is_named && among(before.text, "new north south east west");
+        let is_given =
+            |at: usize| at >= from && sentence.is_content(at) && self.is_asked(sentence, at);
+        let is_quoted = |span: Range<usize>| tokens.get(span).is_some_and(|it| question.quotes(it));
+        let is_echo = [start.wrapping_sub(1), end].into_iter().any(is_given)
+            || start >= from + 2 && is_quoted(start - 2..end)
+            || is_quoted(start..end + 2)
+            || question.asks_order && sentence.is_content(end);
+        Some(match () {
+            () if is_relative || name.is_echo && is_echo => Role::Operand,
+            () if gaps > 0 || name.shape == Shape::Surname => Role::Loose,
+            () => Role::Free,
+        })
+    }
+
+    /// Whether a formula, a code or a run of signs is only part of what is written there.
+    fn runs_on(&self, sentence: Sentence, from: usize, span: Range<usize>) -> bool {
+        let (tokens, Range { start, end }) = (&sentence.tokens[from..], span);
+        let (start, end) = (start - from, end - from);
+        let (first, before, after) = (&tokens[start], tokens.before(start, 1), tokens.at(end));
+        let is_symbolic = !tokens[start..end].iter().any(|it| it.is_word() || it.is_numeral());
+        let goes_on = |next: &Token, beyond: &Token, is_tight: bool| {
+            let is_letter = next.is_word() && next.text != "v" && next.text.is_ascii();
+            let is_point = among(next.text, ". :") && beyond.is_numeral();
+            is_symbolic && among(next.text, "+ - – * / ^ _ # = < > ( ) [ ] { } √")
+                || first.is_formula() && next.is_formula() && !among(next.text, ". , } =")
+                || is_tight
+                    && (next.is_numeral()
+                        || is_letter
+                        || is_point
+                        || among(next.text, "+ - – / ^ _ #"))
+        };
+        // Signs are all over a reply's working, and answer only where they are put forward.
+        let is_put = start == 0
+            || sentence.follows(from + start, Cues::LINK)
+            || self.text[..first.start].ends_with(['`', '"']);
+        is_symbolic && !is_put
+            || goes_on(before, tokens.before(start, 2), first.is_attached())
+            || goes_on(after, tokens.at(end + 1), after.is_attached())
+    }
+
+    /// Marks the right answer as torn where it is one item of several.
+    fn mark_guesses(&self, sentence: Sentence, from: usize, mentions: &mut [Mention]) {
+        let is_or = |at: usize| sentence.is(at, "/") || sentence.has(at, Cues::OR);
+        let is_separator = |at| is_or(at) || sentence.is(at, ", ; and the a an maybe");
+        let count = mentions.len();
+        let is_next = |a: &Mention, b: &Mention| {
+            (1..=4).contains(&(b.span.start - a.span.end))
+                && (a.span.end..b.span.start).all(is_separator)
+        };
+        for run in mentions.chunk_by_mut(is_next) {
+            let start = run[0].span.start;
+            let rivals = run.iter().filter(|item| item.role == Role::Rival).count();
+            let offers =
+                run.windows(2).flat_map(|pair| pair[0].span.end..pair[1].span.start).any(is_or);
+            // `Known as X or Y` gives two names of one thing.
+            let renames = sentence.holds(start.saturating_sub(3).max(from)..start, "as called");
+            let is_bare = run.len() == count && !self.reader.question.asks_several;
+            let are_names =
+                run.iter().all(|item| sentence.tokens[item.span.start].has(style::CAPITAL));
+            if rivals > 0 && offers && !renames && (is_bare || are_names) || rivals > 1 && is_bare {
+                for item in run.iter_mut().filter(|item| item.role != Role::Rival) {
+                    item.role = Role::Torn;
+                }
+            }
+        }
+    }
+}
+
+/// Whether other text is put forward as the answer would be, and looks like one.
+fn is_stated(
+    scene: &Scene,
+    sentence: Sentence,
+    from: usize,
+    rival: &Mention,
+    names: &Names,
+) -> bool {
+    let Range { start, end } = rival.span;
+    let (first, after) = (&sentence.tokens[start], sentence.tokens.at(end));
+    let is_last = end + 1 >= sentence.len();
+    let is_set_off = if start == from {
+        is_last && after.text != ":" && after.text != "!"
+            || among(after.text, "is was")
+            || after.text == "," && among(sentence.text(end + 1), "which not")
+            || rival.span.len() > 1
+                && (sentence.is_content(end) && scene.is_asked(sentence, end)
+                    || after.text == "and" && !scene.reader.question.asks_several)
+    } else {
+        (among(sentence.before(start), "is was be by actually")
+            || sentence.has(start - 1, Cues::MAYBE)
+            || start == from + 1 && sentence.has(from, Cues::OR))
+            && (is_last
+                || among(after.text, ", ? )")
+                || sentence.before(start) == "by" && after.text == "in")
+    };
+    let is_alike = if names.are_proper() {
+        first.has(style::CAPITAL)
+    } else {
+        is_last && start == from
+            || first.is_numeral()
+            || sentence.any(from..start, Cues::WARY | Cues::OR | Cues::CONTRAST)
+    };
+    is_set_off && is_alike
+}

@@ -1,0 +1,189 @@
+//! Tells whether the words around a mark leave it the reply's own, final answer.
+//!
+//! What is not understood counts against the mark, which is then read as an inference.
+
+use super::Form;
+use super::cue::Cues;
+use super::find::{Role, Scene};
+use super::sentence::Sentence;
+use super::statement::{Stance, Statement};
+use crate::reply::mark::{Mark, Sign};
+use crate::reply::value::token::{Peek, Token, among, style};
+use crate::reply::value::unit::Unit;
+
+/// How many unknown words a conclusion that ends in a box may have.
+const MOST_UNKNOWN: usize = 4;
+
+impl Scene<'_> {
+    /// Whether the words before `start` are the speaker's own conclusion.
+    pub fn is_own(&self, sentence: Sentence, mark: &Mark, start: usize) -> bool {
+        let (tokens, is_label) = (sentence.tokens, mark.sign == Sign::Label);
+        // A heading, or a block of code, parts the mark from what came before.
+        let is_fresh = |at: &usize| {
+            let gap = self.text.get(tokens[at - 1].end..tokens[*at].start).unwrap_or_default();
+            let is_set_off = gap.starts_with("  ") && tokens[*at].start == mark.whole.start;
+            sentence.is(*at, "# ####") || gap.contains("```") || is_set_off
+        };
+        let first = (1..=start).rfind(is_fresh).unwrap_or(0);
+        let is_unknown = |at: &usize| {
+            let (token, is_named) = (&tokens[*at], sentence.text(at + 1) == "=");
+            let is_term =
+                token.is_formula() || is_named || token.text.len() == 1 && token.text != "i";
+            !(is_term || sentence.is(*at, "from let us ∠ ° →") || self.is_plain(sentence, *at))
+                && (token.is_word() || !token.text.is_ascii())
+                && !sentence.has(*at, Cues::EVIDENCE | Cues::REASON | Cues::EXTREME)
+        };
+        let opens = |at: &usize| {
+            sentence.has(*at, Cues::CONCLUDE) && !sentence.follows(*at, Cues::CONCLUDE)
+                || is_label && sentence.is(*at, ", .") && sentence.has(at + 1, Cues::PLAIN)
+        };
+        let own = (first..start).rfind(opens).unwrap_or(first);
+        let is_founded =
+            sentence.text(first) != "based" || sentence.any(first..own, Cues::EVIDENCE);
+        let is_drawn = sentence.any(first..start, Cues::CONCLUDE)
+            || sentence.has(first, Cues::REASON) && is_founded;
+        let is_loaded = |at: usize| {
+            (sentence.has(at, Cues::LOADED - Cues::MUTED - Cues::LIMIT)
+                || sentence.is(at, "would my your his her their another also"))
+                && !(sentence.has(at, Cues::PLAIN) || self.is_asked(sentence, at))
+        };
+        // A box may end a conclusion in other words, if they name nobody and lead straight to it.
+        let last = (own..start).rfind(|&at| tokens[at].is_word() && !tokens[at].is_formula());
+        let is_led = last.is_none_or(|at| {
+            !is_unknown(&at) && tokens[at].text != "from"
+                || sentence.has(at, Cues::LINK | Cues::ABOUT)
+        });
+        let is_new = |at: &usize| is_unknown(at) && !(is_drawn && self.is_asked(sentence, *at));
+        let names = (own + 1..start).filter(is_new).any(|at| tokens[at].has(style::CAPITAL));
+        let allowed = if is_drawn && is_led && !names && !is_label { MOST_UNKNOWN } else { 0 };
+        let before = tokens.before(start, 1);
+        let is_operand = before.is_formula()
+            && !(tokens[start].has(style::EDGE) || among(before.text, "= ≈ : $ → ,"));
+        let is_premised = is_drawn && !sentence.any(first..own, Cues::IF | Cues::REPORT);
+        (own..start).filter(is_new).count() <= allowed
+            && !((own..start).any(is_loaded) || is_operand)
+            && (is_premised || !(first..own).any(|at| is_unknown(&at)))
+    }
+
+    /// Whether the mark is on show: in quotes, in an unknown tag, or announced by `previous`.
+    pub fn is_exhibit(&self, mark: &Mark, previous: &[Token]) -> bool {
+        let before = &self.text[..mark.whole.start];
+        let line = before.rsplit('\n').next().unwrap_or_default();
+        let quotes = line.rsplit(". ").next().unwrap_or_default().matches(['"', '“', '”']).count();
+        let is_key = self.text[mark.whole.start..mark.inside.start].contains('"');
+        let tag = before.trim_end().strip_suffix('>').and_then(|rest| rest.rsplit_once('<'));
+        let is_wrapped = tag.map(|(_, name)| name.to_lowercase()).is_some_and(|name| {
+            name.bytes().all(|byte| byte.is_ascii_lowercase())
+                && !among(&name, "answer eoe p b br strong response output solution")
+        });
+        let cues = self.tag(previous);
+        let previous = Sentence { tokens: previous, cues: &cues };
+        let points = |at: usize| match (previous.before(at), previous.text(at)) {
+            ("the", "following") | ("what", "follows") => true,
+            (_, "below") => previous.len() < 14,
+            (_, "this" | "next") => {
+                previous.len() < 14 && previous.any(0..14, Cues::REJECT | Cues::NOT)
+            }
+            _ => false,
+        };
+        quotes % 2 != usize::from(is_key)
+            || line.starts_with('>')
+            || is_wrapped
+            || previous.all().any(points)
+    }
+
+    /// Whether a sentence after the mark leaves it alone.
+    pub fn is_quiet(
+        &self,
+        tokens: &[Token],
+        said: &[Statement],
+        marked: &Statement,
+        at: Place,
+    ) -> bool {
+        let cues = self.tag(tokens);
+        let sentence = Sentence { tokens, cues: &cues };
+        let (all, is_near, is_rest) =
+            (sentence.cues_in(sentence.all()), at != Place::Far, at == Place::Rest);
+        let is_same = |it: &&Statement| it.mention.agrees(&marked.mention);
+        let is_rival = |it: &Statement| match it.stance {
+            _ if matches!(it.role(), Role::Operand | Role::Restated) => false,
+            Stance::Denied | Stance::Bound => is_same(&it),
+            _ if is_same(&it) => false,
+            Stance::Asserted => {
+                let opens = it.mention.span.start == 0 && it.mention.number().is_none();
+                let is_bare = it.familiar == 0 && it.role() != Role::Letter;
+                it.has(Cues::CONTRAST)
+                    || is_near
+                        && it.role() == Role::Letter
+                        && it.mention.span.start == usize::from(is_rest)
+                    || it.is_last
+                        && it.familiar == 0
+                        && (is_near || it.foreign == 0 && it.has(Cues::LINK))
+                    || is_near && it.foreign == 0 && (opens || is_bare)
+            }
+            _ => it.familiar == 0 && (is_near || it.foreign == 0),
+        };
+        let is_known = |at: usize| {
+            let holds = |it: &Statement| {
+                it.role() != Role::Predicate && it.place.contains(&tokens[at].start)
+            };
+            self.is_plain(sentence, at)
+                || cues[at] == Cues::EVIDENCE
+                || said.iter().filter(is_same).any(holds)
+        };
+        let has_unit = || tokens.iter().any(|token| Unit::named(token.text).is_some());
+        let is_unit = is_rest && tokens.len() <= 6 && all.is_empty() && has_unit();
+        if said.iter().any(is_rival) {
+            return false;
+        } else if is_unit || tokens.len() < 40 && sentence.all().all(is_known) {
+            return true;
+        }
+        let holds = |words| sentence.holds(sentence.all(), words);
+        let is_lettered = marked.role() == Role::Letter;
+        let rules_out = said.iter().any(|it| it.stance == Stance::Denied)
+            || is_lettered && holds("other option choice");
+        // An explanation works with figures. That of an option may use the question's words instead.
+        let has_figures = holds("=") || tokens.iter().any(|it| it.is_formula() || it.is_numeral());
+        let is_loaded = all.intersects(Cues::LOADED - Cues::MUTED) || holds("would");
+        let is_asked = |at| sentence.is_content(at) && !self.is_new(sentence, at);
+        let explains = match self.reader.form {
+            _ if rules_out
+                || said.iter().filter(is_same).any(|it| it.stance == Stance::Asserted) =>
+            {
+                true
+            }
+            Form::Choice(_) | Form::Boolean(_) => {
+                has_figures || all.contains(Cues::EVIDENCE) || sentence.all().any(is_asked)
+            }
+            _ => has_figures && !is_loaded,
+        };
+        let is_reason = sentence.holds(0..2, "because since as")
+            || rules_out && sentence.text(1) == "not"
+            || is_lettered && !sentence.any(0..2, Cues::JOINT) && sentence.text(0) != "(";
+        let speaks_of_it = sentence.is(0, "that but however")
+            || holds("answer my above") && !rules_out
+            || holds("i") && !all.contains(Cues::EVIDENCE);
+        let takes_back = all.intersects(Cues::DOUBT | Cues::RETRACT | Cues::REFUSE);
+        let is_loud = match at {
+            Place::Rest => !is_reason || all.contains(Cues::IF) || !explains && tokens.len() <= 3,
+            Place::Near => !explains,
+            Place::Far => {
+                takes_back && !rules_out
+                    || speaks_of_it && is_loaded && !sentence.has(0, Cues::CONTRAST)
+            }
+        };
+        !(is_loud
+            || all.contains(Cues::REJECT) && !rules_out
+            || is_near && (takes_back || speaks_of_it || sentence.is_question()))
+    }
+}
+
+/// Where words stand after a mark.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    /// In its own sentence.
+    Rest,
+    /// In the next sentence, or the reply's last.
+    Near,
+    Far,
+}

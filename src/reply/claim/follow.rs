@@ -1,0 +1,241 @@
+//! Follows a reply sentence by sentence, keeping what it is committed to so far.
+
+use super::Form;
+use super::cue::Cues;
+use super::find::{Role, Scene};
+use super::lack::Lack;
+use super::rule::Rule;
+use super::sentence::Sentence;
+use super::statement::{Stance, Statement};
+use crate::reply::value::token::Token;
+
+#[derive(Default)]
+pub struct Follower {
+    pub held: Option<Statement>,
+    pub corrected: bool,
+    /// Why the held statement is no answer, or why none is held.
+    lack: Option<Lack>,
+    /// The reply has reopened its answer.
+    doubts: bool,
+    /// More work was announced, and no value has been held since.
+    plans: bool,
+    /// The held value may be a step: work had been announced, or another value was held before.
+    is_step: bool,
+    /// Another value has been spoken of since the held one.
+    moved_on: bool,
+    /// The held value is from the sentence that is being read.
+    in_sentence: bool,
+}
+
+impl Follower {
+    /// Returns what the sentence states.
+    pub fn read(&mut self, scene: &Scene, tokens: &[Token]) -> Vec<Statement> {
+        let cues = scene.tag(tokens);
+        let sentence = Sentence { tokens, cues: &cues };
+        let (mut start, mut all) = (0, Vec::new());
+        for end in sentence.turns().chain([tokens.len()]) {
+            let part = sentence.part(start..end);
+            let statements = scene.statements(part, &scene.find(part, part.all()));
+            self.reconsider(
+                part,
+                statements.first().map_or(part.len(), |it| it.mention.span.start),
+            );
+            self.in_sentence = false;
+            for new in statements.iter().filter(|it| it.role() != Role::Rival || it.foreign == 0) {
+                self.hear(scene, new);
+            }
+            if self.refuses(scene, part, &statements) {
+                self.lack = Some(Lack::Refuses);
+            }
+            self.plans = (self.plans || part.any(part.all(), Cues::PLAN)) && !self.in_sentence;
+            all.extend(statements);
+            start = end;
+        }
+        all
+    }
+
+    /// Acts on `wait`, `I was wrong` and `that is not right` before the sentence's first value.
+    fn reconsider(&mut self, sentence: Sentence, first: usize) {
+        let points_back = (0..first.min(8)).any(|at| {
+            sentence.is(at, "that this it which")
+                && sentence.has(at + 1, Cues::AUXILIARY)
+                && sentence.any(at + 2..at + 5, Cues::REJECT)
+        });
+        let retracts = sentence.cues_in(0..first) & (Cues::RETRACT | Cues::IF) == Cues::RETRACT;
+        if self.held.is_some() && (retracts || points_back && !self.moved_on) {
+            self.withdraw();
+        }
+        self.doubts |= self.held.is_some() && sentence.any(0..first.min(3), Cues::DOUBT);
+    }
+
+    /// `It is 80. The figure for larger boards is unknown` declines something else.
+    fn refuses(&self, scene: &Scene, sentence: Sentence, statements: &[Statement]) -> bool {
+        let Some(at) = sentence.all().rfind(|&at| sentence.has(at, Cues::REFUSE)) else {
+            return false;
+        };
+        let rule = self.held.as_ref().map(|held| held.rule);
+        let news = sentence.all().filter(|&at| scene.is_new(sentence, at)).count();
+        let is_later = |it: &Statement| it.stance != Stance::Passing && it.mention.span.start > at;
+        (news <= 1 || self.doubts || rule < Some(Rule::Topic))
+            && !(rule >= Some(Rule::Conclusion) && statements.iter().any(is_later))
+            && !sentence.is_question()
+    }
+
+    fn withdraw(&mut self) {
+        (self.held, self.lack) = (None, Some(Lack::Withdraws));
+        (self.doubts, self.corrected) = (false, true);
+    }
+
+    fn hear(&mut self, scene: &Scene, new: &Statement) {
+        let agrees = self.held.as_ref().is_some_and(|held| held.mention.agrees(&new.mention));
+        let faults = Cues::CONTRAST | Cues::REJECT | Cues::PRONOUN;
+        let holds = match (new.stance, &self.held) {
+            (Stance::Denied, Some(held)) => {
+                let is_same = agrees && new.foreign == 0 && new.role() == held.role();
+                if if self.in_sentence { new.cues.contains(faults) } else { is_same } {
+                    self.withdraw();
+                }
+                false
+            }
+            (Stance::Denied, None) if new.role() != Role::Rival => self.lacks(Lack::Denies),
+            (Stance::Bound, None) => self.lacks(Lack::Bounds),
+            (Stance::Denied | Stance::Bound | Stance::Passing, _) => false,
+            // After a refusal, a number in passing is no answer.
+            (_, None) => self.lack != Some(Lack::Refuses) || new.rule >= Rule::Topic,
+            (Stance::Asserted | Stance::Tentative, Some(held)) if agrees => {
+                let is_firm = new.stance == Stance::Asserted && new.rule >= Rule::Topic;
+                (self.doubts, self.plans) = (false, false);
+                new.rule.rank() >= held.rule.rank()
+                    && (self.lack.is_none() || is_firm && !self.in_sentence)
+            }
+            (_, Some(held)) if !self.doubts && self.is_remark(scene, held, new) => false,
+            (_, Some(held)) => match self.weigh(scene, held, new) {
+                Ok(displaces) => displaces,
+                Err(lack) => self.lacks(lack),
+            },
+        };
+        self.moved_on = !agrees && !holds;
+        if holds {
+            let is_other = self.held.is_some() && !agrees;
+            self.is_step |= is_other || self.plans && !new.has(Cues::CONCLUDE);
+            self.corrected |= is_other && self.doubts;
+            self.lack = (new.stance == Stance::Hedged).then_some(Lack::Hedges);
+            (self.held, self.doubts, self.in_sentence) = (Some(new.clone()), false, true);
+        }
+    }
+
+    fn lacks(&mut self, lack: Lack) -> bool {
+        self.lack = self.lack.or(Some(lack));
+        false
+    }
+
+    /// Whether the new value is the held one rounded or converted, or explains a chosen option.
+    fn is_remark(&self, scene: &Scene, held: &Statement, new: &Statement) -> bool {
+        let numbers = new.mention.number().zip(held.mention.number());
+        let floats = numbers.and_then(|(a, b)| a.as_share().exact.float().zip(b.exact.float()));
+        let is_near = floats.is_some_and(|(a, b)| (a - b).abs() <= b.abs() / 10.0);
+        let is_rough = is_near && new.has(Cues::ABOUT) || new.mention.rounds(&held.mention);
+        let converts = numbers.is_some_and(|(a, b)| a.unit.is_some() && a.unit != b.unit);
+        let is_next = new.is_alone() && !self.moved_on && new.mention.number().is_none();
+        let is_chosen = new.role() == Role::Letter
+            && (held.rule < Rule::Label
+                || new.stance != Stance::Asserted
+                || new.has(Cues::LINK) && new.is_last);
+        let explains = held.role() == Role::Letter
+            && held.rule >= Rule::Topic
+            && !(is_next || is_chosen || new.has(Cues::CONTRAST | Cues::OR));
+        is_rough && !scene.reader.question.asks_rounding
+            || converts && held.rule >= Rule::Label
+            || explains
+    }
+
+    /// Whether a statement of another value takes the place of the held one, or spoils it.
+    fn weigh(&self, scene: &Scene, held: &Statement, new: &Statement) -> Result<bool, Lack> {
+        let (old, rank) = (held.rule.rank(), new.rule.rank());
+        let (is_plain, is_conditional) =
+            (new.foreign == 0 && rank >= Rule::Topic, new.has(Cues::IF));
+        let is_offer = new.stance != Stance::Asserted
+            && (is_plain && !is_conditional || held.stance == Stance::Tentative && rank >= old);
+        let is_listed =
+            new.is_alone() && held.is_alone() && (!self.moved_on || self.lack.is_some());
+        // `Yes, it is unsolvable`, asked whether it is solvable.
+        let gainsays = matches!(
+            (held.role(), new.role()),
+            (Role::Particle, Role::Predicate) | (Role::Predicate, Role::Particle)
+        ) && !new.has(Cues::CONTRAST | Cues::CONCLUDE | Cues::IF);
+        let objects = new.has(Cues::CONTRAST) && new.is_last;
+        // A name or a year comes first, and its story after.
+        let comes_first =
+            matches!(scene.reader.form, Form::Text(_)) || scene.reader.question.asks_year;
+        if !new.mention.calculated && (is_offer || is_listed && !self.doubts) {
+            Err(Lack::Hedges)
+        } else if self.doubts && rank >= Rule::Result {
+            Ok(true)
+        } else if gainsays
+            && rank >= Rule::Topic
+            && new.foreign + held.foreign <= 1
+            && !self.moved_on
+        {
+            Err(Lack::Contradicts)
+        } else if old == Rule::Label {
+            let is_stated = is_plain && rank == Rule::Conclusion && new.is_last && !is_conditional;
+            if is_stated || objects { Err(Lack::Contradicts) } else { Ok(false) }
+        } else if (new.stance != Stance::Tentative || is_conditional && rank > old)
+            && self.displaces(held, new, comes_first)
+        {
+            Ok(true)
+        } else {
+            // It is too weak to replace the held value, and too like an answer to be a remark.
+            let is_rival = match self.in_sentence {
+                true => new.ends_sentence && new.mention.number().is_some() && !is_conditional,
+                false => {
+                    old <= Rule::Topic && rank >= Rule::Result && new.is_last && new.has(Cues::LINK)
+                }
+            };
+            let are_alike =
+                rank == old && (rank <= Rule::Mention || held.is_listed && new.is_listed);
+            let spoils = objects || are_alike || is_rival && rank > Rule::Stray && !comes_first;
+            if spoils { Err(Lack::Scattered) } else { Ok(false) }
+        }
+    }
+
+    fn displaces(&self, held: &Statement, new: &Statement, comes_first: bool) -> bool {
+        let (old, rank) = (held.rule.rank(), new.rule.rank());
+        let concludes = new.has(Cues::CONCLUDE | Cues::TOTAL | Cues::CONTRAST);
+        let is_aside = self.in_sentence && !concludes;
+        let is_settled = old >= Rule::Topic
+            && !held.mention.calculated
+            && (!self.is_step || held.has(Cues::CONCLUDE | Cues::TOTAL));
+        match (held.role(), new.role()) {
+            (Role::Rival, _) => concludes && new.foreign == 0,
+            (_, Role::Rival) => concludes || held.foreign > 0 && new.familiar == 0 && !new.bare,
+            (old, Role::Letter) if old != Role::Letter && rank >= Rule::Topic => true,
+            _ if comes_first => rank > old && old < Rule::Topic || concludes && rank >= old,
+            // Working goes on from step to step, until the reply settles on a value.
+            _ if new.mention.calculated && rank >= Rule::Result && !is_settled => true,
+            _ if rank != old => rank > old && !(is_aside && new.bare && old >= Rule::Topic),
+            (_, Role::Predicate) if !concludes && new.foreign > held.foreign => false,
+            _ if rank == Rule::Result => !(held.is_listed && new.is_listed),
+            _ => {
+                rank > Rule::Result && (!is_aside || new.cues.contains(Cues::MEASURE | Cues::LINK))
+            }
+        }
+    }
+
+    /// What the reply is committed to at its end. A reply that was `cut` must have said so outright.
+    pub fn finish(self, cut: bool) -> Result<Statement, Lack> {
+        let lack = |lack| Err(if cut { Lack::Unfinished } else { lack });
+        let Some(held) = self.held else { return lack(self.lack.unwrap_or_default()) };
+        let is_outright = held.rule >= Rule::Label
+            || held.rule >= Rule::Conclusion && !(self.is_step || self.moved_on || self.plans);
+        let is_weak = held.rule < Rule::Topic;
+        match self.lack {
+            Some(why) => lack(why),
+            None if self.doubts && (cut || self.plans) => Err(Lack::Unfinished),
+            None if cut && !is_outright || self.plans && is_weak => Err(Lack::Unfinished),
+            None if held.counts_other && held.rule <= Rule::Topic => Err(Lack::Digresses),
+            None if held.mention.value.is_none() => Err(Lack::TooLarge),
+            None => Ok(held),
+        }
+    }
+}

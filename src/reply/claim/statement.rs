@@ -1,0 +1,335 @@
+//! Says how each value in a sentence is meant: asserted, denied, hedged or only mentioned.
+
+use std::ops::Range;
+
+use super::cue::Cues;
+use super::find::{Mention, Role, Scene};
+use super::question::stem;
+use super::rule::Rule;
+use super::sentence::{Clause, Sentence};
+use crate::reply::value::Value;
+use crate::reply::value::token::{Peek, Token, among, style};
+
+/// How many tokens on each side of a value bear on it. The bound keeps reading linear.
+pub const REACH: usize = 24;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stance {
+    Asserted,
+    /// Offered with `maybe`, or under a condition.
+    Tentative,
+    /// One of several: a range, or values with `or` between them.
+    Hedged,
+    /// Only a limit: `more than 40`.
+    Bound,
+    Denied,
+    /// A term of a calculation, in a question or an aside, supposed, or someone else's.
+    Passing,
+}
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub mention: Mention,
+    pub stance: Stance,
+    pub rule: Rule,
+    /// The cues of its clause, and those that open its sentence.
+    pub cues: Cues,
+    /// How many words of its clause are new, and how many are the question's.
+    pub foreign: usize,
+    pub familiar: usize,
+    /// Its clause holds no other word.
+    pub bare: bool,
+    /// It closes its clause, as an answer would: no word follows but what the question counts.
+    pub is_last: bool,
+    pub ends_sentence: bool,
+    /// It counts something that the question does not speak of.
+    pub counts_other: bool,
+    /// It is an item of a list or a table, other than its total.
+    pub is_listed: bool,
+    /// Where it stands in the reply, in bytes.
+    pub place: Range<usize>,
+}
+
+impl Statement {
+    pub fn role(&self) -> Role {
+        self.mention.role
+    }
+
+    pub fn has(&self, cues: Cues) -> bool {
+        self.cues.intersects(cues)
+    }
+
+    /// It is all of its sentence.
+    pub fn is_alone(&self) -> bool {
+        self.mention.span.start == 0 && self.ends_sentence
+    }
+}
+
+/// A mention with what surrounds it.
+pub struct Context<'a> {
+    pub scene: &'a Scene<'a>,
+    pub sentence: Sentence<'a>,
+    pub mention: &'a Mention,
+    pub clause: &'a Clause,
+    /// The tokens of the clause before and after the mention.
+    pub lead: Range<usize>,
+    pub tail: Range<usize>,
+    /// The cues of the sentence before the clause, back to its last `but`.
+    earlier: Cues,
+    /// The cues of the next two clauses, unless they have a value of their own.
+    sequel: Cues,
+}
+
+impl Scene<'_> {
+    pub fn statements(&self, sentence: Sentence, mentions: &[Mention]) -> Vec<Statement> {
+        let mut statements: Vec<Statement> = Vec::with_capacity(mentions.len());
+        let clauses = if mentions.is_empty() { Vec::new() } else { sentence.clauses(mentions) };
+        let (mut rest, mut earlier) = (mentions, Cues::empty());
+        for (index, clause) in clauses.iter().enumerate() {
+            let own;
+            (own, rest) =
+                rest.split_at(rest.partition_point(|mention| mention.span.start < clause.span.end));
+            let is_bare =
+                |next: &&Clause| rest.first().is_none_or(|m| m.span.start >= next.span.end);
+            let sequel = clauses[index + 1..].iter().take(2).take_while(is_bare);
+            let sequel = sequel.map(|next| next.cues).collect();
+            if clause.cues.contains(Cues::CONTRAST) || sentence.text(clause.span.start) == ";" {
+                earlier = Cues::empty();
+            }
+            for mention in own {
+                let Range { start, end } = mention.span;
+                let lead = clause.span.start.max(start.saturating_sub(REACH))..start;
+                let tail = end..clause.span.end.min(end + REACH);
+                let context =
+                    Context { scene: self, sentence, mention, clause, lead, tail, earlier, sequel };
+                let mut statement = context.statement();
+                let mut recent = statements.iter_mut().rev().take(3);
+                if let Some(previous) = recent.find(|other| other.mention.role != Role::Operand) {
+                    weigh(sentence, previous, &mut statement);
+                }
+                statements.push(statement);
+            }
+            if !clause.in_brackets {
+                earlier |= clause.cues;
+            }
+        }
+        statements
+    }
+}
+
+impl Context<'_> {
+    fn statement(&self) -> Statement {
+        let (sentence, span) = (self.sentence, self.mention.span.clone());
+        let (tokens, asked) = (sentence.tokens, &self.scene.reader.question.asked);
+        let own = span.clone().filter(|_| self.mention.role == Role::Predicate).take(REACH);
+        let around = self.lead.clone().chain(self.tail.clone());
+        let is_subject = |at: &usize| {
+            (sentence.is_content(*at) || sentence.has(*at, Cues::EXTREME))
+                && tokens[*at].text.len() > 1
+        };
+        let subject = around.clone().chain(own).filter(is_subject);
+        let familiar = subject.clone().filter(|&at| self.scene.is_asked(sentence, at)).count();
+        let is_more = |token: &Token| {
+            token.is_numeral() || token.is_word() && !asked.contains(&stem(token.text))
+        };
+        let cues = self.clause.cues
+            | sentence.cues_at(0) & (Cues::CONCLUDE | Cues::TOTAL)
+            | self.earlier & (Cues::CONTRAST | Cues::IF)
+            | self.sequel & Cues::IF;
+        let mut statement = Statement {
+            mention: self.mention.clone(),
+            stance: self.stance(),
+            rule: Rule::Mention,
+            cues,
+            foreign: subject.count() - familiar,
+            familiar,
+            bare: !around.clone().any(|at| tokens[at].is_word()),
+            is_last: !tokens.get(self.tail.clone()).unwrap_or_default().iter().any(is_more),
+            ends_sentence: span.end + 1 >= sentence.len(),
+            counts_other: self.counts_other(),
+            is_listed: tokens[span.start].has(style::ITEM) && !cues.contains(Cues::TOTAL),
+            place: tokens[span.start].start..tokens[span.end - 1].end,
+        };
+        statement.rule = self.mention.mark.unwrap_or_else(|| self.rule(&statement));
+        statement
+    }
+
+    fn stance(&self) -> Stance {
+        let (sentence, Mention { role, span, mark, .. }) = (self.sentence, self.mention);
+        let is_boxed = mark.is_some_and(|rule| rule != Rule::Label);
+        let is_conditional = (self.earlier | self.clause.cues | self.sequel).contains(Cues::IF);
+        let is_passing = match role {
+            Role::Operand => true,
+            Role::Restated => span.start > 0 || span.end + 1 < sentence.len(),
+            // `It is solvable if the count is even` states a law, and no verdict.
+            Role::Predicate => is_conditional,
+            _ => false,
+        };
+        let is_aside = (self.earlier | sentence.cues_in(self.lead.clone())).contains(Cues::ASIDE);
+        // `It is 48, but that is wrong.`
+        let is_disowned = (self.sequel.contains(Cues::REJECT)
+            || self.sequel.contains(Cues::CONTRAST | Cues::NO))
+            && self.sequel.intersects(Cues::PRONOUN | Cues::JOINT)
+            && !self.sequel.contains(Cues::REASON);
+        let is_tentative = sentence.any(self.lead.start..span.end, Cues::MAYBE)
+            || sentence.has(self.lead.start, Cues::OR)
+            || is_conditional && mark.is_none();
+        match role {
+            _ if is_passing || is_aside || sentence.is_question() => Stance::Passing,
+            _ if self.is_hearsay() || !is_boxed && self.is_supposed() => Stance::Passing,
+            Role::Torn => Stance::Hedged,
+            // `At least \boxed{5}` still answers 5.
+            _ if self.is_bound() => {
+                if is_boxed {
+                    Stance::Tentative
+                } else {
+                    Stance::Bound
+                }
+            }
+            _ if is_disowned && *role != Role::Particle => Stance::Denied,
+            _ if !matches!(role, Role::Particle | Role::Predicate) && self.is_denied() => {
+                Stance::Denied
+            }
+            _ if is_tentative => Stance::Tentative,
+            _ => Stance::Asserted,
+        }
+    }
+
+    /// The cues of the few words that lead straight to the value.
+    pub fn approach(&self) -> Cues {
+        let sentence = self.sentence;
+        let is_large = |at: &usize| sentence.is_content(*at) || sentence.tokens[*at].is_numeral();
+        let near = self.lead.start.max(self.lead.end.saturating_sub(4))..self.lead.end;
+        sentence.cues_in(near.clone().rfind(is_large).map_or(near.start, |at| at + 1)..near.end)
+    }
+
+    /// Put up to be tried, and not claimed: `if it were 49`, `let us test 49`, `49 candidates`.
+    fn is_supposed(&self) -> bool {
+        let (sentence, end) = (self.sentence, self.lead.end);
+        // In `if you add them you get 49` a second subject has ended the condition.
+        let is_open = |at: usize| {
+            !sentence.any(at + 3..end, Cues::PRONOUN) && !sentence.holds(at..end, "then :")
+        };
+        let is_tried = among(sentence.before(end), "try test")
+            || sentence.is(self.tail.start, "candidate candidates")
+            || sentence.text(0) == "to" && sentence.holds(self.tail.clone(), "would");
+        !self.mention.calculated
+            && (is_tried || self.lead.clone().any(|at| sentence.has(at, Cues::IF) && is_open(at)))
+    }
+
+    /// Someone else's statement, or one that the speaker no longer makes. Mostly its build tells:
+    /// a clause hangs on a subject and a verb that are neither the speaker's nor the question's (`the
+    /// butler insists there are 49`), or the subject is somebody's somebody (`my brother counted 49`).
+    fn is_hearsay(&self) -> bool {
+        let (sentence, Range { start, mut end }) = (self.sentence, self.lead.clone());
+        if self.mention.role == Role::Predicate {
+            end = self.mention.span.end.min(end + REACH);
+        }
+        let is_new = |at: usize| self.scene.is_new(sentence, at);
+        let opens =
+            |at: &usize| sentence.is(*at, "there it answer") && sentence.has(at + 1, Cues::LINK);
+        let is_embedded = (start + 2..end).find(opens).is_some_and(|inner| {
+            let verb = (start + 1..inner).rfind(|&at| !sentence.is(at, "that the correct final"));
+            verb.is_some_and(|verb| is_new(verb) || sentence.has(verb, Cues::REPORT))
+                && !sentence.any(start..start + 2, Cues::PREPOSITION)
+                && !sentence.any(start..inner, Cues::EVIDENCE)
+                && !sentence.holds(start..inner, "i we us")
+        });
+        let is_owned = (start.saturating_sub(6)..end.min(start + 3)).any(|at| {
+            let is_subject = at >= start && !sentence.has(at + 2, Cues::LINK);
+            sentence.is(at, "my your")
+                && is_new(at + 1)
+                && (is_subject || sentence.follows(at, Cues::REPORT))
+        });
+        let earlier = if self.mention.mark.is_some() { Cues::empty() } else { self.earlier };
+        let is_reported = (earlier | sentence.cues_in(start..end)).contains(Cues::REPORT);
+        // A source for a name, or a figure from the question's own table, is taken up.
+        let is_taken_up = matches!(self.mention.value, Some(Value::Text(_)))
+            || sentence.any(end.saturating_sub(REACH)..end, Cues::EVIDENCE);
+        let is_opposed = sentence.any(self.tail.end..self.tail.end + 3, Cues::CONTRAST);
+        is_embedded || is_owned || is_reported && (is_opposed || !is_taken_up)
+    }
+
+    /// A limit, unless it is the very extreme that was asked for: `at most 31` for a maximum.
+    fn is_bound(&self) -> bool {
+        let (sentence, question) = (self.sentence, &self.scene.reader.question);
+        let after = self.tail.start..self.tail.end.min(self.tail.start + 3);
+        let mut limit = sentence.cues_in(after) & (Cues::AT_LEAST | Cues::AT_MOST);
+        // `Add them up to get 49` has no limit in it.
+        if !sentence.follows(self.lead.end, Cues::LINK) {
+            limit |= self.approach() & Cues::LIMIT;
+        }
+        let is_needed = question.asks_need && question.extreme.is_empty();
+        let is_tight = limit == Cues::AT_LEAST && (question.extreme == Cues::LEAST || is_needed)
+            || limit == Cues::AT_MOST && question.extreme == Cues::MOST;
+        self.mention.number().is_some()
+            && (!limit.is_empty() && !is_tight
+                || sentence.holds(self.lead.start..self.tail.end, "bound"))
+    }
+
+    fn is_denied(&self) -> bool {
+        let (sentence, tail) = (self.sentence, self.tail.clone());
+        // A negation reaches neither past a colon nor, as in `those who do not is 5`, past a verb
+        // whose subject it is part of.
+        let ends_scope = |at: &usize| {
+            let has_subject =
+                sentence.follows(*at, Cues::PRONOUN) || sentence.before(*at) == "answer";
+            sentence.is(*at, ": — | =") || sentence.is(*at, "is are was were") && !has_subject
+        };
+        let scope = self.lead.clone().rfind(ends_scope).unwrap_or(self.lead.start)..self.lead.end;
+        // `48 is not it`, and a negation that comes last in its language.
+        let is_linked = sentence.any(self.lead.clone(), Cues::LINK);
+        let refutes = |at: usize| {
+            let is_close = at == tail.start || sentence.follows(at, Cues::AUXILIARY);
+            sentence.has(at, Cues::NOT) && (is_close && !is_linked || !sentence.text(at).is_ascii())
+                || sentence.text(at) == "false"
+        };
+        sentence.any(scope, Cues::NOT | Cues::REFUSE)
+            || tail.clone().take(if self.mention.mark.is_some() { 2 } else { 3 }).any(refutes)
+            || self.lead.clone().any(|at| {
+                sentence.is(at, "≠") || sentence.is(at, "false") && sentence.is(at + 1, "that")
+            })
+            || self.clause.cues.contains(Cues::REJECT)
+    }
+}
+
+/// Two different values with little but `or` or a comma between them are both hedged.
+fn weigh(sentence: Sentence, first: &mut Statement, second: &mut Statement) {
+    let (a, b) = (&first.mention, &second.mention);
+    let between = a.span.end..b.span.start;
+    let is_open = |it: &Statement| match it.stance {
+        Stance::Asserted | Stance::Tentative | Stance::Hedged => it.role() != Role::Rival,
+        _ => it.role() == Role::Restated,
+    };
+    let is_joined = between.len() == 1 && sentence.is(between.start, "and or");
+    if first.stance == Stance::Denied && is_joined && second.ends_sentence {
+        second.stance = Stance::Denied;
+    }
+    if between.len() > 8 || !is_open(first) || !is_open(second) || a.agrees(b) {
+        return;
+    }
+    // In `a 5 or higher is 1/3` the `or` belongs to the subject.
+    let has_verb = among(sentence.before(between.end), "is are =")
+        && !sentence.holds(between.clone(), "it there answer");
+    let has_or = sentence.any(between.clone(), Cues::OR) && !has_verb;
+    let is_series = if between.is_empty() {
+        let are_numerals =
+            sentence.tokens[b.span.start - 1..=b.span.start].iter().all(Token::is_numeral);
+        (are_numerals || a.role == b.role && a.role == Role::Letter)
+            && !sentence.follows(a.span.start, Cues::PREPOSITION)
+    } else {
+        between.clone().all(|at| sentence.is(at, ", and / &"))
+            && (!sentence.tokens.at(b.span.end).is_word() || sentence.is(b.span.end, "and or are"))
+            && !(a.calculated || b.calculated || matches!(a.value, Some(Value::Boolean(_))))
+    };
+    let converts = a.number().zip(b.number()).is_some_and(|(a, b)| a.unit != b.unit);
+    if converts || b.rounds(a) || a.rounds(b) || sentence.any(between, Cues::ABOUT) {
+        second.stance = if has_or && b.mark.is_none() { Stance::Passing } else { second.stance };
+    } else if has_or || is_series {
+        // A plain series may be a step, or the options that were passed over.
+        let rule = first.rule.max(second.rule);
+        let rule = if has_or || rule >= Rule::Label { rule } else { Rule::Result };
+        (first.stance, first.rule) = (Stance::Hedged, rule);
+        (second.stance, second.rule) = (Stance::Hedged, rule);
+    }
+}
