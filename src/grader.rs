@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use crate::base::{Failure, Fault, Trial, Verdict};
+use crate::base::{Basis, Failure, Fault, Trial, Verdict};
 use crate::candidate::{self, Flags};
 use crate::grade::{Engine, Settings};
 use crate::results::report;
@@ -29,6 +29,14 @@ impl Grader {
     /// As for `open`.
     pub fn open_unsandboxed(cases: impl AsRef<Path>) -> Result<Self, Fault> {
         Self::with(cases.as_ref(), &Settings { sandboxed: false, ..Settings::default() })
+    }
+
+    /// Grades as `--strict` does, for rewards: an answer that had to be inferred from prose, or a
+    /// model that the audit could not check, is [`Verdict::NoAnswer`].
+    #[must_use]
+    pub fn strict(mut self) -> Self {
+        self.0.strict = true;
+        self
     }
 
     fn with(cases: &Path, settings: &Settings) -> Result<Self, Fault> {
@@ -97,6 +105,11 @@ impl Graded {
     /// For prose, the value that was read.
     pub fn stated(&self) -> Option<&str> {
         self.0.judgement.stated.as_deref()
+    }
+
+    /// What the reading of a reply rests on.
+    pub fn basis(&self) -> Option<Basis> {
+        self.0.judgement.reading.as_ref()?.basis
     }
 
     /// The smallest failing input known.

@@ -48,7 +48,7 @@ mod cli;
 
 mod grader;
 
-pub use base::{Failure, Fault, Verdict};
+pub use base::{Basis, Failure, Fault, Verdict};
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use grader::{Graded, Grader, Record};

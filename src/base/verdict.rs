@@ -241,6 +241,16 @@ pub enum Basis {
     Inferred,
 }
 
+impl Basis {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Marked => "marked",
+            Self::Plain => "plain",
+            Self::Inferred => "inferred",
+        }
+    }
+}
+
 /// Everything decided about one answer under one suite.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Judgement {
@@ -294,6 +304,33 @@ impl Judgement {
         }
     }
 
+    /// Whether the verdict rests on an answer that was picked out of prose.
+    pub fn is_inferred(&self) -> bool {
+        let basis = self.reading.as_ref().and_then(|reading| reading.basis);
+        basis == Some(Basis::Inferred) && self.verdict != Verdict::Error
+    }
+
+    /// As a reward needs it: what was only inferred, or could not be checked, is no answer.
+    #[must_use]
+    pub fn strictly(self) -> Self {
+        let is_unchecked = self.audit == Some(Audit::Inconclusive)
+            && matches!(self.verdict, Verdict::Pass | Verdict::Error);
+        let findings = match () {
+            () if self.is_inferred() => vec![
+                "Strict grading takes only an answer that is marked or stands alone, and this one \
+                 had to be inferred."
+                    .to_owned(),
+            ],
+            () if is_unchecked => {
+                let why = "Strict grading takes no model that the audit could not check.";
+                [self.findings, vec![why.to_owned()]].concat()
+            }
+            () => return self,
+        };
+        let Self { reading, audit, partial, cited, isolation, .. } = self;
+        Self { findings, reading, audit, partial, cited, isolation, ..Self::new(Verdict::NoAnswer) }
+    }
+
     pub fn error(cause: impl fmt::Display) -> Self {
         Self::new(Verdict::Error).finding(cause)
     }
@@ -302,5 +339,21 @@ impl Judgement {
     pub fn finding(mut self, finding: impl fmt::Display) -> Self {
         self.findings.push(finding.to_string());
         self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn strictly_an_unchecked_model_is_no_answer_unless_it_is_wrong() {
+        let strictly = |verdict, audit| {
+            Judgement { audit: Some(audit), ..Judgement::new(verdict) }.strictly().verdict
+        };
+        assert_eq!(strictly(Verdict::Error, Audit::Inconclusive), Verdict::NoAnswer);
+        assert_eq!(strictly(Verdict::Pass, Audit::Inconclusive), Verdict::NoAnswer);
+        assert_eq!(strictly(Verdict::Wrong, Audit::Inconclusive), Verdict::Wrong);
+        assert_eq!(strictly(Verdict::Pass, Audit::Exact), Verdict::Pass);
     }
 }

@@ -24,6 +24,9 @@ pub struct EngineArgs {
     /// How many smaller inputs to try on a failing program; 0 for none [default: 400; in fuzz, 4000]
     #[arg(long, value_name = "TRIES")]
     pub shrink: Option<u32>,
+    /// For rewards: an answer inferred from prose, or a model that could not be checked, is no_answer
+    #[arg(long)]
+    pub strict: bool,
     #[command(flatten)]
     pub runner: RunnerArgs,
 }
@@ -42,6 +45,7 @@ impl EngineArgs {
     pub fn open_afresh(&self, afresh: bool) -> Result<Engine, Fault> {
         let settings = Settings {
             afresh,
+            strict: self.strict,
             jobs: self.jobs.map(usize::from),
             sandboxed: !self.runner.no_sandbox,
             languages: self.runner.language_file(),
@@ -62,6 +66,7 @@ impl EngineArgs {
         let columns =
             self.columns.iter().map(|(ours, theirs)| format!("--columns={ours}={theirs}"));
         words.extend(columns.map(Into::into));
+        words.extend(self.strict.then(|| "--strict".into()));
         words.extend(self.runner.no_sandbox.then(|| "--no-sandbox".into()));
         words
     }

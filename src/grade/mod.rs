@@ -48,6 +48,8 @@ pub struct Settings {
     pub shrink: Budget,
     /// A problem's own programs are run again, whatever the cache holds of them.
     pub afresh: bool,
+    /// An inferred reading, or a model that could not be checked, is no answer.
+    pub strict: bool,
 }
 
 impl Default for Settings {
@@ -59,6 +61,7 @@ impl Default for Settings {
             columns: Vec::new(),
             shrink: Budget::GRADE,
             afresh: false,
+            strict: false,
         }
     }
 }
@@ -80,6 +83,7 @@ pub trait Memory: Sync {
 pub struct Engine {
     pub suite: Suite,
     pub runner: Arc<Runner>,
+    pub strict: bool,
     means: Means,
     /// Of the problems that were answered lately.
     tasks: Shelf<Tasks>,
@@ -112,6 +116,7 @@ impl Engine {
             suite,
             means: Means { runner: Arc::clone(&runner), workers, shrink: settings.shrink },
             runner,
+            strict: settings.strict,
             tasks: Shelf::new(64 * MIB),
             own_languages: settings.languages.as_deref().map(input::read_text).transpose()?,
         })
@@ -182,7 +187,11 @@ impl Engine {
         let decide = |tasks: &Tasks| {
             let task = tasks.get(*plan);
             suite = self.narrowed(task.fingerprint(), *plan, *only);
-            let conditions = task.conditions(&candidate);
+            let mut conditions = task.conditions(&candidate);
+            if self.strict {
+                let strict = Fingerprinter::new("strict").optional(conditions.settings);
+                conditions.settings = Some(strict.finish());
+            }
             // Being stopped is no part of an answer's identity, and can change how it is read.
             let read_alike = |known: &Judgement| {
                 let says = |finding: &str| known.findings.iter().any(|said| said == finding);
@@ -191,7 +200,9 @@ impl Engine {
             match memory.and_then(|memory| memory.known(key, suite, &conditions)).filter(read_alike)
             {
                 Some(known) => (known, conditions, Standing::Known),
-                None => (judge(&*task, &candidate, *only), conditions, Standing::Judged),
+                None => {
+                    (judge(&*task, &candidate, *only, self.strict), conditions, Standing::Judged)
+                }
             }
         };
         // A bug of ours on one answer must not cost the others their trials.
@@ -230,11 +241,14 @@ impl Engine {
     }
 }
 
-fn judge(task: &dyn Task, candidate: &Candidate, only: Option<&str>) -> Judgement {
+fn judge(task: &dyn Task, candidate: &Candidate, only: Option<&str>, strict: bool) -> Judgement {
     if let Answer::Unavailable(why) = &candidate.answer {
         return Judgement::error(format!("No answer came from the model: {why}"));
     }
     let mut judgement = task.judge(candidate, only).unwrap_or_else(|stopped| *stopped.0);
+    if strict {
+        judgement = judgement.strictly();
+    }
     judgement.partial = only.is_some();
     let stops = STOPS.iter().filter(|(was, _)| was(&candidate.generation));
     judgement.findings.extend(stops.map(|(_, finding)| finding.to_string()));

@@ -1,4 +1,4 @@
-//! Reads what a chat reply finally commits to, without looking at the expected answer.
+//! Reads what a chat reply finally commits to.
 
 pub mod claim;
 pub mod code;

@@ -16,6 +16,7 @@ use std::fs::{self, File};
 use std::io::read_to_string;
 
 use flate2::read::GzDecoder;
+use refgrade::{Basis, Grader, Record, Verdict};
 use serde_json::{Value, json};
 
 use crate::support::{Workspace, reference_data, shipped};
@@ -114,6 +115,48 @@ fn labelled_replies_get_their_verdicts() {
         .map(|at| format!("{} {:?}: {}", labels[at], replies[at].1, rows[at]["stated"]))
         .collect();
     assert!(misread.is_empty(), "{}", misread.join("\n"));
+}
+
+/// A marked, a plain and two inferred replies, of which the last is wrong.
+fn quiz() -> Workspace {
+    let space = Workspace::new();
+    space.write("q.csv", "id,question,expected\nq,How many apples are left?,42\n");
+    let replies = ["Answer: 42", "42 apples are left.", "Tom ate some, so 42.", "Tom kept 41."];
+    space.records("r.jsonl", replies.map(|reply| json!({"problem": "q", "reply": reply})));
+    space
+}
+
+#[test]
+fn strict_grading_takes_no_inference_and_reuses_no_lenient_verdict() {
+    let (space, args) = (quiz(), ["r.jsonl", "--cases", "q.csv", "--strict"]);
+    let lenient = ["pass", "pass", "pass", "wrong"];
+    assert_eq!(space.grade(&args[..3]).verdicts(), lenient);
+    let strict = space.grade(&args);
+    assert_eq!(strict.verdicts(), ["pass", "pass", "no_answer", "no_answer"]);
+    let bases: Vec<_> = strict.rows().iter().map(|row| row["reading"]["basis"].clone()).collect();
+    assert_eq!(bases, ["marked", "plain", "inferred", "inferred"]);
+    assert_eq!(strict.rows()[2]["score"], 0.0);
+    assert_eq!(space.grade(&args[..3]).verdicts(), lenient);
+}
+
+#[test]
+fn the_library_grades_strictly_when_asked() {
+    let (space, record) = (quiz(), Record::reply("q", "Tom ate some, so 42."));
+    let grader = Grader::open(space.path("q.csv")).unwrap();
+    let graded = grader.grade(&record);
+    assert_eq!((graded.verdict(), graded.basis()), (Verdict::Pass, Some(Basis::Inferred)));
+    assert_eq!(grader.strict().grade(&record).verdict(), Verdict::NoAnswer);
+}
+
+#[test]
+fn reports_count_the_verdicts_that_rest_on_inference() {
+    let space = quiz();
+    for format in ["text", "markdown"] {
+        let args = ["grade", "r.jsonl", "--cases", "q.csv", "--format", format];
+        space.run(&args).says("4 trials: 3 pass, 1 wrong; 2 inferred from prose");
+    }
+    space.run(&["report", "--out", "page.html"]).exits(0);
+    assert!(space.read("page.html").contains("\"inferred\":2"));
 }
 
 #[test]

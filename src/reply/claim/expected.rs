@@ -11,7 +11,7 @@ use crate::reply::value::{Brackets, Notation, Number, Parser, Value, Work, group
 
 pub fn with_tokens<T>(text: &str, commas: Commas, read: impl FnOnce(&[Token]) -> T) -> T {
     let lower = text.to_ascii_lowercase();
-    let mut tokens = scan(text, &lower, commas).tokens;
+    let mut tokens = scan(text, &lower, commas);
     mark_formulas(&mut tokens);
     let end = tokens.iter().rposition(|token| !among(token.text, ". \n")).map_or(0, |at| at + 1);
     read(&tokens[..end])
@@ -187,6 +187,7 @@ pub fn infer(text: &str, question: &Question, options: &Options) -> Kind {
     let names_each = !text.trim_start_matches('$').starts_with('(') && question.names_each;
     let asks_all = asks("all solutions roots values points pairs triples possible");
     let is_unordered = text.contains("or ")
+        || question.asks_all
         || (asks_all || text.contains("and ")) && !question.asks_order && !names_each;
     let has_signs = text.contains(|c: char| {
         c.is_ascii_digit() || "\\^+*/=<>(".contains(c) || !c.is_ascii() && !c.is_alphabetic()

@@ -46,6 +46,8 @@ pub struct Question {
     pub asks_several: bool,
     /// It asks for several things by their letters: `find a, b and c`.
     pub names_each: bool,
+    /// It asks for all of something, and for no order.
+    pub asks_all: bool,
     /// The order of its answer's items matters.
     pub asks_order: bool,
     /// A scale word that the answer is counted in.
@@ -55,7 +57,7 @@ pub struct Question {
 impl Question {
     pub fn new(text: &str) -> Self {
         let lower = text.to_ascii_lowercase();
-        let tokens = scan(text, &lower, Commas::Group).tokens;
+        let tokens = scan(text, &lower, Commas::Group);
         let cues = cue::tag(&tokens);
         let mut question = Self::default();
         for (at, token) in tokens.iter().enumerate() {
@@ -106,6 +108,7 @@ impl Question {
         self.names_each = tokens
             .windows(3)
             .any(|it| is_letter(&it[0]) && among(it[1].text, ", and") && is_letter(&it[2]));
+        self.asks_all = has("all") && !has("order sorted ascending descending");
         self.asks_several = has("where are were some all list two three four");
         self.extreme = cues.iter().copied().collect::<Cues>() & Cues::EXTREME;
         self.asks_need = has("must need needed needs required");

@@ -117,7 +117,7 @@ impl Reader {
         let (ends, is_text) = (ends(text), matches!(self.form, Form::Text(_)));
         let text = &*if is_text { verbatim(&ends) } else { without_angles(&ends) };
         let lower = text.to_ascii_lowercase();
-        let mut tokens = scan(text, &lower, self.form.commas()).tokens;
+        let mut tokens = scan(text, &lower, self.form.commas());
         mark_formulas(&mut tokens);
         if is_text || matches!(self.form, Form::Items(_)) {
             list::join_bullets(&mut tokens);
@@ -160,6 +160,12 @@ impl Scene<'_> {
         let mut follower = Follower::default();
         for tokens in &sentences[..sentences.len() - usize::from(is_open)] {
             follower.read(self, tokens);
+        }
+        // What it was about to say may have changed the answer.
+        let turns = Cues::DOUBT | Cues::RETRACT | Cues::CONTRAST | Cues::PLAN;
+        if is_open && self.tag(sentences[sentences.len() - 1]).iter().any(|it| it.intersects(turns))
+        {
+            return Err(Lack::Unfinished);
         }
         let corrected = follower.corrected;
         let (statement, basis) = match follower.finish(cut) {

@@ -77,7 +77,7 @@ impl Context<'_> {
             _ if is_step || sets_scene => Rule::Mention,
             _ if statement.foreign == 0 && !is_worked => Rule::Direct,
             _ if statement.has(Cues::TOTAL) => Rule::Conclusion,
-            _ if statement.has(Cues::CONCLUDE) && (fits || noun.is_some()) => Rule::Conclusion,
+            _ if statement.has(Cues::CONCLUDE) && (fits || statement.is_last) => Rule::Conclusion,
             _ if mention.calculated => Rule::Result,
             _ if noun.is_some() || statement.familiar > 0 && fits => Rule::Topic,
             _ if is_linked => Rule::Result,

@@ -30,7 +30,7 @@ impl Request {
     }
 
     fn with_tokens<T>(&self, read: impl FnOnce(&[Token]) -> T) -> T {
-        read(&scan(&self.0, &self.0.to_ascii_lowercase(), Commas::OutsideBrackets).tokens)
+        read(&scan(&self.0, &self.0.to_ascii_lowercase(), Commas::OutsideBrackets))
     }
 
     fn has(&self, words: &str) -> bool {

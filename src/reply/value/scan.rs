@@ -7,14 +7,8 @@ use super::token::style::{
 };
 use super::token::{Class, Peek, Token, among, sign};
 
-pub struct Scanned<'a> {
-    pub tokens: Vec<Token<'a>>,
-    /// The text stops inside a box, whose tokens are left out.
-    pub open_box: bool,
-}
-
 /// `lower` is `text` in ASCII lower case, which keeps every offset.
-pub fn scan<'a>(text: &'a str, lower: &'a str, commas: Commas) -> Scanned<'a> {
+pub fn scan<'a>(text: &'a str, lower: &'a str, commas: Commas) -> Vec<Token<'a>> {
     let mut scanner = Scanner {
         text,
         lower,
@@ -33,13 +27,7 @@ pub fn scan<'a>(text: &'a str, lower: &'a str, commas: Commas) -> Scanned<'a> {
     while let Some(&byte) = lower.as_bytes().get(scanner.at) {
         scanner.step(byte);
     }
-    let Scanner { mut tokens, style, .. } = scanner;
-    let open_box = style & BOXED != 0 && style & TAGGED == 0;
-    if open_box {
-        let opener = tokens.iter().rposition(|token| token.has(OPENS_BOX) || !token.has(BOXED));
-        tokens.truncate(opener.map_or(0, |at| at + usize::from(!tokens[at].has(BOXED))));
-    }
-    Scanned { tokens, open_box }
+    scanner.tokens
 }
 
 struct Scanner<'a> {

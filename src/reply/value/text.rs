@@ -66,10 +66,3 @@ pub fn same_words(a: &[String], b: &[String]) -> bool {
         && a.iter().flat_map(|word| word.bytes()).eq(b.iter().flat_map(|word| word.bytes()))
         && a.iter().filter(has_digits).eq(b.iter().filter(has_digits))
 }
-
-/// Whether `short` is `long` with words left out or cut to their initials.
-pub fn abridges(short: &[String], long: &[String]) -> bool {
-    let mut long = long.iter();
-    let stands_for = |a: &str, b: &str| a == b || a.len() == 1 && b.starts_with(a);
-    short.iter().all(|word| long.any(|full| stands_for(word, full)))
-}

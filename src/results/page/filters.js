@@ -44,6 +44,7 @@ const scope = [
   dates.length > 1 ? `${dates[0]} to ${dates.at(-1)}` : dates[0],
   index.label !== null && `label ${index.label}`,
   `version ${index.version}`,
+  index.inferred && `${plural(index.inferred, "verdict")} inferred from prose`,
 ];
 byId("scope").textContent = scope.filter(Boolean).join(" · ");
 byId("models").append(...models.map(modelChip));

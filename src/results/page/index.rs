@@ -24,6 +24,8 @@ pub struct Index {
     verdicts: [Verdict; Verdict::ALL.len()],
     problems: Vec<ProblemView>,
     trials: Columns,
+    /// How many verdicts rest on an inferred reading.
+    inferred: usize,
 }
 
 /// A value for each trial. The trials of one series are neighbours, oldest first.
@@ -73,6 +75,7 @@ struct Builder<'a, 'b> {
     details: &'a mut Details<'b>,
     dates: Vec<Date>,
     trials: Columns,
+    inferred: usize,
 }
 
 /// Also hands every trial to `details`, in the order of the columns.
@@ -84,7 +87,7 @@ pub fn build(
     let dates: BTreeSet<Date> =
         history.series().flat_map(|s| &s.attempts).map(|a| a.date).collect();
     let dates = dates.into_iter().collect();
-    let mut builder = Builder { source, details, dates, trials: Columns::default() };
+    let mut builder = Builder { source, details, dates, trials: Columns::default(), inferred: 0 };
     let problems = history.problems.iter().map(|problem| builder.problem(problem));
     Ok(Index {
         problems: problems.collect::<Result<_, _>>()?,
@@ -95,6 +98,7 @@ pub fn build(
         dates: builder.dates.iter().map(Date::to_string).collect(),
         verdicts: Verdict::ALL,
         trials: builder.trials,
+        inferred: builder.inferred,
     })
 }
 
@@ -123,6 +127,7 @@ impl Builder<'_, '_> {
             let mut usage = None;
             self.source.visit(&listed, |(_, attempt), record, ruling| {
                 self.trials.push(attempt, &self.dates);
+                self.inferred += usize::from(ruling.result.is_inferred());
                 add_usage(&mut usage, &record.candidate.generation);
                 if attempt.counts() {
                     for case in failed_cases(task, &ruling.result) {

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use super::terminal::harmless;
 use crate::base::text::clip;
-use crate::base::{Failure, Trial};
+use crate::base::{Basis, Failure, Trial};
 
-pub const COLUMNS: [&str; 24] = [
+pub const COLUMNS: [&str; 25] = [
     "id",
     "problem",
     "case",
@@ -31,6 +31,7 @@ pub const COLUMNS: [&str; 24] = [
     "got",
     "findings",
     "trial",
+    "basis",
 ];
 
 /// Excel holds 32,767 characters in a cell.
@@ -67,6 +68,7 @@ pub fn write_trial(buffer: &mut Vec<u8>, trial: &Trial) {
         &failure.got,
         &judgement.findings.join("\n"),
         &trial.key.to_string(),
+        judgement.reading.as_ref().and_then(|reading| reading.basis).map_or("", Basis::name),
     ];
     // All text is quoted, since some spreadsheets would start a new cell at a semicolon too.
     let mut builder = csv::WriterBuilder::new();

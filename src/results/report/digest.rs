@@ -30,6 +30,7 @@ pub struct Digest {
     /// Trials that have something to explain, whether or not their group was kept.
     remarkable: u64,
     known: u64,
+    inferred: u64,
     missed: u64,
     as_expected: u64,
 }
@@ -81,6 +82,7 @@ impl Digest {
             kept: [0; 4],
             remarkable: 0,
             known: 0,
+            inferred: 0,
             missed: 0,
             as_expected: 0,
         }
@@ -95,6 +97,7 @@ impl Digest {
         let (passed, missed) =
             (trial.judgement.verdict == Verdict::Pass, trial.missed_expectation());
         self.known += u64::from(trial.standing == Standing::Known);
+        self.inferred += u64::from(trial.judgement.is_inferred());
         self.missed += u64::from(missed);
         if self.lists_all() {
             self.rows.push(row(trial));
@@ -187,6 +190,7 @@ impl Digest {
         }
         let remarks = [
             (self.as_expected > 0, DIM, format!("{} as expected", self.as_expected)),
+            (self.inferred > 0, DIM, format!("{} inferred from prose", self.inferred)),
             (self.known > 0, DIM, format!("{} already in the ledger", self.known)),
             (self.missed > 0, RED, format!("{} not as expected", self.missed)),
             (gate_failed, RED.bold(), "gate failed".to_owned()),
@@ -248,6 +252,7 @@ fn row(trial: &Trial) -> [String; 8] {
         expect.map(|expect| paint(RED.bold(), format!("expected {expect}"))),
         (trial.standing == Standing::Unplaced).then(|| paint(RED, "bad input")),
         judgement.partial.then(|| paint(YELLOW, "partial")),
+        judgement.is_inferred().then(|| paint(DIM, "inferred")),
         judgement.cited.as_ref().map(|_| paint(DIM, "cited")),
         judgement.audit.map(|audit| paint(DIM, format!("audit {}", audit.name()))),
         base.map(|base| paint(DIM, format!("base {}", base.verdict))),

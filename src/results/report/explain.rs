@@ -56,7 +56,8 @@ fn reading(judgement: &Judgement) -> String {
             .map(|s| labelled("read", &short(s)))
             .unwrap_or_default();
     };
-    let rule = paint(DIM, format!("(rule: {})", one_line(&reading.rule)));
+    let inferred = if judgement.is_inferred() { "; inferred" } else { "" };
+    let rule = paint(DIM, format!("(rule: {}{inferred})", one_line(&reading.rule)));
     let span = reading.span.trim();
     let what = match (&judgement.stated, span.lines().count()) {
         (Some(stated), _) if stated == span => short(stated),

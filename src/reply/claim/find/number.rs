@@ -136,7 +136,9 @@ impl Scene<'_> {
         let (before, first, after) = (tokens.before(start, 1), &tokens[start], tokens.at(end));
         let (number, is_quoted) = (mention.number(), || question.quotes(&tokens[start..end]));
         // A piece of a formula that could not be read is not its value.
-        if among(before.text, "{ ^ _ √") && first.is_attached() && first.is_formula() {
+        let is_argument = before.class == Class::Command && first.text == "{";
+        if is_argument || among(before.text, "{ ^ _ √") && first.is_attached() && first.is_formula()
+        {
             return None;
         } else if sentence.holds(start..end, "±") && number.is_some() {
             return Some(Role::Torn);
