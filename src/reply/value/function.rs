@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive};
 
-use super::algebra::{Atom, Exact, Outcome, Refusal, Work};
+use super::algebra::{Atom, Exact, Outcome, Refusal, Work, bits};
 use super::sample::samples;
 
 pub const NAMES: &str = "sqrt ln log lg exp abs factorial floor ceil sin cos tan tg cot ctg sec csc \
@@ -132,6 +132,12 @@ impl Work {
             // A few points say nothing of where it jumps or turns.
             _ => |_| f64::NAN,
         };
+        // `sin π` is 0, which no sum of floats would show.
+        let turns = self.divide(value, &pi())?;
+        let is_simple = turns.rational().is_some_and(|turns| bits(turns) < 12);
+        if is_simple && function(value.at(0)).abs() < 1e-12 {
+            return Ok(Exact::whole(0));
+        }
         Ok(self
             .opaque(format!("{name}({value})"), &[value], |point| function(value.at(point)))?
             .into())

@@ -1,6 +1,12 @@
 //! Digit groups that name something and are no quantity: dates, scores, versions and codes.
 
+use std::sync::LazyLock;
+
+use jiff::civil::Date;
+use regex::Regex;
+
 use super::token::{Peek, Token, among};
+use crate::base::text::pattern;
 
 pub fn is_dash(token: &Token) -> bool {
     among(token.text, "- – —")
@@ -45,4 +51,32 @@ pub fn is_code(run: &[Token]) -> bool {
         || count("/") > 1 && !run.iter().any(is_dash)
         || count(".") + count("(") > 0
         || count("+") > 0 && run.len() > 2 && count("/") == 0
+}
+
+/// The date in digits that starts at `at`, and where it ends: `1969-07-20`, `1969年7月20日`,
+/// `20.07.1969`, `7/20/1969`. `3/4/1969` could be either of two days, and is none.
+pub fn date(tokens: &[Token], at: usize) -> Option<(Date, usize)> {
+    static FORMS: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"^([0-9]{4})[-/.年년]([0-9]{1,2})[-/.月월]([0-9]{1,2})[日일]?$|^([0-9]{1,2})([-/.])([0-9]{1,2})[-/.]([0-9]{4})$",
+        )
+    });
+    if !tokens.at(at).is_numeral() {
+        return None;
+    }
+    let is_worded =
+        among(tokens.at(at + 1).text, "年 년") && among(tokens.at(at + 5).text, "日 일");
+    let end = if is_worded { at + 6 } else { end(tokens, at) };
+    let run = tokens.get(at..end).filter(|run| (3..=6).contains(&run.len()))?;
+    let written: String = run.iter().map(|token| token.text).collect();
+    let found = FORMS.captures(&written)?;
+    let day = |[year, month, day]: [usize; 3]| {
+        let part = |group: usize| found.get(group)?.as_str().parse::<i8>().ok();
+        Date::new(found.get(year)?.as_str().parse().ok()?, part(month)?, part(day)?).ok()
+    };
+    let date = match (day([7, 6, 4]), day([7, 4, 6])) {
+        (Some(one), Some(other)) if one != other && &found[5] != "." => None,
+        (day_first, month_first) => day_first.or(month_first).or_else(|| day([1, 2, 3])),
+    };
+    Some((date?, end))
 }

@@ -181,13 +181,23 @@ impl Value {
             (Self::Boolean(a), Self::Boolean(b)) => a == b,
             (Self::Choice(a), Self::Choice(b)) => a == b,
             (Self::Text(a), Self::Text(b)) => text::same_words(&a.words, &b.words),
-            (Self::Equation(a), Self::Equation(b)) => same_equation(a, b),
+            (Self::Equation(a), Self::Equation(b)) => {
+                // `y = 2x` is `f(x) = 2x`.
+                let heads = [&a[0], &b[0]].map(Number::to_string);
+                let are_one = heads.iter().any(|head| head == "y")
+                    && heads.iter().any(|head| head.get(1..) == Some("(x)"));
+                same_equation(a, b) || are_one && a[1].matches(&b[1], tolerance)
+            }
             (Self::Equation(a), Self::Number(b)) => {
                 a[0].is_variable() && a[1].matches(b, tolerance)
             }
             (Self::Number(a), Self::Equation(b)) => {
                 // `x + y = 0` does not state 0, but `y = 2x` and `f(x) = 2x` state 2x.
                 (b[0].is_variable() || b[1].exact.has_unknowns()) && a.matches(&b[1], tolerance)
+                    || a.exact.terms() > 1
+                        && b[1].exact.float() == Some(0.0)
+                        && a.exact.has_unknowns()
+                        && a.matches(&b[0], tolerance)
             }
             (Self::Many(a, expected), Self::Many(b, got)) => {
                 use Brackets::{Bare, Both, Matrix, Ordered, Ratio, Rising, Set, Union};

@@ -76,10 +76,17 @@ impl Request {
             self.has("factor factored factorize factorise factorization factorisation")
                 && self.states(is_given)
         };
+        let converts = || {
+            self.has("fraction decimal")
+                && self.states(|given| is_given(given) && given.notation == got.notation)
+        };
         // An identity makes the two equal, and the question may be asking for just that.
         let repeats = || self.states(|given| given.exact.is(&got.exact));
         !((is_unfinished(got) || cancels(got)) && simplifies()
             || got.working.brackets > right.working.brackets && self.has("expand expanded")
+            || got.working.roots_below > right.working.roots_below
+                && self.has("rationalize rationalise")
+            || got.notation != right.notation && got.to_string() != right.to_string() && converts()
             || got.working.factors < right.working.factors && factors()
             || !right.exact.is(&got.exact) && right.exact.equals(&got.exact) && repeats())
     }

@@ -58,13 +58,21 @@ impl Exact {
 /// Whether terms with a function or a nested root cancel wherever they are defined. Their
 /// coefficients must be small, or a long decimal could do that by approximation.
 pub fn vanishes(sum: &Sum) -> bool {
-    let is_opaque = |atom: &Atom| matches!(atom, Atom::Constant(name, _) | Atom::Unknown(name, _) if name.contains('('));
+    let names = sum.keys().flat_map(|powers| powers.keys()).filter_map(|atom| match atom {
+        Atom::Constant(name, _) | Atom::Unknown(name, _) => Some(name),
+        _ => None,
+    });
+    // `tanh(20)` and `cos(1/10000000)` are 1 only to a float.
+    let saturates = |name: &String| {
+        name.contains("tanh") || name.split(|c: char| !c.is_ascii_digit()).any(|n| n.len() > 4)
+    };
     let cancels = |point| {
         let size: f64 = terms(sum, point).map(f64::abs).sum();
         size.is_normal().then(|| terms(sum, point).sum::<f64>().abs() < 1e-12 * size)
     };
     let defined = || (0..POINTS.len()).filter_map(cancels);
-    sum.keys().flat_map(|powers| powers.keys()).any(is_opaque)
+    names.clone().any(|name| name.contains('('))
+        && !names.clone().any(saturates)
         && sum.values().all(|by| bits(by) <= 28)
         && defined().all(|cancels| cancels)
         && defined().count() > 1

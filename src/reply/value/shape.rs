@@ -279,7 +279,7 @@ impl Parser<'_> {
             return Err(Refusal::Malformed);
         }
         self.at += if name == "array" { 6 } else { 3 };
-        let row_of = |items| Value::Many(Brackets::ROUND, items);
+        let row_of = |items| Value::Many(Brackets::Matrix, items);
         let mut rows = Vec::new();
         while !self.eat("\\end") {
             let mut row = vec![self.value()?];

@@ -335,7 +335,7 @@ impl<'a> Parser<'a> {
         match (whole(ahead), self.peek(ahead + 1).text, whole(ahead + 2)) {
             (Some(top), "/", Some(bottom)) if top < bottom && (ahead == 0 || !self.algebra) => {
                 self.at += ahead + 3;
-                Ok(BigRational::new(top.into(), bottom.into()).into())
+                self.over(&Exact::whole(top), &Exact::whole(bottom))
             }
             _ => Err(Refusal::Malformed),
         }

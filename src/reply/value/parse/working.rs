@@ -14,6 +14,8 @@ pub struct Working {
     pub steps: usize,
     /// Fractions that cancel: `6/8`.
     pub fractions: usize,
+    /// Divisions by a root.
+    pub roots_below: usize,
     /// Products with a sum in them: `2(x + 1)`.
     pub brackets: usize,
     /// Those of them in which neither side is a constant.
@@ -67,6 +69,8 @@ impl Parser<'_> {
             || is_small && !common().is_one()
             || a.has_unknowns() && overlap(&top, &bottom);
         self.working.fractions += usize::from(cancels);
+        let mut powers = bottom.keys().flat_map(|powers| powers.values());
+        self.working.roots_below += usize::from(powers.any(|power| !power.is_integer()));
         self.work.divide(a, b)
     }
 
@@ -84,6 +88,10 @@ impl Parser<'_> {
         let is_expandable = base.terms() > 1 && times.is_some();
         self.working.brackets += usize::from(is_expandable);
         self.working.products += usize::from(is_expandable);
+        let is_raised =
+            |sum: Sum| sum.keys().flat_map(|powers| powers.values()).any(|n| !n.is_one());
+        self.working.steps +=
+            usize::from(times.is_some() && base.terms() == 1 && is_raised(base.sums().0));
         let is_scientific = base.float() == Some(10.0);
         self.working.steps += usize::from(
             !is_scientific && (power.rational().is_some() || has_coefficient(&power.sums().0)),
