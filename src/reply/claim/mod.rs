@@ -258,6 +258,18 @@ impl Key {
             {
                 false
             }
+            // A rate of 6.9 is no share, so `6.9%` is taken at its face.
+            (Value::Number(number), _)
+                if number.exact.float() > Some(1.0)
+                    && claim
+                        .written
+                        .number()
+                        .is_some_and(|got| got.unit == Some(Unit::PERCENT))
+                    && !self.reader.question.asks_share
+                    && !self.reader.question.excludes(Some(Unit::PERCENT)) =>
+            {
+                right.matches(&claim.written, self.tolerance)
+            }
             (_, got) => self.request.accepts(right, got, &claim.written, self.tolerance),
         })
     }

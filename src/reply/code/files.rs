@@ -8,7 +8,8 @@ use regex::Regex;
 use super::choose::{Extent, Offer, flush_left};
 use super::fence::Block;
 use super::python::{self, Statement};
-use super::{language, unfenced};
+use super::stance::{self, Stance};
+use super::{language, program, unfenced};
 use crate::base::text::pattern;
 use crate::reply::keep;
 
@@ -36,10 +37,17 @@ pub struct Files {
 impl Files {
     pub fn new(blocks: &[Block]) -> Self {
         let mut files: Vec<(String, Offer)> = Vec::new();
-        let mut wanted = HashSet::new();
+        // What any block imports, and what one imports that is a program and no test or example.
+        let (mut wanted, mut serving) = (HashSet::new(), HashSet::new());
         for block in blocks.iter().filter(|block| is_code(block)) {
-            wanted.extend(imports(&block.text));
-            let Some(name) = name(block) else { continue };
+            let (name, mut imported) = (name(block), imports(&block.text));
+            imported.remove(name.as_deref().map_or("", key));
+            let is_program = name.is_some() || program::shows_any(&block.text, program::READS);
+            if is_program && !is_test(block) && stance::of(block) >= Stance::Neutral {
+                serving.extend(imported.iter().copied());
+            }
+            wanted.extend(imported);
+            let Some(name) = name else { continue };
             let block = Block { text: flush_left(&block.text), ..block.clone() };
             let offer = Offer::new(block, "", Extent::Whole);
             match files.iter_mut().find(|(known, _)| *known == name) {
@@ -49,8 +57,9 @@ impl Files {
             }
         }
         let is_module = |(name, offer): &&(String, Offer)| {
-            (wanted.contains(key(name)) || is_linked(name) && files.len() > 1)
-                && !starts(name, &offer.block.text)
+            serving.contains(key(name)) && stem(name) != "main"
+                || (wanted.contains(key(name)) || is_linked(name) && files.len() > 1)
+                    && !starts(name, &offer.block.text)
         };
         let modules = files.iter().filter(is_module).map(|(name, _)| name.clone()).collect();
         Self { files, modules }
@@ -113,6 +122,17 @@ pub fn split(block: Block) -> Vec<Block> {
         (first.before, last.after, last.cut_off) = (block.before, block.after, block.cut_off);
     }
     parts
+}
+
+/// By its name, or by what it uses.
+pub fn is_test(block: &Block) -> bool {
+    const SIGNS: &str =
+        "os.popen( unittest pytest subprocess child_process StringIO( #[test] @Test";
+    SIGNS.split(' ').any(|sign| block.text.contains(sign))
+        || name(block).is_some_and(|name| {
+            stem(&name).to_lowercase().split('_').any(|part| part == "test")
+                || name.ends_with("Test.java")
+        })
 }
 
 fn is_code(block: &Block) -> bool {

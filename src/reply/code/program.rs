@@ -4,23 +4,13 @@ use super::choose::{Choice, Extent, Offer, choose, flush_left};
 use super::fence::Block;
 use super::python::{self, Statement};
 use super::stance::Stance;
-use super::{Picked, language, unfenced};
+use super::{Picked, files, language, unfenced};
 use crate::reply::NoAnswer;
 use crate::run::program::{Languages, Source};
 
-const READS: &str = "input( stdin open(0 read(0 fileinput scanf cin getchar fgets getline \
+pub const READS: &str = "input( stdin open(0 read(0 fileinput scanf cin getchar fgets getline \
     system.in readline read_line readfilesync .scan gets getcontents interact io.read";
 const WRITES: &str = "print stdout cout puts putchar putstr console.log console.write write( echo";
-const TESTS: [&str; 8] = [
-    "os.popen(",
-    "unittest",
-    "pytest",
-    "subprocess",
-    "child_process",
-    "StringIO(",
-    "#[test]",
-    "@Test",
-];
 
 pub fn pick(reply: &str, languages: &Languages) -> Result<Picked, NoAnswer> {
     let (choice, files) = choose(reply, &|block| assess(block, languages))?;
@@ -45,7 +35,7 @@ fn assess(mut block: Block, languages: &Languages) -> Option<Offer> {
     let known = languages.named(name).or_else(|| languages.for_extension(name));
     let (name, runnable) = (known.unwrap_or(name).to_owned(), known.is_some());
     let extent = extent(&block.text, &name);
-    let is_test = TESTS.iter().any(|sign| block.text.contains(sign));
+    let is_test = files::is_test(&block);
     let mut offer = Offer::new(block, &name, extent);
     offer.runnable = runnable;
     if is_test && offer.stance < Stance::Reversal {
@@ -142,7 +132,7 @@ fn assembled(choice: &Choice) -> String {
 }
 
 /// Whether lower-case code has one of the `signs` at the start of a word.
-fn shows_any(code: &str, signs: &str) -> bool {
+pub fn shows_any(code: &str, signs: &str) -> bool {
     signs.split_ascii_whitespace().any(|sign| {
         let starts_word = |at: usize| !code[..at].ends_with(char::is_alphabetic);
         code.match_indices(sign).any(|(at, _)| sign.starts_with('.') || starts_word(at))

@@ -120,8 +120,6 @@ pub struct Opening {
     /// How many bytes are markup, or source code.
     pub skip: usize,
     pub item: bool,
-    /// `####` before a value, as in GSM8K.
-    pub hashes: bool,
 }
 
 #[derive(Default)]
@@ -136,17 +134,13 @@ impl Lines {
         let line = text.trim_start_matches([' ', '\t']);
         let line = line.strip_prefix("> ").unwrap_or(line);
         let indent = text.len() - line.len();
-        let skip = |length: usize, item| Opening { skip: indent + length, item, hashes: false };
+        let skip = |length: usize, item| Opening { skip: indent + length, item };
         match line.as_bytes() {
             [b'`', b'`', b'`', ..] | [b'~', b'~', b'~', ..] => skip(self.fence(line), false),
             [b'#', ..] => {
                 let heading = line.trim_start_matches('#');
                 let level = line.len() - heading.len();
                 let marker = self.number(heading.trim_start_matches(' '));
-                let words = heading.bytes().take_while(|&byte| byte != b'\n');
-                if level == 4 && marker.is_none() && words.filter(|&b| b == b' ').count() <= 2 {
-                    return Opening { skip: indent, item: false, hashes: true };
-                }
                 let gap = heading.len() - heading.trim_start_matches(' ').len();
                 skip(level + gap + marker.unwrap_or(0), marker.is_some())
             }

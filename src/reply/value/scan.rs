@@ -243,9 +243,6 @@ impl<'a> Scanner<'a> {
         if opening.item {
             self.style |= ITEM;
         }
-        if opening.hashes {
-            self.push(Class::Symbol, "####", 4);
-        }
     }
 
     fn set_math(&mut self, on: bool, length: usize) {

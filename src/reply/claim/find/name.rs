@@ -119,7 +119,7 @@ impl Names {
             let words = signs(tokens, text).into_iter().map(|word| (word.key, true)).collect();
             self.all.push(Name { words, shape: Shape::Exact, ..whole });
             // A date or a number has other spellings.
-            let is_date = whole_date(tokens, 0).is_some() && tokens.len() == 5;
+            let is_date = groups::date(tokens, 0).is_some_and(|(_, end)| end == tokens.len());
             if is_date || matches!(tokens, [only] if only.is_numeral() && !groups::is_code(tokens))
             {
                 self.all.push(Name::new(tokens, text, question));
@@ -329,15 +329,6 @@ pub fn signs(tokens: &[Token], text: &str) -> Vec<Word> {
     tokens.iter().enumerate().filter(counts).map(word).collect()
 }
 
-/// The words of `1969-07-20`.
-fn whole_date(tokens: &[Token], at: usize) -> Option<[String; 3]> {
-    let [year, dash, month, again, day] = tokens.get(at..at + 5)? else { return None };
-    let month = MONTHS.get(month.text.parse::<usize>().ok()?.checked_sub(1)?)?;
-    let is_date =
-        year.is_numeral() && year.text.len() == 4 && dash.text == "-" && again.text == "-";
-    is_date.then_some([year.text.into(), (*month).into(), day.text.parse::<u8>().ok()?.to_string()])
-}
-
 /// The words that count, without their case, accents and endings, and with numbers in digits.
 pub fn words(tokens: &[Token]) -> Vec<Word> {
     let mut words = Vec::new();
@@ -360,8 +351,10 @@ pub fn words(tokens: &[Token]) -> Vec<Word> {
             && token.is_attached()
             && !(after.is_attached() && after.class != Class::Symbol)
             || before.text == "+";
-        at += if let Some(date) = whole_date(tokens, at) {
-            date.map(|key| push(key, 5, false))[0]
+        at += if let Some((date, end)) = groups::date(tokens, at) {
+            let month = MONTHS[usize::from(date.month().unsigned_abs()) - 1];
+            [date.year().to_string(), month.into(), date.day().to_string()]
+                .map(|key| push(key, end - at, false))[0]
         } else if let Some((value, end)) = number {
             push(value.to_string(), end - at, false)
         } else if token.is_numeral() {
