@@ -9,6 +9,7 @@ import itertools
 import json
 import sys
 import tempfile
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -91,18 +92,30 @@ KINDS = {
 }
 
 
-def looping(shape: str, right: str, size: int) -> str:
+def looping(shape: str, right: str, size: int) -> Iterator[str]:
+    """In pieces, since a child's peak memory starts at that of the process that starts it."""
     unit = shape.replace("@", right)
-    units = (unit.replace("§", str(number)) for number in itertools.count())
-    return "".join(itertools.islice(units, size // len(unit) + 1))[:size]
+    for first in itertools.count(0, 1000):
+        piece = "".join(unit.replace("§", str(first + number)) for number in range(1000))[:size]
+        yield piece
+        size -= len(piece)
+        if size == 0:
+            return
 
 
 def grade(binary: str, folder: Path, kind: Kind, shape: str, size: int) -> tuple[Measured, str]:
     """The cost of one run, and what was wrong with it."""
     names = {"problem": "p"} | ({"case": "it"} if '"it"' in json.dumps(kind.problem) else {})
     with (folder / "replies.jsonl").open("w") as file:
-        for number, reply in enumerate([kind.right, looping(shape, kind.right, size), kind.right]):
-            print(json.dumps({"id": str(number), **names, "reply": reply}), file=file)
+        replies: list[Iterable[str]] = [
+            [kind.right],
+            looping(shape, kind.right, size),
+            [kind.right],
+        ]
+        for number, pieces in enumerate(replies):
+            file.write(json.dumps({"id": str(number), **names, "reply": ""})[:-2])
+            file.writelines(json.dumps(piece)[1:-1] for piece in pieces)
+            file.write('"}\n')
     capped = ["sh", "-c", f'ulimit -c 0; ulimit -v {CAP_KB}; exec "$@"', "sh"]
     command = [binary, "grade", "replies.jsonl", "--no-record", "--format", "jsonl", "--jobs", "2"]
     run = measure([*capped, *command], folder, exits=range(-64, 256))
