@@ -31,7 +31,7 @@ pub use sieve::Sieve;
 pub use tolerance::Tolerance;
 pub use trial::{Standing, Trial};
 pub use verdict::{
-    Audit, CaseResult, Cut, Cuts, Expect, Failure, Judgement, Part, Reading, Verdict,
+    Audit, Basis, CaseResult, Cut, Cuts, Expect, Failure, Judgement, Part, Reading, Verdict,
 };
 
 /// A panic in one thread is one `error` trial, and must not stop the others.

@@ -28,6 +28,9 @@ pub struct EngineArgs {
     /// How many smaller inputs to try on a failing program; 0 for none [default: 400; in fuzz, 4000]
     #[arg(long, value_name = "TRIES")]
     pub shrink: Option<u32>,
+    /// For rewards: an answer inferred from prose, or a model that could not be checked, is no_answer
+    #[arg(long)]
+    pub strict: bool,
     #[command(flatten)]
     pub runner: RunnerArgs,
 }
@@ -48,6 +51,7 @@ impl EngineArgs {
         self.encoding.into_iter().for_each(encoding::state);
         let settings = Settings {
             afresh,
+            strict: self.strict,
             jobs: self.jobs.map(usize::from),
             sandboxed: !self.runner.no_sandbox,
             languages: self.runner.language_file(),
@@ -69,6 +73,7 @@ impl EngineArgs {
         let columns =
             self.columns.iter().map(|(ours, theirs)| format!("--columns={ours}={theirs}"));
         words.extend(columns.map(Into::into));
+        words.extend(self.strict.then(|| "--strict".into()));
         words.extend(self.runner.no_sandbox.then(|| "--no-sandbox".into()));
         words
     }

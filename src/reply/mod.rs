@@ -1,8 +1,10 @@
-//! Reads what a chat reply finally commits to, without looking at the expected answer.
+//! Reads what a chat reply finally commits to.
 
 pub mod claim;
 pub mod code;
+pub mod mark;
 pub mod reasoning;
+pub mod structure;
 mod value;
 
 /// Why a reply gives no answer, as a sentence.

@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::{Key, Kind, Rules};
-use crate::base::Tolerance;
+use super::{Claim, Key, Kind, Rules};
+use crate::base::{Basis, Tolerance};
 
 const QUESTION: &str = "How many marbles are in the jar?";
 
@@ -29,9 +29,8 @@ fn each_rule_names_itself_and_its_span() {
         ("<answer>49</answer>", "answer tag"),
         ("The answer is 49.", "answer label"),
         (r#"{"answer": 49}"#, "JSON field"),
-        ("The glass holds **49**.", "bold"),
         ("There are 49 marbles.", "direct statement"),
-        ("Red and blue make 49 in total.", "total"),
+        ("Red and blue make 49 in total.", "conclusion"),
         ("So the glass holds 49.", "conclusion"),
         ("Tom poured 49 marbles.", "question's words"),
         ("Tom poured 40 + 9 = 49", "last result"),
@@ -97,6 +96,12 @@ fn a_pattern_replaces_the_rules() {
     let key = Key::new(QUESTION, "1000", &rules).unwrap();
     assert!(passes(&key, "GOT 3 GOT 1,000 The answer is 5."));
     assert!(!passes(&key, "<think>GOT 1000</think>The answer is 1000."));
+    let rules = Rules { pattern: regex::Regex::new("GOT (.*)").ok(), ..Rules::default() };
+    let key = Key::new(QUESTION, "7", &rules).unwrap();
+    assert!(passes(&key, "GOT 7 marbles."));
+    for reply in ["GOT 6, or rather 7", "GOT the answer is 7", "GOT 7 at most"] {
+        assert!(!passes(&key, reply), "{reply}");
+    }
 }
 
 #[test]
@@ -124,7 +129,7 @@ fn an_expected_value_of_the_wrong_kind_is_refused() {
         (Kind::Text, ""),
     ] {
         let refusal = Key::new(QUESTION, expected, &Rules { kind: Some(kind), ..Rules::default() });
-        assert!(refusal.unwrap_err().contains(kind.description()), "{expected}");
+        assert!(refusal.unwrap_err().cause.contains(kind.description()), "{expected}");
     }
 }
 
@@ -190,9 +195,14 @@ proptest! {
     }
 
     #[test]
-    fn the_expected_value_has_no_say_in_the_reading(reply in soup(), expected in 0..50u8) {
-        let read = |expected: &str| key(None, expected).read(&reply, false).map(|claim| claim.stated);
-        prop_assert_eq!(read(&expected.to_string()), read("49"));
+    fn no_reply_earns_a_reward_for_two_texts(before in soup(), between in soup(), after in soup()) {
+        let reply = format!("{before} Answer: Lyon {between} Nice {after}");
+        let is_rewarded = |expected: &str| {
+            let key = key(None, expected);
+            let is_sure = |claim: &Claim| claim.reading.basis != Some(Basis::Inferred);
+            key.read(&reply, false).is_ok_and(|claim| key.accepts(&claim) && is_sure(&claim))
+        };
+        prop_assert!(!(is_rewarded("Lyon") && is_rewarded("Nice")), "{}", reply);
     }
 
     #[test]

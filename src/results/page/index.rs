@@ -24,6 +24,8 @@ pub struct PageIndex {
     verdicts: [Verdict; Verdict::ALL.len()],
     problems: Vec<ProblemView>,
     trials: PerTrial,
+    /// How many verdicts rest on an inferred reading.
+    inferred: usize,
 }
 
 /// A value for each trial. The trials of one series are neighbours, oldest first.
@@ -73,6 +75,7 @@ struct Indexer<'a, 'b> {
     details: &'a mut Details<'b>,
     dates: Vec<Date>,
     trials: PerTrial,
+    inferred: usize,
 }
 
 /// Also hands every trial to `details`, in the order of the columns.
@@ -80,7 +83,7 @@ pub fn build(history: &History, details: &mut Details<'_>) -> Result<PageIndex, 
     let dates: BTreeSet<Date> =
         history.series().flat_map(|s| &s.attempts).map(|a| a.date).collect();
     let dates = dates.into_iter().collect();
-    let mut builder = Indexer { history, details, dates, trials: PerTrial::default() };
+    let mut builder = Indexer { history, details, dates, trials: PerTrial::default(), inferred: 0 };
     let problems = history.problems.iter().map(|problem| builder.problem(problem));
     Ok(PageIndex {
         problems: problems.collect::<Result<_, _>>()?,
@@ -91,6 +94,7 @@ pub fn build(history: &History, details: &mut Details<'_>) -> Result<PageIndex, 
         dates: builder.dates.iter().map(Date::to_string).collect(),
         verdicts: Verdict::ALL,
         trials: builder.trials,
+        inferred: builder.inferred,
     })
 }
 
@@ -123,6 +127,7 @@ impl Indexer<'_, '_> {
                 verdict.push(Verdict::ALL.iter().take_while(|v| **v != attempt.verdict).count());
                 round.push(if attempt.partial { -1 } else { attempt.round.into() });
                 suite.push(attempt.suite);
+                self.inferred += usize::from(ruling.result.is_inferred());
                 add_usage(&mut usage, &record.candidate.generation);
                 if attempt.counts() {
                     for case in failed_cases(task, &ruling.result) {

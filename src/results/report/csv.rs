@@ -5,12 +5,12 @@ use std::borrow::Cow;
 use super::case_counts;
 use super::terminal::harmless;
 use crate::base::text::clip;
-use crate::base::{Trial, Verdict};
+use crate::base::{Basis, Trial, Verdict};
 
 /// A heading, and what a trial has under it.
 type Column = (&'static str, fn(&Trial) -> Cow<'_, str>);
 
-pub const COLUMNS: [Column; 24] = [
+pub const COLUMNS: [Column; 25] = [
     ("id", |t| t.candidate.name().into()),
     ("problem", |t| (&t.candidate.problem).into()),
     ("case", |t| text(t.task.as_ref().or(t.candidate.case.as_ref()))),
@@ -35,6 +35,7 @@ pub const COLUMNS: [Column; 24] = [
     ("got", |t| text(t.judgement.failure.as_ref().map(|it| &it.got))),
     ("findings", |t| t.judgement.findings.join("\n").into()),
     ("trial", |t| t.key.to_string().into()),
+    ("basis", |t| text(t.judgement.reading.as_ref().and_then(|it| it.basis).map(Basis::name))),
 ];
 
 fn text<'a>(value: Option<impl Into<Cow<'a, str>>>) -> Cow<'a, str> {
