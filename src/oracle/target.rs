@@ -22,6 +22,8 @@ pub struct Goal {
     pub firsts: usize,
     /// The names of the first and the second mark.
     pub marks: [&'static str; 2],
+    /// How many ways there are to turn, mirror or recolour a board and keep its score.
+    pub symmetries: u64,
     pub sense: Sense,
     pub optimum: usize,
     /// A board that reaches the optimum.

@@ -29,11 +29,15 @@ impl Grid {
             ));
         }
         let (lines, best) = (shape.lines()?, optimum(shape, crosses, sense)?);
+        // Axes are permuted and flipped, and pairs of opposite layers are too. The marks swap.
+        let signed_orders = |things: u64| (1..=things).map(|thing| 2 * thing).product::<u64>();
         let goal = Goal {
             cells,
             lines: lines.iter().map(|line| set_of(line.cells())).collect(),
             firsts: crosses,
             marks: ["X", "O"],
+            symmetries: signed_orders(shape.dimensions.into())
+                * signed_orders(shape.side as u64 / 2),
             sense,
             optimum: best.score,
             best: set_of((0..cells).filter(|&cell| best.board[cell])),

@@ -113,10 +113,9 @@ impl Assessor<'_> {
             ));
         } else if let Some(other) = self.assumes_its_answer(scale) {
             defects.push(format!(
-                "the model assumes its answer: it accepts only {}, each with {}, so the solver \
-                 has nothing to optimise; it refuses this one:\n{}",
+                "the model assumes its answer: it accepts only {}, which leaves the solver next to \
+                 nothing to optimise; it refuses this one:\n{}",
                 self.share(self.boards(|seen| seen.value.is_some())),
-                count(goal.optimum, "completed line"),
                 self.target.draw(other.board, 0)
             ));
         }
@@ -130,13 +129,18 @@ impl Assessor<'_> {
         self.survey.outlook.map_or((false, false), |(best, worst)| (at(best), at(worst)))
     }
 
-    /// A refused board, if the model is fixed to optimal ones. A cut-off that refuses only worse
-    /// boards is no such thing: the solver must still prove that there is no better one.
+    /// A refused board, if the model is fixed to optimal ones, or keeps fewer boards than breaking
+    /// every symmetry would. Boards worse than all that it accepts are not held against it: under
+    /// a cut-off the solver must still prove that there is no better one.
     fn assumes_its_answer(&self, scale: Scale) -> Option<&Seen> {
-        let optimum = self.target.goal().optimum;
-        let is_fixed = self.accepted().all(|(seen, ..)| seen.score == optimum)
-            && self.bounded_at_optimum(scale) != (false, true);
-        self.survey.legal.iter().find(|seen| is_fixed && seen.score != optimum)
+        let goal = self.target.goal();
+        let gap = |seen: &Seen| seen.score.abs_diff(goal.optimum);
+        let widest = self.accepted().map(|(seen, ..)| gap(seen)).max()?;
+        let is_fixed = widest == 0 && self.bounded_at_optimum(scale) != (false, true);
+        let is_pinned = self.boards(|seen| seen.value.is_some()) * goal.symmetries
+            < self.boards(|seen| gap(seen) <= widest);
+        let shows = |seen: &&Seen| is_fixed && gap(seen) > 0 || is_pinned && seen.value.is_none();
+        self.survey.legal.iter().find(shows)
     }
 
     /// The result for a model without defects, and what there is to remark.

@@ -181,6 +181,22 @@ fn a_remembered_answer_is_told_from_a_cut_off() {
 }
 
 #[test]
+fn pinning_more_than_symmetry_explains_assumes_the_answer() {
+    assert_eq!(cube(5, Sense::Min).goal().symmetries, 2 * 48);
+    let pinned = |crosses: usize| {
+        exact().with(|d| {
+            for cell in members(d.target.goal().best).take(crosses) {
+                d.row(sum(&[cell], 1.0), 1.0, 1.0);
+            }
+        })
+    };
+    pinned(1).is(Audit::Restricts, "keeps the optimum");
+    pinned(1).through_total(0.0, 18.0).is(Audit::Restricts, "keeps the optimum");
+    pinned(3).is(Audit::Wrong, "assumes its answer: it accepts only 276 of");
+    pinned(4).is(Audit::Wrong, "assumes its answer: it accepts only 23 of");
+}
+
+#[test]
 fn illegal_boards_must_be_refused() {
     exact()
         .with(|d| drop(d.model.constraints.remove(0)))
