@@ -160,14 +160,27 @@ fn right_programs_pass_however_they_read() {
 #[test]
 fn a_stored_case_with_a_z_tile_is_graded_and_shrinks_to_one_without() {
     let space = Workspace::new();
-    let puzzle = "ZBCDE\\nFGHIJ\\nKLMN \\nOPQRS\\nTUVWX\\nLLRRR0\\n";
+    let puzzle = "AZCDE\\nFGHIJ\\nKLMN \\nOPQRS\\nTUVWX\\nLLRRR0\\n";
     let problem = format!("oracle: builtin:uva227\ncases: [{{input: \"{puzzle}{puzzle}Z\\n\"}}]\n");
     space.write("cases/uva-227/problem.yaml", problem);
     space.records("two.jsonl", ["None", "FlatArray"].map(mutant));
     let ran = space.grade(&["two.jsonl", "--problem", "uva-227"]).exits(0);
     assert_eq!(ran.verdicts(), ["pass", "wrong"]);
     assert_eq!(ran.rows()[1]["failure"]["input"].as_str().unwrap().matches('Z').count(), 1);
-    space.run(&["check"]).exits(1).says("a Z tile");
+    space.run(&["check"]).exits(0);
+}
+
+#[test]
+fn no_shipped_case_holds_a_z_tile() {
+    let space = Workspace::new();
+    let program = "#include <stdio.h>\n\
+        int main() { int z = 0; for (int c; (c = getchar()) != EOF;) z += c == 'Z'; return z != 1; }";
+    space.write("counts.c", program);
+    let rows = grade(&space, &["counts.c", "--shrink", "0"]).exits(0).rows();
+    let tried = &rows[0]["cases_tried"];
+    let findings = rows[0]["findings"].to_string();
+    assert!(findings.contains(&format!("{tried} of {tried} cases: wrong on")), "{findings}");
+    assert!(!findings.contains("crash"), "{findings}");
 }
 
 /// It was saved by release 0.1.0, whose cases held Z tiles.

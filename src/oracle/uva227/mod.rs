@@ -52,7 +52,6 @@ mod tests {
             (plain.replace("Z\n", ""), answer.clone()),
             (plain.replace("Z\n", "Z\nmore\n"), answer.clone()),
             (plain.replace("ABCDE", "ZBCDE"), answer.replace("A B", "Z B")),
-            (plain.replace("TUVWX", "TUVWZ"), answer.replace('X', "Z")),
             (plain.replace("ABCDE", "BBCDE"), answer.replace("A B", "B B")),
             (plain.replace("AL0", "AX0"), ILLEGAL.to_owned()),
             (plain.replace("AL0", &format!("{}AL0", "AB".repeat(200))), answer.clone()),
@@ -108,6 +107,7 @@ mod tests {
         for seed in 0..300 {
             let input = Uva227.generate(seed, seed as u32 % 100 + 1);
             assert_eq!(Uva227.validate(&input), Ok(()), "{input}");
+            assert_eq!(input.matches('Z').count(), 1, "{input}");
             let lines: Vec<&str> = input.lines().collect();
             let records = lines[..lines.len() - 1].split_inclusive(|line| line.ends_with('0'));
             let bodies = records.map(by_path).zip(1..).map(|(body, number)| {
@@ -146,6 +146,7 @@ mod tests {
                 while let Some(next) = Uva227.simpler(&input).into_iter().find(|next| {
                     tries += 1;
                     assert_eq!(Uva227.validate(next), Ok(()), "{next}");
+                    assert_eq!(next.matches('Z').count(), 1, "{next}");
                     fails(next)
                 }) {
                     input = next;

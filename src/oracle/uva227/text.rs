@@ -116,8 +116,8 @@ pub fn unsettled(puzzle: &Puzzle) -> Option<String> {
     let sequence = format!("{}0", puzzle.sequence);
     if letters.len() != CELLS - 1 {
         Some("the tiles must be 24 different capital letters".into())
-    } else if cells.contains(&'Z') {
-        Some("a Z tile can be taken for the end of the data; give it another letter".into())
+    } else if cells[0] == 'Z' {
+        Some("a first row that starts with Z can be taken for the end of the data".into())
     } else if let Some(other) = puzzle.sequence.chars().find(|c| *c != '\n' && !MOVES.contains(c)) {
         Some(format!("{other:?} is not one of the moves A, B, L and R"))
     } else if sequence.lines().any(|line| !(1..=LONGEST_LINE).contains(&line.len())) {
