@@ -90,6 +90,9 @@ fn cpp_may_be_as_old_as_judges_allow() {
             ("pass", &with("int size; void f() throw(int) {}", "std::gets(s); size = 1;")),
             ("pass", &with("int concept, ranges;", "fgets(s, 9, stdin); ranges = 1;")),
             ("pass", &with("void gets(char *s) { fgets(s, 9, stdin); }", "gets(s);")),
+            ("pass", &with("consteval int f() { return 1; }", "if (!gets(s)) return f();")),
+            ("pass", &with("optional<int> concept;", "::gets(s);")),
+            ("pass", &with("constinit int gets = 9;", "fgets(s, gets, stdin);")),
             ("compile_error", &with("", "gets(s, 9);")),
         ],
     );

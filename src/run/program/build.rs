@@ -9,7 +9,7 @@ use super::languages::{Family, Language};
 use super::runner::Server;
 use super::toolchain::Toolchain;
 use super::{BuildError, Runner, Source, java, python};
-use crate::base::text::clip;
+use crate::base::text::{clip, pattern};
 use crate::base::{Fault, Fingerprinter, cache};
 use crate::run::sandbox::{Ending, Job, Limits, NamedFile, Run};
 
@@ -185,7 +185,9 @@ impl Runner {
 
     /// The first build that succeeds, or else the one without a fallback's words.
     fn try_dialects(&self, program: &Program, words: &[String]) -> Result<Run, Fault> {
-        let files = super::lent(&program.files);
+        let prelude = prelude(program);
+        let mut files = super::lent(&program.files);
+        files.extend(prelude.iter().map(|text| (".prelude", text.as_bytes())));
         let build = |more: &[String]| {
             let job = Job { words: &[words, more].concat(), files: &files, ..Job::default() };
             self.submit(&program.toolchain, Server::Spawner, job, LIMITS)
@@ -201,6 +203,17 @@ impl Runner {
         }
         Ok(first)
     }
+}
+
+/// The language's text for each function that the program calls; `None` if it has no such texts.
+fn prelude(program: &Program) -> Option<String> {
+    let is_called = |name: &str| {
+        let call = pattern(&format!(r"(?-u:\b){}[ \t\r\n]*\(", regex::escape(name)));
+        program.files.iter().any(|(_, bytes)| call.is_match(&String::from_utf8_lossy(bytes)))
+    };
+    let texts = &program.toolchain.language.prelude;
+    let wanted = texts.iter().filter(|(name, _)| is_called(name));
+    (!texts.is_empty()).then(|| wanted.map(|(_, text)| text.as_str()).collect())
 }
 
 /// Tells a source that does not build from a build that went wrong.

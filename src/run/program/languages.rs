@@ -32,6 +32,8 @@ pub struct Language {
     pub build: Vec<String>,
     /// Words to add to `build`, one list after another, for a source that it rejects.
     pub fallbacks: Vec<Vec<String>>,
+    /// By the name of a function, what the file `.prelude` holds for a source that calls it.
+    pub prelude: BTreeMap<String, String>,
     pub run: Vec<String>,
     pub env: BTreeMap<String, String>,
     pub expose: Vec<PathBuf>,
@@ -53,6 +55,7 @@ struct Changes {
     source: Option<String>,
     build: Option<Vec<String>>,
     fallbacks: Option<Vec<Vec<String>>>,
+    prelude: Option<BTreeMap<String, String>>,
     run: Option<Vec<String>>,
     env: Option<BTreeMap<String, String>>,
     expose: Option<Vec<PathBuf>>,
@@ -91,6 +94,7 @@ impl Language {
         // Fallbacks are written for one command, and another may not know their words.
         set(&mut self.fallbacks, entry.fallbacks.or(entry.build.as_ref().map(|_| Vec::new())));
         set(&mut self.build, entry.build.map(anchored));
+        set(&mut self.prelude, entry.prelude);
         set(&mut self.run, entry.run.map(anchored));
         set(&mut self.runtime_memory, entry.runtime_memory);
         set(&mut self.out_of_memory, entry.out_of_memory);

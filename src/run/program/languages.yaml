@@ -39,11 +39,20 @@ cpp:
   aliases: [c++, cxx, cc, cplusplus, c++11, c++14, c++17, c++20, cpp11, cpp14, cpp17, cpp20]
   extensions: [cpp, cc, cxx, c++, C]
   source: main.cpp
-  build: [c++, -O2, -pipe, -std=gnu++20, -DONLINE_JUDGE, -pthread, -I., -o, main, "{sources}"]
-  # The C library still has `gets`, which its headers stop declaring at C++14.
-  fallbacks:
-    - [-std=gnu++17, '-Dgets(s)=({ extern char *old_gets(char *) __asm__("gets"); old_gets(s); })']
-    - [-std=gnu++11]
+  build:
+    [c++, -O2, -pipe, -std=gnu++20, -DONLINE_JUDGE, -pthread, -I., -include, .prelude,
+     -o, main, "{sources}"]
+  fallbacks: [[-std=gnu++17], [-std=gnu++11]]
+  # The C library still has `gets`, which its headers stop declaring at C++14. As a template in
+  # a namespace, it gives way to any other function of that name.
+  prelude:
+    gets: |
+      namespace old_c {
+      extern "C" char *old_c_gets(char *) __asm__("gets");
+      template <class = void> char *gets(char *line) { return old_c_gets(line); }
+      }
+      using namespace old_c;
+      namespace std { using namespace old_c; }
   run: [./main]
   out_of_memory: ["std::bad_alloc"]
   install: a C++ compiler (apt install g++)
