@@ -1,12 +1,14 @@
 //! A stored judgement or cached output is reused only while all that could change it is the same.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
+use std::time::{Duration, UNIX_EPOCH};
 
 use serde_json::{Value, json};
 
 use crate::ledger::reply;
-use crate::support::{Ran, Workspace};
+use crate::support::{BINARY, Ran, Workspace};
 
 const ORACLE: &str = "oracle: ref.py\ncases:\n  - {id: a, input: \"5\\n\"}\n";
 
@@ -28,15 +30,20 @@ fn wanting_10(program: &str) -> Workspace {
     space
 }
 
-#[test]
-fn installing_or_editing_a_package_is_a_changed_machine() {
-    let space = wanting_10("import mylib\nprint(mylib.K)\n");
+/// Gives Python a venv in the workspace, and names its folder of packages.
+fn venv(space: &Workspace) -> String {
     let venv =
         Command::new("python3").args(["-m", "venv", "--without-pip"]).arg(space.path("v")).status();
     assert!(venv.unwrap().success());
     space.write("languages.yaml", "python: {run: [v/bin/python, '{source}']}");
     let version = fs::read_dir(space.path("v/lib")).unwrap().next().unwrap().unwrap().file_name();
-    let site = format!("v/lib/{}/site-packages", version.to_str().unwrap());
+    format!("v/lib/{}/site-packages", version.to_str().unwrap())
+}
+
+#[test]
+fn installing_or_editing_a_package_is_a_changed_machine() {
+    let space = wanting_10("import mylib\nprint(mylib.K)\n");
+    let site = venv(&space);
     assert_eq!(space.grade(&["a.py"]).verdicts(), ["crash"]);
 
     space.write(&format!("{site}/mylib/__init__.py"), "K = 10");
@@ -201,4 +208,97 @@ fn classes_and_required_folders_come_along_with_an_oracle() {
         ("ref.js", "console.log(5 * require('./lib').K)"),
         ("lib/index.js", "exports.K = 2"),
     ]);
+}
+
+#[test]
+fn a_header_or_the_compiler_behind_a_wrapper_is_part_of_the_toolchain() {
+    let space = wanting_10("");
+    space.write("a.c", "#include <stdio.h>\n#include <k.h>\nint main() { printf(\"%d\\n\", K); }");
+    space.write("languages.yaml", "c: {build: [t/bin/wrapper, -o, main, '{source}']}");
+    let include = space.write("t/include/sub/k.h", "#define K 5 * N").path("t/include/sub");
+    let real = |n: u32| format!("#!/bin/sh\nexec cc -I{include:?} -DN={n} \"$@\"");
+    space.write("t/bin/wrapper", "#!/bin/sh\nexec \"${0%/*}/real\" \"$@\"");
+    space.write("t/bin/real", real(2));
+    for tool in ["t/bin/wrapper", "t/bin/real"] {
+        fs::set_permissions(space.path(tool), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+    assert_eq!(space.grade(&["a.c"]).verdicts(), ["pass"]);
+    assert_eq!(
+        space.write("t/include/sub/k.h", "#define K N").grade(&["a.c"]).verdicts(),
+        ["wrong"]
+    );
+    assert_eq!(space.write("t/bin/real", real(10)).grade(&["a.c"]).verdicts(), ["pass"]);
+}
+
+#[test]
+fn an_exposed_file_is_known_by_its_content() {
+    let space = wanting_10("");
+    space.write("a.py", format!("print(open({:?}).read())", space.path("data/k")));
+    space.write("languages.yaml", "python: {expose: [data]}");
+    for (text, second, verdict) in [("10", 1, "pass"), ("11", 1, "wrong"), ("10", 2, "pass")] {
+        let file = fs::File::open(space.write("data/k", text).path("data/k")).unwrap();
+        file.set_modified(UNIX_EPOCH + Duration::from_secs(second)).unwrap();
+        assert_eq!(space.grade(&["a.py"]).verdicts(), [verdict]);
+    }
+    assert_eq!(conditions(&space, ".refgrade/ledger.db").len(), 2);
+}
+
+#[test]
+fn a_recorded_package_that_is_deleted_is_missed() {
+    let space = wanting_10("import mylib\nprint(mylib.K)\n");
+    let site = venv(&space);
+    space.write(&format!("{site}/mylib/__init__.py"), "K = 10");
+    space.write(&format!("{site}/mylib-1.dist-info/RECORD"), "mylib/__init__.py,,");
+    assert_eq!(space.grade(&["a.py"]).verdicts(), ["pass"]);
+    fs::remove_dir_all(space.path(&format!("{site}/mylib"))).unwrap();
+    assert_eq!(space.grade(&["a.py"]).verdicts(), ["crash"]);
+}
+
+/// The finder works as the one that setuptools writes for a flat project.
+#[test]
+fn an_editable_project_is_shown_and_watched_unless_it_lies_in_the_workspace() {
+    let (space, project) =
+        (wanting_10("from pkg import K\nfrom one import N\nprint(K * N)"), Workspace::new());
+    project.write("pkg/__init__.py", "K = 5").write("one.py", "N = 2").write("notes", "10");
+    space.write("own/__init__.py", "print(10)").write("b.py", "import own");
+    space.write("c.py", format!("print(open({:?}).read())", project.path("notes")));
+    let (pkg, one, own) = (project.path("pkg"), project.path("one"), space.path("own"));
+    let finder = format!(
+        "import os, sys, importlib.machinery as m\n\
+         MAPPING = dict(pkg={pkg:?}, one={one:?}, own={own:?})\n\
+         def find_spec(name, *_):\n    \
+             for file in (MAPPING[name] + '/__init__.py', MAPPING[name] + '.py') if name in MAPPING else ():\n        \
+                 if os.path.exists(file): return m.ModuleSpec(name, m.SourceFileLoader(name, file))\n\
+         sys.meta_path.append(sys.modules[__name__])"
+    );
+    let site = venv(&space);
+    space.write(&format!("{site}/__editable___p_finder.py"), finder);
+    space.write(&format!("{site}/__editable__.p.pth"), "import __editable___p_finder");
+    assert_eq!(space.grade(&["a.py", "b.py", "c.py"]).verdicts(), ["pass", "crash", "crash"]);
+    project.write("pkg/__init__.py", "K = 10");
+    assert_eq!(space.grade(&["a.py"]).verdicts(), ["wrong"]);
+    project.write("one.py", "N = 1");
+    assert_eq!(space.grade(&["a.py"]).verdicts(), ["pass"]);
+}
+
+#[test]
+fn what_failed_under_a_low_ulimit_is_judged_again_without_it() {
+    let space = wanting_10("print(10)");
+    let program = |refused: &str| {
+        format!(
+            "#include <stdio.h>\n#include <stdlib.h>\n\
+             int main() {{ char *volatile p = malloc(900 << 20); if (!p) return {refused}; puts(\"10\"); }}"
+        )
+    };
+    space.write("b.c", program("1")).write("c.c", program("0"));
+    let files = ["a.py", "b.c", "c.c"];
+    let mut capped = Command::new("sh");
+    capped.args([
+        "-c",
+        "ulimit -d 800000; exec \"$0\" grade --jobs 1 --format jsonl \"$@\"",
+        BINARY,
+    ]);
+    capped.args(files).current_dir(space.root()).env("REFGRADE_CACHE", space.path("cache"));
+    assert_eq!(Ran::from(capped, "").says("ulimit -d").verdicts(), ["pass", "error", "wrong"]);
+    assert_eq!(space.grade(&files).verdicts(), ["pass"; 3]);
 }

@@ -10,9 +10,9 @@ def say(key: str, value: str) -> None:
 
 
 def packages(folder: str) -> None:
-    """Names each installer's record of its files, and whatever is in no such record."""
+    """Names each installer's record of its files, and all else by whether it is in one."""
     names = sorted(os.listdir(folder))
-    recorded = {"__pycache__"}
+    recorded: set[str] = set()
     for name in names:
         record = os.path.join(folder, name, "RECORD")
         if name.endswith(".dist-info") and os.access(record, os.R_OK):
@@ -20,8 +20,8 @@ def packages(folder: str) -> None:
             with open(record, errors="surrogateescape") as lines:
                 recorded.update(line.split("/")[0] for line in lines)
     for name in names:
-        if name not in recorded:
-            say("package", os.path.join(folder, name))
+        if name != "__pycache__":
+            say("recorded" if name in recorded else "package", os.path.join(folder, name))
 
 
 def describe() -> None:
@@ -46,6 +46,11 @@ def describe() -> None:
                     say("watch", os.path.join(folder, name))
         is_ours = installed or folder.startswith(standard) or folder.endswith(".zip")
         say("library" if is_ours else "editable", folder)
+    # Where a project's folder holds more than its packages, setuptools installs a finder for them.
+    for name, finder in sorted(sys.modules.items()):
+        if name.startswith("__editable__"):
+            for path in getattr(finder, "MAPPING", {}).values():
+                say("module", path if os.path.isdir(path) else path + ".py")
     if os.path.exists("/proc/self/maps"):
         with open("/proc/self/maps", errors="surrogateescape") as maps:
             mapped = {line.rstrip("\n").split(None, 5)[-1] for line in maps}

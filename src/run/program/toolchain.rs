@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 use std::{env, fs};
 
-use super::conditions::{SYSTEM_PACKAGES, survey};
+use super::conditions::{SYSTEM_PACKAGES, contents, survey};
 use super::languages::{Family, Language};
 use super::python::Interpreter;
 use crate::base::text::clip;
@@ -34,8 +34,12 @@ struct Needs {
     libraries: Vec<PathBuf>,
     /// Source trees that `.pth` files put on Python's path.
     editable: Vec<PathBuf>,
+    /// Packages and modules that an editable install names one by one.
+    modules: Vec<PathBuf>,
     /// The files and folders that stand for Python's installed packages.
     packages: Vec<PathBuf>,
+    /// The top level of what installers' records stand for.
+    recorded: Vec<PathBuf>,
 }
 
 impl Toolchain {
@@ -55,6 +59,8 @@ impl Toolchain {
             let tool = if language.family == Family::Python {
                 let interpreter = Interpreter::locate(&found)?;
                 needs.packages.extend(interpreter.paths("package"));
+                needs.recorded.extend(interpreter.paths("recorded"));
+                needs.modules.extend(interpreter.paths("module"));
                 needs.prefixes.extend(interpreter.paths("prefix"));
                 needs.libraries.extend(interpreter.paths("library"));
                 needs.editable.extend(interpreter.paths("editable"));
@@ -88,8 +94,9 @@ impl Toolchain {
     pub fn state(&self) -> Fingerprint {
         *self.state.get_or_init(|| {
             let start = Fingerprinter::new("toolchain").field(self.placeless().fingerprint());
-            let surveyed = self.watched().into_iter();
-            surveyed.fold(start, |all, (path, depth)| survey(all, &path, depth)).finish()
+            let installed = self.installed().into_iter();
+            let all = installed.fold(start, |all, (path, depth)| survey(all, &path, depth));
+            self.own_files().fold(all, |all, path| all.field(contents(&path))).finish()
         })
     }
 
@@ -109,30 +116,40 @@ impl Toolchain {
         language
     }
 
-    /// Files and folders, each with how deep a change is looked for.
-    fn watched(&self) -> Vec<(PathBuf, usize)> {
-        let Needs { tools, prefixes, libraries, editable, packages } = &self.needs;
-        let Language { build, run, env: variables, expose, .. } = &self.language;
+    /// The software's files and folders, each with how deep a change is looked for.
+    fn installed(&self) -> Vec<(PathBuf, usize)> {
+        let Needs { tools, prefixes, libraries, packages, recorded, .. } = &self.needs;
+        let Language { build, run, family, .. } = &self.language;
         let words = build.iter().chain(run).map(PathBuf::from).filter(|word| word.is_absolute());
-        let files = tools.iter().chain(libraries).cloned().chain(words).map(|path| (path, 0));
+        let mut programs = Vec::new();
+        tools.iter().for_each(|tool| follow_wrapper(tool.clone(), &mut programs));
+        let files = programs.iter().chain(libraries).chain(recorded).cloned().chain(words);
 
         // Without a record of what `make install` put there, the names are all that is quick.
         let shelves = prefixes.iter().map(|prefix| prefix.join("conda-meta"));
         let shelves = shelves.chain(["/usr/local/include", "/usr/local/lib"].map(PathBuf::from));
         let shelves = shelves.chain(SYSTEM_PACKAGES.map(PathBuf::from)).map(|path| (path, 1));
 
-        let in_trees = editable.iter().filter_map(|tree| fs::read_dir(tree).ok()).flatten();
-        let mut modules: Vec<PathBuf> = in_trees.flatten().map(|entry| entry.path()).collect();
-        modules.retain(|path| {
-            path.extension().is_some_and(|end| end == "py") || path.join("__init__.py").exists()
-        });
-        modules.sort();
+        // A compiler's own headers and passes. Those in /usr are in the system's record.
+        let own = prefixes
+            .iter()
+            .filter(|prefix| *family == Family::Plain && *prefix != Path::new("/usr"));
+        let parts =
+            own.flat_map(|prefix| ["include", "libexec", "lib/gcc"].map(|it| prefix.join(it)));
+        let trees = packages.iter().cloned().chain(parts).map(|path| (path, usize::MAX));
+        files.map(|path| (path, 0)).chain(shelves).chain(trees).collect()
+    }
+
+    /// The user's own files and folders that programs may read.
+    fn own_files(&self) -> impl Iterator<Item = PathBuf> {
+        let Language { env: variables, expose, .. } = &self.language;
+        let is_module =
+            |path: &Path| is_package(path) || path.extension().is_some_and(|end| end == "py");
         // Such as PYTHONPATH, NODE_PATH and CLASSPATH.
         let lists = variables.iter().filter(|(name, _)| name.ends_with("PATH") && *name != "PATH");
         let searched = lists.flat_map(|(_, list)| env::split_paths(list));
         let searched = searched.filter(|path| path.is_absolute() && !expose.contains(path));
-        let trees = packages.iter().chain(expose).cloned().chain(modules).chain(searched);
-        files.chain(shelves).chain(trees.map(|path| (path, usize::MAX))).collect()
+        expose.iter().cloned().chain(self.needs.editable(is_module)).chain(searched)
     }
 
     /// The compiler, or else the interpreter.
@@ -142,7 +159,7 @@ impl Toolchain {
 
     pub fn view(&self, private: &[PathBuf]) -> View {
         let mut view = View::new(private);
-        let Needs { tools, prefixes, libraries, editable, .. } = &self.needs;
+        let Needs { tools, prefixes, libraries, .. } = &self.needs;
         // The system's own prefixes are shown already.
         for prefix in prefixes.iter().filter(|prefix| prefix.parent().is_some()) {
             view.show_prefix(prefix);
@@ -150,22 +167,34 @@ impl Toolchain {
         for path in tools.iter().chain(libraries).chain(&self.language.expose) {
             view.show(path);
         }
-        // Such a tree is the user's own work. Its packages are installed software only if they
+        // An editable project is the user's own work. Its packages are installed software only if they
         // lie outside the workspace, where the oracles are.
         let workspace = env::current_dir().unwrap_or_default();
-        for entry in editable.iter().filter_map(|tree| fs::read_dir(tree).ok()).flatten().flatten()
-        {
-            let Ok(package) = entry.path().canonicalize() else { continue };
+        for path in self.needs.editable(is_package) {
+            let Ok(package) = path.canonicalize() else { continue };
             let apart = !package.starts_with(&workspace) && !workspace.starts_with(&package);
-            if apart && package.join("__init__.py").exists() && !view.is_private(&package) {
-                view.show(&entry.path());
+            if apart && !view.is_private(&package) {
+                view.show(&path);
             }
         }
         view
     }
 }
 
+fn is_package(path: &Path) -> bool {
+    path.join("__init__.py").exists()
+}
+
 impl Needs {
+    /// What editable installs name, and what is `wanted` of the trees that they put on the path.
+    fn editable(&self, wanted: fn(&Path) -> bool) -> Vec<PathBuf> {
+        let in_trees = self.editable.iter().filter_map(|tree| fs::read_dir(tree).ok()).flatten();
+        let in_trees = in_trees.flatten().map(|entry| entry.path()).filter(|path| wanted(path));
+        let mut all: Vec<PathBuf> = in_trees.chain(self.modules.clone()).collect();
+        all.sort();
+        all
+    }
+
     /// `PATH`, and as much of the user's `LD_LIBRARY_PATH` as belongs to the toolchain.
     fn search_paths(&self) -> impl Iterator<Item = (String, OsString)> {
         let own = self.tools.iter().filter_map(|tool| tool.parent());
@@ -205,11 +234,14 @@ pub fn stamp(print: Fingerprinter, path: &Path) -> Fingerprinter {
     print.field(path.as_os_str().as_encoded_bytes()).optional(facts)
 }
 
+fn is_executable(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
 fn which(name: &str) -> Option<PathBuf> {
     // A compiler cache needs a home, and would only hand over to the next compiler on the path.
     let is_usable = |path: &PathBuf| {
-        fs::metadata(path)
-            .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+        is_executable(path)
             && !path.canonicalize().is_ok_and(|real| real.ends_with("ccache") && name != "ccache")
     };
     let folders = if name.contains('/') { OsString::new() } else { env::var_os("PATH")? };
@@ -224,6 +256,26 @@ pub fn is_shim(tool: &Path) -> bool {
     fs::File::open(tool).and_then(|mut file| file.read_exact(&mut start)).ok();
     let real = tool.canonicalize().unwrap_or_default();
     start == *b"#!" || MANAGERS.iter().any(|manager| real.ends_with(manager))
+}
+
+/// Adds `program` and, if it is a script of the user's, the programs that it names: by their path,
+/// or by a name in its own folder.
+fn follow_wrapper(program: PathBuf, found: &mut Vec<PathBuf>) {
+    let Ok(real) = program.canonicalize() else { return };
+    if found.contains(&real) {
+        return;
+    }
+    found.push(real.clone());
+    let is_wrapper = !real.starts_with("/usr/bin") && is_shim(&real);
+    let script = is_wrapper.then(|| fs::read_to_string(&real).ok()).flatten().unwrap_or_default();
+    for word in script.split(|c: char| !c.is_alphanumeric() && !"/._+-".contains(c)) {
+        let beside = [&program, &real].map(|it| it.with_file_name(word.trim_start_matches('/')));
+        for path in beside.into_iter().chain(word.starts_with('/').then(|| word.into())) {
+            if is_executable(&path) {
+                follow_wrapper(path, found);
+            }
+        }
+    }
 }
 
 fn behind_shim(family: Family, tool: PathBuf) -> Result<PathBuf, Fault> {

@@ -22,6 +22,7 @@ use std::time::Duration;
 
 pub use isolation::Isolation;
 pub use scratch::NamedFile;
+pub use shortage::inherited_limits;
 pub use slot::{Job, Profile, Slot, Warm};
 pub use view::View;
 

@@ -25,6 +25,8 @@ const NO_MEMORY: &[&str] = &[
     "bad_alloc",
     "out of memory",
     "memory allocation of",
+    "alloc failed",
+    "allocation failed",
     "failed to map segment",
     "Could not reserve",
     "Could not allocate",
@@ -50,6 +52,20 @@ pub fn if_there<T>(found: Result<T, impl Into<io::Error>>) -> io::Result<Option<
 /// Whether a run's files may grow as large as is promised.
 pub fn allows_files(limits: Limits) -> bool {
     !is_capped(Resource::Fsize, limits.file())
+}
+
+/// The inherited limits that can hold a run back, as `ulimit`'s flags with bytes or seconds.
+pub fn inherited_limits() -> String {
+    let limits = [
+        ('n', getrlimit(Resource::Nofile).maximum.filter(|&most| most < OPEN_FILES)),
+        ('f', getrlimit(Resource::Fsize).maximum),
+        ('s', getrlimit(Resource::Stack).maximum),
+        ('t', getrlimit(Resource::Cpu).maximum),
+        ('v', getrlimit(Resource::As).current),
+        ('d', getrlimit(Resource::Data).current),
+    ];
+    let set = limits.into_iter().filter_map(|(flag, most)| Some(format!("-{flag} {}", most?)));
+    set.collect::<Vec<_>>().join(" ")
 }
 
 /// A run that has ended, and what was seen of the machine around it.
@@ -94,7 +110,13 @@ impl Aftermath<'_> {
         let (no_memory, no_tasks) = (self.says(NO_MEMORY), self.says(NO_TASKS));
         // Each thread reserves a whole stack.
         let reserved = limits.memory.saturating_add(4 * limits.stack());
-        let is_small = |space| getrlimit(space).current.is_some_and(|most| most < reserved);
+        // Or it gives up without a word. Checkers and validators answer with 42 and 43.
+        let is_mute = run.stderr.is_empty()
+            && (signal.is_some() || matches!(run.ending, Ending::Exited(1..42 | 44..)));
+        let lacks = |space| {
+            let most = getrlimit(space).current.unwrap_or(u64::MAX);
+            ((no_memory || no_tasks) && most < reserved) || (is_mute && most < limits.memory)
+        };
         let ulimit = if (segfault || self.says(NO_FILES)) && is_capped(Resource::Nofile, OPEN_FILES)
         {
             Some('n')
@@ -107,10 +129,10 @@ impl Aftermath<'_> {
             && is_capped(Resource::Stack, limits.stack())
         {
             Some('s')
-        } else if (no_memory || no_tasks) && is_small(Resource::As) {
+        } else if lacks(Resource::As) {
             Some('v')
         } else {
-            ((no_memory || no_tasks) && is_small(Resource::Data)).then_some('d')
+            lacks(Resource::Data).then_some('d')
         };
         if let Some(flag) = ulimit {
             return Ok(Some(format!("`ulimit -{flag}` is lower than a run is promised; raise it")));
