@@ -135,10 +135,13 @@ impl Assessor<'_> {
     fn assumes_its_answer(&self, scale: Scale) -> Option<&Seen> {
         let goal = self.target.goal();
         let gap = |seen: &Seen| seen.score.abs_diff(goal.optimum);
-        let widest = self.accepted().map(|(seen, ..)| gap(seen)).max()?;
+        let (worst, ..) = self.accepted().max_by_key(|(seen, ..)| gap(seen))?;
+        let widest = gap(worst);
+        // The best scores have few boards, so a cut-off that is not seen is put one score further.
+        let is_cut_off = self.survey.outlook.is_some_and(|(_, end)| scale.gives(end, worst.score));
         let is_fixed = widest == 0 && self.bounded_at_optimum(scale) != (false, true);
         let is_pinned = self.boards(|seen| seen.value.is_some()) * goal.symmetries
-            < self.boards(|seen| gap(seen) <= widest);
+            < self.boards(|seen| gap(seen) <= widest + usize::from(!is_cut_off));
         let shows = |seen: &&Seen| is_fixed && gap(seen) > 0 || is_pinned && seen.value.is_none();
         self.survey.legal.iter().find(shows)
     }

@@ -192,8 +192,20 @@ fn pinning_more_than_symmetry_explains_assumes_the_answer() {
     };
     pinned(1).is(Audit::Restricts, "keeps the optimum");
     pinned(1).through_total(0.0, 18.0).is(Audit::Restricts, "keeps the optimum");
-    pinned(3).is(Audit::Wrong, "assumes its answer: it accepts only 276 of");
     pinned(4).is(Audit::Wrong, "assumes its answer: it accepts only 23 of");
+
+    let but_for_one_swap = Sketch::new(14, Sense::Max).indicate(true, true).with(|d| {
+        let goal = d.target.goal();
+        let (best, pairs) =
+            (goal.best, (0..27 * 27).map(|at| (1u32 << (at / 27)) | (1 << (at % 27))));
+        let swaps = pairs.filter(|pair| (best ^ pair).count_ones() == 14);
+        let free = swaps.max_by_key(|pair| goal.score(best ^ pair)).unwrap();
+        for cell in (0..27).filter(|cell| free >> cell & 1 == 0) {
+            let mark = f64::from(best >> cell & 1);
+            d.row(sum(&[cell], 1.0), mark, mark);
+        }
+    });
+    but_for_one_swap.is(Audit::Wrong, "assumes its answer: it accepts only 2 of");
 }
 
 #[test]
