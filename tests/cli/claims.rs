@@ -63,11 +63,19 @@ fn real_replies() -> Vec<Value> {
 
 /// Grades rows that each hold a question, for the reply that `reply` makes of the row.
 fn grade_rows(rows: &[Value], reply: impl Fn(&Value) -> String) -> Vec<Value> {
-    let case = |row: &Value| {
-        let fields = ["question", "expected", "accept", "choices", "answer", "tolerance"];
-        fields.iter().filter_map(|&name| Some((name, row.get(name)?.clone()))).collect()
+    let question = |(id, row): (usize, &Value)| {
+        let fields = ["question", "expected", "accept", "choices", "tolerance"];
+        let given = fields.iter().filter_map(|&name| Some((name, row.get(name)?.clone())));
+        let kind = row.get("answer").map(|kind| ("answer_type", kind.clone()));
+        given.chain(kind).chain([("id", format!("q{id}").into())]).collect()
     };
-    grade(rows.iter().map(case).collect(), &rows.iter().map(reply).enumerate().collect::<Vec<_>>())
+    let record = |(id, row)| json!({"problem": format!("q{id}"), "reply": reply(row)});
+    let space = Workspace::new();
+    space.records("q.jsonl", rows.iter().enumerate().map(question));
+    space.records("r.jsonl", rows.iter().enumerate().map(record));
+    let graded = space.grade(&["r.jsonl", "--cases", "q.jsonl", "--no-record"]).exits(0).rows();
+    assert_eq!(graded.len(), rows.len());
+    graded
 }
 
 fn text(row: &Value, field: &str) -> String {
@@ -183,7 +191,7 @@ fn agrees_with_the_publishers_of_the_maths_replies() {
     assert_eq!(rows.len(), labelled.len());
     for (row, label) in rows.iter().zip(&labelled) {
         // The publisher marks `4:30 \text{ p.m.}` wrong where `\text{4:30 p.m.}` is expected.
-        let is_right = label["right"] == true || row["stated"] == "4:30 p.m.";
+        let is_right = label["right"] == true || row["stated"] == "4:30 p.m";
         assert_eq!(row["verdict"] == "pass", is_right, "{label}");
     }
 }

@@ -80,14 +80,14 @@ bitflags::bitflags! {
 const LEXICON: &[(&[Cues], &str)] = &[
     (
         &[Cues::PLAIN],
-        "the a an it this that there we i is are was were be has have does do will would_be \
-         should_be must_be of in on at to for by with and so thus therefore hence \
+        "the a an it this that there we i is are was were be has have will \
+         should_be must_be of in on at to for by and so thus therefore hence \
          consequently finally final correct right exact exactly precisely simply indeed just \
          answer ans result value solution number count total sum option choice letter equals \
          equal equal_to gives get makes comes_to altogether in_all overall my_answer my_final \
          our_answer our_final i_think i_believe i_choose conclude in_conclusion called named known \
-         as question problem required output verdict short best sure certainly of_course \
-         your_question i_hope_this_helps i_hope_it_is_correct hope_this_helps \
+         as to_the_question to_this_question to_the_problem required output verdict short best sure certainly of_course \
+         to_your_question i_hope_this_helps i_hope_it_is_correct hope_this_helps \
          let_me_know_if_you_have_any_other_questions is_there_anything_else_i_can_help_you_with_? \
          la el es respuesta correcta é resposta correta alternativa letra logo portanto \
          réponse est donc die antwort ist lautet ответ Ответ 答_案 正_确 是 为 选 故 所_以 因_此 答 \
@@ -142,7 +142,7 @@ const LEXICON: &[(&[Cues], &str)] = &[
     (&[Cues::TOTAL], "total altogether in_all"),
     (
         &[Cues::ASIDE],
-        "for_comparison for_example \
+        "for_comparison for_example e_._g \
          like_this let_me_know confidence source_: note_: so_far check_: \
          as_opposed_to",
     ),
@@ -151,14 +151,14 @@ const LEXICON: &[(&[Cues], &str)] = &[
         "often commonly sometimes people_think might_think might_expect tempting naive at_first \
          initially first_guess first_thought first_attempt earlier previously i_first i_thought \
          used_to_think was_about_to was_going_to say_that says said claim claims claimed thinks \
-         believes told according_to supposedly allegedly some_say your_answer first_answer",
+         believes told according_to supposedly allegedly some_say your_answer first_answer answer_was i_think_of",
     ),
     (
         &[Cues::EVIDENCE],
         "image picture figure graph chart plot table diagram text data information calculation \
          calculations formula analysis options choices above provided here now all answers closest \
-         nearest rounding solving putting within box format explanation detailed summary combining json \
-         equation satisfies questions",
+         nearest rounding solving putting within box required_format json_format explanation detailed summary combining json \
+         equation expression simplified form approximate calculated conclusion satisfies questions",
     ),
     (
         &[Cues::MAYBE],

@@ -2,6 +2,8 @@
 //!
 //! What is not understood counts against the mark, which is then read as an inference.
 
+use std::ops::Range;
+
 use super::Form;
 use super::cue::Cues;
 use super::find::{Role, Scene};
@@ -38,16 +40,24 @@ impl Scene<'_> {
                 || is_label && sentence.is(*at, ", .") && sentence.has(at + 1, Cues::PLAIN)
         };
         let own = (first..start).rfind(opens).unwrap_or(first);
-        let is_founded =
-            sentence.text(first) != "based" || sentence.any(first..own, Cues::EVIDENCE);
-        let is_drawn = sentence.any(first..start, Cues::CONCLUDE)
-            || sentence.has(first, Cues::REASON) && is_founded;
+        let given = |span: Range<usize>| {
+            span.filter(|&at| {
+                sentence.is_content(at) && !self.is_new(sentence, at)
+                    || tokens[at].is_formula()
+                    || tokens[at].is_numeral()
+            })
+            .count()
+        };
+        let is_founded = sentence.is(first, "since because based")
+            && (given(first..own) > 0 || sentence.any(first..own, Cues::EVIDENCE));
+        let is_drawn = sentence.any(first..start, Cues::CONCLUDE) || is_founded;
         let is_loaded = |at: usize| {
             (sentence.has(at, Cues::LOADED - Cues::MUTED - Cues::LIMIT)
                 || sentence.is(at, "would my your his her their another also"))
                 && !(sentence.has(at, Cues::PLAIN) || self.is_asked(sentence, at))
         };
-        // A box may end a conclusion in other words, if they name nobody and lead straight to it.
+        // A box may end a conclusion in other words, if they keep to the question, name nobody
+        // and lead straight to it.
         let last = (own..start).rfind(|&at| tokens[at].is_word() && !tokens[at].is_formula());
         let is_led = last.is_none_or(|at| {
             !is_unknown(&at) && tokens[at].text != "from"
@@ -55,7 +65,11 @@ impl Scene<'_> {
         });
         let is_new = |at: &usize| is_unknown(at) && !(is_drawn && self.is_asked(sentence, *at));
         let names = (own + 1..start).filter(is_new).any(|at| tokens[at].has(style::CAPITAL));
-        let allowed = if is_drawn && is_led && !names && !is_label { MOST_UNKNOWN } else { 0 };
+        let allowed = if is_drawn && is_led && !names && !is_label {
+            given(own..start).min(MOST_UNKNOWN)
+        } else {
+            0
+        };
         let before = tokens.before(start, 1);
         let is_operand = before.is_formula()
             && !(tokens[start].has(style::EDGE) || among(before.text, "= ≈ : $ → ,"));
@@ -82,12 +96,15 @@ impl Scene<'_> {
             ("the", "following") | ("what", "follows") => true,
             (_, "below") => previous.len() < 14,
             (_, "this" | "next") => {
-                previous.len() < 14 && previous.any(0..14, Cues::REJECT | Cues::NOT)
+                previous.any(0..14, Cues::REJECT) || previous.any(0..2, Cues::NOT)
             }
             _ => false,
         };
         quotes % 2 != usize::from(is_key)
-            || line.starts_with('>')
+            || line.starts_with(['>', '\''])
+            || line.starts_with('`') && !line.starts_with("``") && mark.sign == Sign::Label
+            || previous.len() < 8
+                && (previous.any(0..8, Cues::REFUSE | Cues::ASIDE) || previous.holds(0..8, "guess"))
             || is_wrapped
             || previous.all().any(points)
     }
@@ -104,9 +121,12 @@ impl Scene<'_> {
         let sentence = Sentence { tokens, cues: &cues };
         let (all, is_near, is_rest) =
             (sentence.cues_in(sentence.all()), at != Place::Far, at == Place::Rest);
+        let is_lettered = marked.role() == Role::Letter;
         let is_same = |it: &&Statement| it.mention.agrees(&marked.mention);
         let is_rival = |it: &Statement| match it.stance {
             _ if matches!(it.role(), Role::Operand | Role::Restated) => false,
+            // Far into the explanation of an option, the others are bound to come up.
+            _ if is_lettered && !is_near && it.role() != Role::Letter => false,
             Stance::Denied | Stance::Bound => is_same(&it),
             _ if is_same(&it) => false,
             Stance::Asserted => {
@@ -120,6 +140,8 @@ impl Scene<'_> {
                         && it.familiar == 0
                         && (is_near || it.foreign == 0 && it.has(Cues::LINK))
                     || is_near && it.foreign == 0 && (opens || is_bare)
+                    // A figure that is neither worked out nor counts anything is a candidate.
+                    || is_near && !is_lettered && !it.mention.calculated && it.mention.number().is_some() && !sentence.is_content(it.mention.span.end) && it.familiar == 0
             }
             _ => it.familiar == 0 && (is_near || it.foreign == 0),
         };
@@ -139,7 +161,6 @@ impl Scene<'_> {
             return true;
         }
         let holds = |words| sentence.holds(sentence.all(), words);
-        let is_lettered = marked.role() == Role::Letter;
         let rules_out = said.iter().any(|it| it.stance == Stance::Denied)
             || is_lettered && holds("other option choice");
         // An explanation works with figures. That of an option may use the question's words instead.
@@ -158,14 +179,15 @@ impl Scene<'_> {
             _ => has_figures && !is_loaded,
         };
         let is_reason = sentence.holds(0..2, "because since as")
+            && (explains || tokens.len() > 3 && !is_loaded)
             || rules_out && sentence.text(1) == "not"
-            || is_lettered && !sentence.any(0..2, Cues::JOINT) && sentence.text(0) != "(";
+            || is_lettered && explains && !sentence.any(0..2, Cues::JOINT) && !sentence.is(0, "(");
         let speaks_of_it = sentence.is(0, "that but however")
             || holds("answer my above") && !rules_out
             || holds("i") && !all.contains(Cues::EVIDENCE);
         let takes_back = all.intersects(Cues::DOUBT | Cues::RETRACT | Cues::REFUSE);
         let is_loud = match at {
-            Place::Rest => !is_reason || all.contains(Cues::IF) || !explains && tokens.len() <= 3,
+            Place::Rest => !is_reason || all.intersects(Cues::IF | Cues::REPORT),
             Place::Near => !explains,
             Place::Far => {
                 takes_back && !rules_out

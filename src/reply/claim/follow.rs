@@ -203,7 +203,7 @@ impl Follower {
         let (old, rank) = (held.rule.rank(), new.rule.rank());
         let concludes = new.has(Cues::CONCLUDE | Cues::TOTAL | Cues::CONTRAST);
         let is_aside = self.in_sentence && !concludes;
-        let is_settled = old >= Rule::Topic
+        let is_settled = old >= Rule::Conclusion
             && !held.mention.calculated
             && (!self.is_step || held.has(Cues::CONCLUDE | Cues::TOTAL));
         match (held.role(), new.role()) {

@@ -65,7 +65,8 @@ fn field(object: &str, question: &Question, depth: usize) -> Option<Field<'stati
     let is_rival = |&(weight, other): &(i32, &str)| {
         other != value
             && other.len() < 3 * value.len() + 20
-            && (weight >= 0 || other.starts_with('"') && other.contains(char::is_numeric))
+            && (weight >= 0
+                || other.starts_with('"') && other.contains(|c: char| c == ' ' || c.is_numeric()))
     };
     let is_firm = most > 0 && !weighed.iter().any(is_rival);
     let text = match value.as_bytes().first()? {

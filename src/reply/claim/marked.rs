@@ -62,7 +62,8 @@ impl Scene<'_> {
                 _ => is_last &= mark.sign == Sign::Label && mark.inside.start == self.text.len(),
             }
         };
-        for earlier in marks.filter_map(|mark| self.site(all, mark, true).ok().flatten()) {
+        let closed = marks.filter(|mark| mark.is_closed);
+        for earlier in closed.filter_map(|mark| self.site(all, mark, true).ok().flatten()) {
             let (old, new) = (&earlier.statement.mention, &site.statement.mention);
             let is_around = earlier.statement.place.end > site.statement.place.start;
             if !(is_around || old.agrees(new) || new.rounds(old) || gather(&earlier, &mut site)) {
@@ -90,7 +91,9 @@ impl Scene<'_> {
         } else if is_apart && later.is_filled
             || between.any(between.all(), Cues::CONCLUDE | Cues::CONTRAST)
         {
-            Ok(is_apart && between.all().any(is_prose))
+            let offers = between.any(between.all(), Cues::MAYBE | Cues::OR) && tokens.len() < 30
+                || between.holds(0..6, "also another");
+            Ok(is_apart && between.all().any(is_prose) && !offers)
         } else {
             Err(Lack::Hedges)
         }
@@ -103,7 +106,8 @@ impl Scene<'_> {
             return Err(Lack::Hedges);
         }
         // What the tokens leave out may say anything.
-        let hides = ["<<", "```p"].iter().any(|sign| self.text[marked.place.end..].contains(sign));
+        let hides =
+            ["<<", "~~", "```p"].iter().any(|sign| self.text[marked.place.end..].contains(sign));
         let (mut follower, mut is_firm) = (Follower::default(), is_firm && is_filled && !hides);
         follower.held = Some(marked.clone());
         for (at, tokens) in all.iter().enumerate().skip(index) {

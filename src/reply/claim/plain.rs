@@ -8,7 +8,7 @@ use super::Form;
 use super::cue::Cues;
 use super::find::{Mention, Role, Scene};
 use super::sentence::Sentence;
-use crate::reply::value::token::{Class, among};
+use crate::reply::value::token::{Class, Peek, among};
 
 impl Scene<'_> {
     /// The one value that the span says. `mentions` are those that lie in it.
@@ -28,6 +28,11 @@ impl Scene<'_> {
                     self.reader.form,
                     Form::Integer | Form::Number | Form::Expression | Form::Items(_)
                 ) && mention.span.start < value.span.start
+                    && (mention.calculated
+                        || mention.number().is_none_or(|it| it.exact.has_unknowns())
+                        || sentence.text(mention.span.end) != "="
+                        || mention.span.start > span.start
+                            && sentence.is(mention.span.start - 1, "+ - * / ÷"))
                     || mention.rounds(value)
                     || mention.number().is_some() && mention.agrees(value)
             }
@@ -79,12 +84,16 @@ impl Scene<'_> {
             Class::Break => true,
             _ => {
                 sentence.has(at, Cues::PLAIN)
-                    || among(token.text, ". , : ! ( ) [ ] { } = $ — ✓ # #### 【 】 ．")
+                    || among(token.text, ". , : ( ) [ ] { } = $ — ✓ # #### 【 】 ．")
                     || token.text == "-"
                         && !sentence.tokens.get(at + 1).is_some_and(|next| {
                             next.is_numeral() && next.is_attached() && !token.is_attached()
                         })
                     || token.text == "…" && sentence.before(at) == "is"
+                    || token.text == "!"
+                        && token.is_attached()
+                        && sentence.tokens.before(at, 1).class != Class::Symbol
+                        && at > 0
                     || token.text == "*" && !question.sizes.is_empty()
             }
         }

@@ -250,7 +250,11 @@ fn ends(text: &str) -> Cow<'_, str> {
     let bytes = text.as_bytes();
     let head = bytes[..END].iter().rposition(u8::is_ascii_whitespace).unwrap_or(0);
     let gap = bytes[text.len() - END..].iter().position(u8::is_ascii_whitespace).unwrap_or(END);
-    format!("{} …\n\n…{}", &text[..head], &text[text.len() - END + gap..]).into()
+    let (head, rest) = text.split_at(head);
+    let (middle, tail) = rest.split_at(rest.len() - END + gap);
+    // A block of code that opens or closes in the middle must still do so.
+    let fence = if middle.matches("```").count() % 2 == 1 { "```" } else { "" };
+    format!("{head} …\n\n{fence}\n…{tail}").into()
 }
 
 /// `Answer: <C>` fills in a template, and is no markup.

@@ -62,7 +62,9 @@ fn ends_sentence(tokens: &[Token], at: usize) -> bool {
                 && !among(earlier.text, "option choice is")
                 || tokens.at(at + 2).text == "."
                 || earlier.text == ".";
-            !(is_lower || before.has(style::OPENS_LINE) || is_capital && is_initial)
+            !(is_lower
+                || before.has(style::OPENS_LINE)
+                || is_capital && is_initial && after.text != "the")
         }
         _ => !among(before.text, "mr mrs dr st mt vs approx al jr rs"),
     }

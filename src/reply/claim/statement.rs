@@ -171,7 +171,8 @@ impl Context<'_> {
             || self.sequel.contains(Cues::CONTRAST | Cues::NO))
             && self.sequel.intersects(Cues::PRONOUN | Cues::JOINT)
             && !self.sequel.contains(Cues::REASON);
-        let is_tentative = sentence.any(self.lead.start..span.end, Cues::MAYBE)
+        let end = if *role == Role::Predicate { span.end } else { span.start };
+        let is_tentative = sentence.any(self.lead.start..end, Cues::MAYBE)
             || sentence.has(self.lead.start, Cues::OR)
             || is_conditional && mark.is_none();
         match role {

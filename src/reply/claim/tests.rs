@@ -153,7 +153,7 @@ fn long_and_deep_replies_are_read_without_blowing_up() {
 
 #[test]
 fn a_marked_answer_passes_after_any_amount_of_working() {
-    for piece in ["$x$ ", "999! + 998! = 5.\n", "It is 7. "] {
+    for piece in ["$x$ ", "999! + 998! = 5.\n", "It is 7. ", "```python\nprint(7)\n```\n"] {
         let reply = piece.repeat(1_000_000 / piece.len()) + "\n\nThe answer is \\boxed{49}.";
         assert!(passes(&key(None, "49"), &reply), "{piece}");
     }

@@ -188,7 +188,11 @@ fn particle(sentence: Sentence, span: Range<usize>) -> Option<Mention> {
     let truth = !sentence.has(end - 1, Cues::NO) != is_negated;
     // `Certainly!` is a pleasantry unless it is all there is.
     let is_polite = sentence.is(end - 1, "absolutely certainly definitely indeed course");
-    let role = if is_polite { Role::Unlikely } else { Role::Particle };
+    let role = match () {
+        () if sentence.cues_in(first..end).contains(Cues::YES | Cues::NO) => Role::Torn,
+        () if is_polite => Role::Unlikely,
+        () => Role::Particle,
+    };
     Some(Mention::new(
         Value::Boolean(truth),
         if is_negated { span.start..end } else { first..end },
