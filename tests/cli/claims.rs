@@ -148,6 +148,16 @@ fn strict_grading_takes_no_inference_and_reuses_no_lenient_verdict() {
 }
 
 #[test]
+fn a_table_may_have_several_right_choices() {
+    let row =
+        json!({"question": "Which are prime?", "choices": ["2", "4", "5"], "expected": "A, C"});
+    let verdicts = ["CA", "A"].map(|said| {
+        grade_rows(std::slice::from_ref(&row), |_| format!("Answer: {said}"))[0]["verdict"].clone()
+    });
+    assert_eq!(verdicts, ["pass", "wrong"]);
+}
+
+#[test]
 fn the_library_grades_strictly_when_asked() {
     let (space, record) = (quiz(), Record::reply("q", "Tom ate some, so 42."));
     let grader = Grader::open(space.path("q.csv")).unwrap();

@@ -80,26 +80,26 @@ bitflags::bitflags! {
 const LEXICON: &[(&[Cues], &str)] = &[
     (
         &[Cues::PLAIN],
-        "the a an it this that there we i is are was were be has have will \
-         should_be must_be of in on at to for by and so thus therefore hence \
-         consequently finally final correct right exact exactly precisely simply indeed just \
-         answer ans result value solution number count total sum option choice letter equals \
-         equal equal_to gives get makes comes_to altogether in_all overall my_answer my_final \
-         our_answer our_final i_think i_believe i_choose conclude in_conclusion called named known \
-         as to_the_question to_this_question to_the_problem required output verdict short best sure certainly of_course \
-         to_your_question i_hope_this_helps i_hope_it_is_correct hope_this_helps \
-         let_me_know_if_you_have_any_other_questions is_there_anything_else_i_can_help_you_with_? \
-         la el es respuesta correcta é resposta correta alternativa letra logo portanto \
-         réponse est donc die antwort ist lautet ответ Ответ 答_案 正_确 是 为 选 故 所_以 因_此 答 \
-         个 元 答_え 正_解 は で_す 個 円 정_답 답 은 입_니_다 개",
+        "the a an it this that there we i is are was were be has have will should_be must_be of \
+         in on at to for by and so thus therefore hence consequently finally final correct \
+         right exact exactly precisely simply indeed just answer ans result value solution \
+         number count total sum option choice letter equals equal equal_to gives get makes \
+         comes_to altogether in_all overall my_answer my_final our_answer our_final i_think \
+         i_believe i_choose conclude in_conclusion called named known as to_the_question \
+         to_this_question to_the_problem required output verdict short best sure certainly \
+         of_course to_your_question i_hope_this_helps i_hope_it_is_correct hope_this_helps \
+         let_me_know_if_you_have_any_other_questions \
+         is_there_anything_else_i_can_help_you_with_? la el es respuesta correcta é resposta \
+         correta alternativa letra logo portanto réponse est donc die antwort ist lautet ответ \
+         Ответ 答_案 正_确 是 为 选 故 所_以 因_此 答 个 元 答_え 正_解 は で_す 個 円 정_답 답 은 입_니_다 개",
     ),
     (
         &[Cues::SMALL],
-        "am you me us he she him her them these those here all any some such own same only really \
-         clearly probably likely most_likely believe think guess say know see also too very then \
-         now still again already always well ok okay great real actual true different distinct \
-         unique possible needed go choose pick select what how many much who up out down both fact \
-         left remaining found each every more other please way explanation",
+        "am you me us he she him her them these those here all any some such own same only \
+         really clearly probably likely most_likely believe think guess say know see also too \
+         very then now still again already always well ok okay great real actual true different \
+         distinct unique possible needed go choose pick select what how many much who up out \
+         down both fact left remaining found each every more other please way explanation",
     ),
     (&[Cues::DANGLES], "a an the my our your his its their and or than"),
     (
@@ -109,19 +109,19 @@ const LEXICON: &[(&[Cues], &str)] = &[
     (&[Cues::PRONOUN], "it this that they i we you he she there these those"),
     (
         &[Cues::LINK, Cues::DANGLES],
-        "is are was were be been would_be should_be must_be can_be equals equal equal_to gives give \
-         get makes making leaves leaving has have had needs need takes \
-         requires find",
+        "is are was were be been would_be should_be must_be can_be equals equal equal_to gives \
+         give get makes making leaves leaving has have had needs need takes requires find",
     ),
     (
         &[Cues::AUXILIARY],
-        "is are was were has have had do does did can could will would should must can_be would_be",
+        "is are was were has have had do does did can could will would should must can_be \
+         would_be",
     ),
     (
         &[Cues::NOT],
-        "not never neither nor no rather_than instead_of anything_but \
-         far_from hardly other_than unlikely except different_from doubt \
-         nicht kein pas não nao не Не 不 非 没 で_は_あ_り_ま_せ_ん で_は_な_い 아_니 아_닙",
+        "not never neither nor no rather_than instead_of anything_but far_from hardly \
+         other_than unlikely except different_from doubt nicht kein pas não nao не Не 不 非 没 \
+         で_は_あ_り_ま_せ_ん で_は_な_い 아_니 아_닙",
     ),
     (&[Cues::OR], "or ou oder или 或 ま_た_は 또_는"),
     (&[Cues::JOINT, Cues::DANGLES], "and which while whereas where i_._e"),
@@ -129,36 +129,36 @@ const LEXICON: &[(&[Cues], &str)] = &[
     (&[Cues::CONTRAST], "instead in_fact really actually"),
     (
         &[Cues::JOINT, Cues::REASON, Cues::DANGLES],
-        "because since although though when after given \
-         based_on",
+        "because since although though when after given based_on",
     ),
     (&[Cues::JOINT, Cues::IF, Cues::DANGLES], "if unless whether suppose assume assuming"),
     (&[Cues::IF], "otherwise imagine pretend"),
     (
         &[Cues::JOINT, Cues::CONCLUDE, Cues::DANGLES],
-        "so thus therefore hence consequently in_conclusion that_means which_means \
-         conclude 所_以 因_此 故",
+        "so thus therefore hence consequently in_conclusion that_means which_means conclude 所_以 \
+         因_此 故",
     ),
     (&[Cues::TOTAL], "total altogether in_all"),
     (
         &[Cues::ASIDE],
-        "for_comparison for_example e_._g \
-         like_this let_me_know confidence source_: note_: so_far check_: \
-         as_opposed_to",
+        "for_comparison for_example e_._g like_this let_me_know confidence source_: note_: \
+         so_far check_: as_opposed_to",
     ),
     (
         &[Cues::REPORT],
         "often commonly sometimes people_think might_think might_expect tempting naive at_first \
          initially first_guess first_thought first_attempt earlier previously i_first i_thought \
          used_to_think was_about_to was_going_to say_that says said claim claims claimed thinks \
-         believes told according_to supposedly allegedly some_say your_answer first_answer answer_was i_think_of",
+         believes told according_to supposedly allegedly some_say your_answer first_answer \
+         answer_was i_think_of",
     ),
     (
         &[Cues::EVIDENCE],
         "image picture figure graph chart plot table diagram text data information calculation \
-         calculations formula analysis options choices above provided here now all answers closest \
-         nearest rounding solving putting within box required_format json_format explanation detailed summary combining json \
-         equation expression simplified form approximate calculated conclusion satisfies questions",
+         calculations formula analysis options choices above provided here now all answers \
+         closest nearest rounding solving putting within box required_format json_format \
+         explanation detailed summary combining json equation expression simplified form \
+         approximate calculated conclusion satisfies questions",
     ),
     (
         &[Cues::MAYBE],
@@ -170,35 +170,34 @@ const LEXICON: &[(&[Cues], &str)] = &[
     (&[Cues::AT_MOST], "at_most no_more_than up_to ≤ or_fewer or_less within"),
     (
         &[Cues::BEYOND],
-        "more_than greater_than larger_than higher_than over above exceeds > less_than fewer_than \
-         smaller_than lower_than under below <",
+        "more_than greater_than larger_than higher_than over above exceeds > less_than \
+         fewer_than smaller_than lower_than under below <",
     ),
     (
         &[Cues::DOUBT],
-        "wait hold_on hmm actually on_second_thought sorry edit \
-         update let_me_recount on_closer_inspection",
+        "wait hold_on hmm actually on_second_thought sorry edit update let_me_recount \
+         on_closer_inspection",
     ),
     (
         &[Cues::RETRACT],
         "correction scratch_that never_mind oops my_mistake i_was_wrong i_made_a_mistake \
-         i_missed \
-         i_mean i_meant or_rather no_wait take_that_back \
-         ignore kidding joking change_my_answer start_over",
+         i_missed i_mean i_meant or_rather no_wait take_that_back ignore kidding joking \
+         change_my_answer start_over",
     ),
     (
         &[Cues::REJECT],
-        "wrong incorrect mistake mistaken myth not_right \
-         not_correct not_be_right not_true not_the_answer too_high too_low ruled_out rule_out \
-         eliminate overcounts extraneous disagree ✗ falsch faux incorrecta incorreta errada 错_误",
+        "wrong incorrect mistake mistaken myth not_right not_correct not_be_right not_true \
+         not_the_answer too_high too_low ruled_out rule_out eliminate overcounts extraneous \
+         disagree ✗ falsch faux incorrecta incorreta errada 错_误",
     ),
     (
         &[Cues::REFUSE],
         "not_know no_idea not_determine not_be_determined not_tell not_say not_answer not_help \
          not_work_out not_calculate not_provide not_narrow not_decide not_remember not_confirm \
-         unable not_able not_enough_information more_information gave_up depends depending unknown \
-         unclear hard_to_say hard_to_tell not_possible_to_determine impossible_to_determine \
-         not_sure_which may_or_may_not yes_and_no yes_or_no not_sure_whether not_sure_if n_/_a \
-         not_finish timed_out",
+         unable not_able not_enough_information more_information gave_up depends depending \
+         unknown unclear hard_to_say hard_to_tell not_possible_to_determine \
+         impossible_to_determine not_sure_which may_or_may_not yes_and_no yes_or_no \
+         not_sure_whether not_sure_if n_/_a not_finish timed_out",
     ),
     (&[Cues::PLAN], "let_me let_us we_need_to i_need_to next"),
     (
@@ -208,7 +207,8 @@ const LEXICON: &[(&[Cues], &str)] = &[
     ),
     (
         &[Cues::MEASURE],
-        "number count result value solution amount answer output probability fraction percentage",
+        "number count result value solution amount answer output probability fraction \
+         percentage",
     ),
     (&[Cues::MEASURE, Cues::LEAST], "minimum min fewest least smallest lowest shortest"),
     (&[Cues::MEASURE, Cues::MOST], "maximum max most largest greatest highest longest"),
@@ -217,7 +217,8 @@ const LEXICON: &[(&[Cues], &str)] = &[
     (&[Cues::NO, Cues::NOT], "not_quite not_at_all not_true not_correct no_way"),
     (
         &[Cues::IDIOM],
-        "no_problem no_doubt no_matter not_only not_sure not_completely_sure if_and_only_if not_hard",
+        "no_problem no_doubt no_matter not_only not_sure not_completely_sure if_and_only_if \
+         not_hard",
     ),
 ];
 

@@ -5,31 +5,15 @@ use super::question::Question;
 use super::{Form, Kind};
 use crate::reply::value::numeral::Commas;
 use crate::reply::value::text::Text;
-use crate::reply::value::token::{Class, Peek, Token, among, style};
+use crate::reply::value::token::{Peek, Token, among, style};
 use crate::reply::value::unit::beyond_power;
 use crate::reply::value::{Brackets, Notation, Number, Parser, Value, Work, groups, scan};
 
 pub fn with_tokens<T>(text: &str, commas: Commas, read: impl FnOnce(&[Token]) -> T) -> T {
     let lower = text.to_ascii_lowercase();
-    let mut tokens = scan(text, &lower, commas);
-    mark_formulas(&mut tokens);
+    let tokens = scan(text, &lower, commas);
     let end = tokens.iter().rposition(|token| !among(token.text, ". \n")).map_or(0, |at| at + 1);
     read(&tokens[..end])
-}
-
-/// Takes LaTeX that has no delimiters for a formula: a run of signs and letters with a command.
-pub fn mark_formulas(tokens: &mut [Token]) {
-    let is_prose = |token: &Token| {
-        token.is_word() && (token.text.len() > 2 || among(token.text, "is or of to in so it as by"))
-            || token.class == Class::Break
-            || token.text == ":"
-    };
-    let is_latex = |token: &Token| {
-        !token.has(style::MATH) && (token.class == Class::Command || among(token.text, "√ π"))
-    };
-    for run in tokens.split_mut(is_prose).filter(|run| run.iter().any(is_latex)) {
-        run.iter_mut().for_each(|token| token.style |= style::MATH);
-    }
 }
 
 /// The value that the tokens are, with nothing after it but the name of what it counts.

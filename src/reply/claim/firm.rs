@@ -24,7 +24,7 @@ impl Scene<'_> {
         let is_fresh = |at: &usize| {
             let gap = self.text.get(tokens[at - 1].end..tokens[*at].start).unwrap_or_default();
             let is_set_off = gap.starts_with("  ") && tokens[*at].start == mark.whole.start;
-            sentence.is(*at, "# ####") || gap.contains("```") || is_set_off
+            sentence.is(*at, "#") || gap.contains("```") || is_set_off
         };
         let first = (1..=start).rfind(is_fresh).unwrap_or(0);
         let is_unknown = |at: &usize| {

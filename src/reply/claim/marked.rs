@@ -229,6 +229,11 @@ impl Scene<'_> {
         if rule == Rule::Box && !has_letter && span.clone().any(is_loose) {
             return Err(Lack::Silent);
         }
+        let mut claimed = mentions.iter().filter(|it| it.is_claimed() && it.number().is_some());
+        let first = claimed.next().filter(|_| rule == Rule::Box && !has_letter);
+        if first.is_some_and(|first| claimed.any(|it| !it.agrees(first) && !it.rounds(first))) {
+            return Err(Lack::Hedges);
+        }
         let mut follower = Follower::default();
         follower.read(self, &sentence.tokens[span.clone()]);
         Ok((chosen(&follower.finish(false)?.mention, span.clone()), span.end, false))

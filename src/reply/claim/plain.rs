@@ -84,7 +84,7 @@ impl Scene<'_> {
             Class::Break => true,
             _ => {
                 sentence.has(at, Cues::PLAIN)
-                    || among(token.text, ". , : ( ) [ ] { } = $ — ✓ # #### 【 】 ．")
+                    || among(token.text, ". , : ( ) [ ] { } = $ — ✓ # 【 】")
                     || token.text == "-"
                         && !sentence.tokens.get(at + 1).is_some_and(|next| {
                             next.is_numeral() && next.is_attached() && !token.is_attached()

@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 
 use super::cue::{self, Cues};
-use super::expected::mark_formulas;
-use super::find::name::verbatim;
+use super::find::word::verbatim;
 use super::find::{Mention, Scene, list};
 use super::follow::Follower;
 use super::lack::Lack;
@@ -115,10 +114,9 @@ impl Reader {
         read: impl FnOnce(&Scene, &[Token]) -> Result<Found, Lack>,
     ) -> Result<Claim, Lack> {
         let (ends, is_text) = (ends(text), matches!(self.form, Form::Text(_)));
-        let text = &*if is_text { verbatim(&ends) } else { without_angles(&ends) };
+        let text = &*if is_text { verbatim(&ends) } else { Cow::Borrowed(&*ends) };
         let lower = text.to_ascii_lowercase();
         let mut tokens = scan(text, &lower, self.form.commas());
-        mark_formulas(&mut tokens);
         if is_text || matches!(self.form, Form::Items(_)) {
             list::join_bullets(&mut tokens);
         }
@@ -255,21 +253,6 @@ fn ends(text: &str) -> Cow<'_, str> {
     // A block of code that opens or closes in the middle must still do so.
     let fence = if middle.matches("```").count() % 2 == 1 { "```" } else { "" };
     format!("{head} …\n\n{fence}\n…{tail}").into()
-}
-
-/// `Answer: <C>` fills in a template, and is no markup.
-fn without_angles(text: &str) -> Cow<'_, str> {
-    let filled = text.trim_end().trim_end_matches('.').strip_suffix('>');
-    let parts = filled.and_then(|rest| rest.trim_end_matches('>').rsplit_once('<'));
-    match parts.map(|(before, inside)| (before.trim_end_matches('<'), inside)) {
-        Some((before, inside))
-            if !inside.contains(['/', '|'])
-                && [": ", "is "].iter().any(|end| before.ends_with(end)) =>
-        {
-            [before, inside].concat().into()
-        }
-        _ => text.into(),
-    }
 }
 
 impl Form {

@@ -78,7 +78,7 @@ impl Choices {
                 .or_else(|| (0..self.texts.len()).find(lettered))
                 .or_else(|| self.texts.iter().position(|text| text.eq_ignore_ascii_case(answer)))
         };
-        index.and_then(letter).ok_or_else(|| {
+        index.and_then(letter).or_else(|| self.several(bare)).ok_or_else(|| {
             (
                 format!(
                     "the answer `{}` is none of the choices",
@@ -87,6 +87,13 @@ impl Choices {
                 "write its letter",
             )
         })
+    }
+
+    /// `A, C and D` or `ACD`, where more than one choice is right.
+    fn several(&self, answer: &str) -> Option<String> {
+        let letters = answer.replace("and", "").replace([',', ' '], "");
+        let is_choice = |c| ('A'..='Z').take(self.texts.len()).any(|letter| letter == c);
+        (letters.len() > 1 && letters.chars().all(is_choice)).then(|| answer.to_owned())
     }
 }
 

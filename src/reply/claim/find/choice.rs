@@ -198,7 +198,7 @@ fn lettered(tokens: &[Token], question: &str) -> Vec<Choice> {
         let is_set_off = !token.is_attached()
             || !tokens.before(at, 1).is_numeral() && tokens.before(at, 1).text != ".";
         let Some(index) =
-            letter(token).filter(|_| is_set_off && among(tokens.at(at + 1).text, ") . : ．"))
+            letter(token).filter(|_| is_set_off && among(tokens.at(at + 1).text, ") . :"))
         else {
             continue;
         };
@@ -330,7 +330,7 @@ impl Scene<'_> {
         let index = letter(tokens.at(place)).filter(|&index| options.holds(index))?;
         let end = place + 1 + usize::from(among(sentence.text(place + 1), ") ]"));
         let gap = (end..end + 2)
-            .take_while(|&at| among(sentence.text(at), ". ． : - – — ( , the a an"))
+            .take_while(|&at| among(sentence.text(at), ". : - – — ( , the a an"))
             .count();
         let text = (0..=gap)
             .filter_map(|gap| options.text_at(tokens, end + gap, index))

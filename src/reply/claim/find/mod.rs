@@ -7,6 +7,7 @@ pub mod list;
 pub mod name;
 mod number;
 mod text;
+pub mod word;
 
 use std::ops::Range;
 

@@ -1,46 +1,13 @@
 //! The right answers to a question in free text, and the ways in which a reply may write them.
 
-use std::borrow::Cow;
-
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
-
+use super::word::{MONTHS, Word, signs, verbatim, words};
 use crate::reply::claim::expected::with_tokens;
 use crate::reply::claim::question::{Question, stem};
-use crate::reply::value::numeral::{self, Commas};
-use crate::reply::value::token::{Class, Peek, Token, among, style};
-use crate::reply::value::unit::Unit;
+use crate::reply::value::numeral::Commas;
+use crate::reply::value::token::{Class, Peek, Token, among};
 use crate::reply::value::{Value, groups};
 
-const SKIPPED: &str =
-    "the a an of and in on at to by for with from inside during around about is are it";
 const TITLES: &str = "sir dr mr mrs professor president king queen lord lady mt jr";
-pub const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
-const ORDINALS: &str =
-    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth";
-
-/// A word that counts, in the one form that all its spellings have.
-#[derive(Debug)]
-pub struct Word {
-    key: String,
-    /// Its tokens.
-    pub start: usize,
-    pub end: usize,
-    pub is_capital: bool,
-}
 
 /// One way to write a right answer.
 #[derive(Debug)]
@@ -94,14 +61,11 @@ impl Names {
         }
         names.all.retain(|name| !name.words.is_empty());
         // Beside `Noyes Chapman`, `Chapman` is his surname and not anyone's.
-        let surnames: Vec<_> = names
-            .all
-            .iter()
-            .filter(|name| name.shape == Shape::Surname)
-            .map(|name| name.words.clone())
-            .collect();
-        for name in names.all.iter_mut().filter(|name| surnames.contains(&name.words)) {
-            name.shape = if name.shape == Shape::Surname { Shape::Surname } else { Shape::Alone };
+        let is_surname = |name: &&Name| name.shape == Shape::Surname;
+        let surnames: Vec<_> =
+            names.all.iter().filter(is_surname).map(|it| it.words.clone()).collect();
+        for name in names.all.iter_mut().filter(|it| !is_surname(&&**it)) {
+            name.shape = if surnames.contains(&name.words) { Shape::Alone } else { name.shape };
         }
         names
     }
@@ -126,20 +90,14 @@ impl Names {
             }
             return;
         }
-        let is_person = question.asks_person
-            && whole.is_proper
-            && whole.shape != Shape::List
-            && whole.words.len() > 1;
-        let surname = whole
-            .words
-            .last()
-            .filter(|(word, is_needed)| is_person && *is_needed && word.len() > 3)
-            .cloned();
-        self.all.extend(surname.map(|word| Name {
-            words: vec![word],
-            shape: Shape::Surname,
-            ..whole
-        }));
+        if let [_, .., surname @ (word, true)] = &whole.words[..]
+            && (question.asks_person
+                && whole.is_proper
+                && whole.shape != Shape::List
+                && word.len() > 3)
+        {
+            self.all.push(Name { words: vec![surname.clone()], shape: Shape::Surname, ..whole });
+        }
         self.all.push(whole);
         // What an answer adds in brackets or in a clause may be left out, and `or` offers a choice.
         let is_remark =
@@ -153,12 +111,9 @@ impl Names {
         let core: Vec<_> = tokens[..end].iter().filter(outside).copied().collect();
         let offers = core.iter().filter(|token| token.is_word()).count() <= 6
             && !core.iter().any(|token| token.text == "not" || token.is_numeral());
-        for part in core
-            .split(|token| offers && token.text == "or")
-            .filter(|part| part.len() < tokens.len())
-        {
-            self.all.push(Name::new(part, text, question));
-        }
+        let parts = core.split(|token| offers && token.text == "or");
+        let shorter = parts.filter(|part| part.len() < tokens.len());
+        self.all.extend(shorter.map(|part| Name::new(part, text, question)));
     }
 
     /// Whether the token is from a right answer, as its neighbour there shows.
@@ -182,7 +137,7 @@ impl Name {
         let found = words(tokens);
         let has = |marks: &str| tokens.iter().any(|token| among(token.text, marks));
         let numbers = found.iter().filter(|word| word.key.starts_with(char::is_numeric)).count();
-        let is_date = numbers > 0 && found.iter().any(|word| MONTHS.contains(&&*word.key));
+        let is_date = numbers > 0 && found.iter().any(|word| among(&word.key, MONTHS));
         let is_proper = !is_date
             && found.last().is_some_and(|word| word.is_capital)
             && text.contains(char::is_lowercase);
@@ -218,7 +173,8 @@ impl Name {
     pub fn spans(&self, words: &[Word]) -> Option<(usize, usize)> {
         let most = match self.shape {
             Shape::Exact | Shape::Surname | Shape::Alone => 0,
-            Shape::Phrase => 1,
+            // `B flat major` is not `B major`.
+            Shape::Phrase => usize::from(self.words.iter().all(|(word, _)| word.len() > 1)),
             Shape::Free => 2,
             Shape::List => 16,
         };
@@ -233,15 +189,12 @@ impl Name {
                         && !whole.contains(char::is_numeric)
                         && self.shape != Shape::Exact
                 };
-                match () {
-                    () if self.is_same(key, word) => Some((own, 1, 1)),
-                    () if next.is_some_and(|next| joins(&word.key, key, &next.0)) => {
-                        Some((own, 2, 1))
-                    }
-                    () => words
-                        .get(at + 1)
-                        .filter(|next| joins(key, &word.key, &next.key))
-                        .map(|_| (own, 1, 2)),
+                let is_split =
+                    words.get(at + 1).is_some_and(|next| joins(key, &word.key, &next.key));
+                match next {
+                    _ if self.is_same(key, word) => Some((own, 1, 1)),
+                    Some((next, _)) if joins(&word.key, key, next) => Some((own, 2, 1)),
+                    _ => is_split.then_some((own, 1, 2)),
                 }
             });
             match same {
@@ -282,145 +235,4 @@ impl Name {
             || is_initial && key.starts_with(&word.key)
             || is_noted && word.key.starts_with(key)
     }
-}
-
-/// Text of nothing but signs has no markup: its `>` opens no quotation.
-pub fn verbatim(text: &str) -> Cow<'_, str> {
-    if text.contains(char::is_alphanumeric) {
-        text.into()
-    } else {
-        format!("\u{200b}{text}").into()
-    }
-}
-
-/// Every token that a formula or a code would differ by.
-pub fn signs(tokens: &[Token], text: &str) -> Vec<Word> {
-    // `x^{2}` is `x^2`.
-    let is_wrapped = |at: usize| {
-        tokens.before(at, 1).text == "{"
-            && tokens.at(at + 1).text == "}"
-            && tokens.at(at).class != Class::Symbol
-    };
-    let counts = |&(at, token): &(usize, &Token)| match token.text {
-        "{" => !is_wrapped(at + 1),
-        "}" => !is_wrapped(at.wrapping_sub(1)),
-        "," | "." | ";" => {
-            token.is_attached() && tokens.at(at + 1).is_attached() && token.text == "."
-        }
-        "\n" | "$" => false,
-        _ => true,
-    };
-    let word = |(at, token): (usize, &Token)| {
-        let written = &text[token.start..token.end];
-        let key = if groups::is_dash(token) {
-            "-"
-        } else if among(written, "// ==") {
-            written
-        } else {
-            token.text
-        };
-        Word {
-            key: key.to_lowercase(),
-            start: at,
-            end: at + 1,
-            is_capital: token.has(style::CAPITAL),
-        }
-    };
-    tokens.iter().enumerate().filter(counts).map(word).collect()
-}
-
-/// The words that count, without their case, accents and endings, and with numbers in digits.
-pub fn words(tokens: &[Token]) -> Vec<Word> {
-    let mut words = Vec::new();
-    let mut at = 0;
-    while let Some(token) = tokens.get(at) {
-        let (before, after) = (tokens.before(at, 1), tokens.at(at + 1));
-        let mut push = |key: String, length: usize, is_capital: bool| {
-            words.push(Word { key, start: at, end: at + length, is_capital });
-            length
-        };
-        let number = token.is_word().then(|| numeral::in_words(tokens, at)).flatten();
-        let is_capital = token.has(style::CAPITAL);
-        // `Vitamin A`, `A minor` and `A+` have no article.
-        let is_letter = token.text == "a"
-            && is_capital
-            && (before.is_word()
-                || !after.is_word()
-                || among(after.text, "major minor flat sharp"));
-        let is_suffix = before.is_word()
-            && token.is_attached()
-            && !(after.is_attached() && after.class != Class::Symbol)
-            || before.text == "+";
-        at += if let Some((date, end)) = groups::date(tokens, at) {
-            let month = MONTHS[usize::from(date.month().unsigned_abs()) - 1];
-            [date.year().to_string(), month.into(), date.day().to_string()]
-                .map(|key| push(key, end - at, false))[0]
-        } else if let Some((value, end)) = number {
-            push(value.to_string(), end - at, false)
-        } else if token.is_numeral() {
-            let is_ordinal = among(after.text, "st nd rd th") && after.is_attached();
-            let is_day = token.text.len() == 2
-                && MONTHS.iter().any(|month| [before.text, after.text].contains(month));
-            push(
-                token.text.trim_start_matches(if is_day { "0" } else { " " }).replace(',', ""),
-                1 + usize::from(is_ordinal),
-                false,
-            )
-        } else if among(token.text, "+ # -") && is_suffix
-            || token.text == "%"
-            || token.text == "-"
-                && !token.is_attached()
-                && after.is_numeral()
-                && after.is_attached()
-        {
-            push(token.text.into(), 1, false)
-        } else {
-            if token.is_word() && (is_letter || !among(token.text, SKIPPED)) {
-                push(key(token.text), 1, is_capital);
-            }
-            1
-        };
-    }
-    words
-}
-
-fn key(word: &str) -> String {
-    if let Some(at) = ORDINALS.split(' ').position(|ordinal| ordinal == word) {
-        return (at + 1).to_string();
-    }
-    let month = MONTHS.iter().find(|month| {
-        word.len() >= 3
-            && month.starts_with(word)
-            && (word.len() == 3 || word == "sept" || word == **month)
-    });
-    let word = match (word, Unit::named(word), month) {
-        (_, _, Some(month)) => return (*month).into(),
-        (_, Some(Unit::Named(unit)), _) => return unit.into(),
-        ("saint", ..) => "st",
-        ("mount", ..) => "mt",
-        ("none", ..) => "0",
-        _ => word,
-    };
-    let plain: String =
-        word.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect();
-    let endings = [
-        ("ies", "y"),
-        ("sses", "ss"),
-        ("ches", "ch"),
-        ("shes", "sh"),
-        ("xes", "x"),
-        ("oes", "o"),
-        ("ss", "ss"),
-        ("s", ""),
-        ("ing", ""),
-        ("ed", ""),
-    ];
-    let cut = endings.iter().find_map(|(ending, with)| {
-        let least = if ending.ends_with('s') { 2 } else { 3 };
-        plain
-            .strip_suffix(ending)
-            .filter(|rest| rest.len() > least)
-            .map(|rest| format!("{rest}{with}"))
-    });
-    cut.unwrap_or(plain)
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::name::MONTHS;
+use super::word::MONTHS;
 use super::{Mention, Role, Scene};
 use crate::reply::claim::Form;
 use crate::reply::claim::cue::Cues;
@@ -213,7 +213,7 @@ impl Scene<'_> {
                 && !gap.has(style::EDGE | style::BOLD)
         };
         let is_tied = |mark: &Token, next: &Token| mark.is_attached() && next.is_attached();
-        let is_month = |token: &Token| token.has(style::CAPITAL) && MONTHS.contains(&token.text);
+        let is_month = |token: &Token| token.has(style::CAPITAL) && among(token.text, MONTHS);
         let is_day = first.text.len() <= 2 && (is_month(before) || is_month(after));
         let is_led = !before.is_word()
             || sentence.follows(start, Cues::LINK)

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::name::{self, Name, Names, Shape};
-use super::{Mention, Role, Scene};
+use super::name::{Name, Names, Shape};
+use super::{Mention, Role, Scene, word};
 use crate::reply::claim::cue::Cues;
 use crate::reply::claim::sentence::Sentence;
 use crate::reply::value::Value;
@@ -18,7 +18,7 @@ const RELATIONS: &str = "sister brother father mother son daughter wife husband 
 impl Scene<'_> {
     pub(super) fn names(&self, sentence: Sentence, from: usize, names: &Names) -> Vec<Mention> {
         let tokens = &sentence.tokens[from..];
-        let (words, signs) = (name::words(tokens), name::signs(tokens, self.text));
+        let (words, signs) = (word::words(tokens), word::signs(tokens, self.text));
         let mut found: Vec<(Range<usize>, Role)> = Vec::new();
         for name in &names.all {
             let words = if name.shape == Shape::Exact { &signs } else { &words };
