@@ -3,7 +3,7 @@
 use super::markup;
 use super::numeral::{self, Commas};
 use super::token::style::{
-    BOLD, BOXED, CAPITAL, EDGE, ITEM, MATH, OPENS_BOX, OPENS_LINE, SPACED, TAGGED, WORDS,
+    BOLD, BOXED, CAPITAL, EDGE, ITEM, MATH, OPENS_BOX, OPENS_LINE, SPACED, WORDS,
 };
 use super::token::{Class, Peek, Token, among, sign};
 
@@ -224,7 +224,7 @@ impl<'a> Scanner<'a> {
 
     fn line_break(&mut self) {
         let paragraph = self.rest()[1..].starts_with(['\n', '\r']);
-        if self.style & (MATH | BOXED) != 0 && (!paragraph || self.style & TAGGED != 0) {
+        if self.style & (MATH | BOXED) != 0 && !paragraph {
             return self.skip(1, SPACED);
         }
         // Markup that was left open does not reach past its paragraph.
@@ -253,7 +253,7 @@ impl<'a> Scanner<'a> {
     fn dollar(&mut self) {
         let rest = self.rest();
         let length = if rest.starts_with("$$") { 2 } else { 1 };
-        if self.style & BOXED != 0 && self.style & TAGGED == 0 {
+        if self.style & BOXED != 0 {
             self.skip(length, 0);
         } else if self.style & MATH != 0 {
             self.set_math(false, length);
@@ -308,7 +308,6 @@ impl<'a> Scanner<'a> {
     fn tag(&mut self) -> bool {
         let Some((name, closes, length)) = markup::tag(self.rest()) else { return false };
         let style = match name {
-            "answer" | "final_answer" | "final" | "result" | "ans" | "box" => BOXED | TAGGED,
             "b" | "strong" => BOLD,
             "sup" if !closes => {
                 self.push(Class::Symbol, "^", length);
@@ -326,8 +325,7 @@ impl<'a> Scanner<'a> {
             }
         };
         self.style = if closes { self.style & !style } else { self.style | style };
-        self.pending &= !OPENS_BOX;
-        self.skip(length, if style & BOXED != 0 && !closes { OPENS_BOX | SPACED } else { 0 });
+        self.skip(length, 0);
         true
     }
 
@@ -340,7 +338,7 @@ impl<'a> Scanner<'a> {
         let opens = rest[length + gap..].starts_with('{');
         let style = match &name[1..] {
             "(" | "[" => return self.set_math(true, 2),
-            ")" | "]" if self.style & BOXED != 0 && self.style & TAGGED == 0 => {
+            ")" | "]" if self.style & BOXED != 0 => {
                 return self.skip(2, 0);
             }
             ")" | "]" => return self.set_math(false, 2),

@@ -24,10 +24,9 @@ pub mod style {
     pub const MATH: u16 = 1 << 3;
     /// Inside `\text{…}`.
     pub const WORDS: u16 = 1 << 4;
-    /// Inside a box or an answer tag.
+    /// Inside a box.
     pub const BOXED: u16 = 1 << 5;
     pub const OPENS_BOX: u16 = 1 << 6;
-    pub const TAGGED: u16 = 1 << 7;
     /// On a line of a list or a table.
     pub const ITEM: u16 = 1 << 8;
     pub const OPENS_LINE: u16 = 1 << 9;
