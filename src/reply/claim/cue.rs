@@ -181,7 +181,7 @@ const LEXICON: &[(&[Cues], &str)] = &[
     (
         &[Cues::RETRACT],
         "correction scratch_that never_mind oops my_mistake i_was_wrong i_made_a_mistake \
-         i_missed i_mean i_meant or_rather no_wait take_that_back ignore kidding joking \
+         i_missed i_mean i_meant or_rather no_wait take_that_back retract ignore kidding joking \
          change_my_answer start_over",
     ),
     (

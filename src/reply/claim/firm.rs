@@ -31,9 +31,11 @@ impl Scene<'_> {
             let (token, is_named) = (&tokens[*at], sentence.text(at + 1) == "=");
             let is_term =
                 token.is_formula() || is_named || token.text.len() == 1 && token.text != "i";
-            !(is_term || sentence.is(*at, "from let us ∠ ° →") || self.is_plain(sentence, *at))
-                && (token.is_word() || !token.text.is_ascii())
-                && !sentence.has(*at, Cues::EVIDENCE | Cues::REASON | Cues::EXTREME)
+            let is_known = is_term
+                || sentence.is(*at, "from let us ∠ ° →")
+                || sentence.has(*at, Cues::EVIDENCE | Cues::REASON | Cues::EXTREME)
+                || self.is_plain(sentence, *at);
+            !is_known && (token.is_word() || !token.text.is_ascii())
         };
         let opens = |at: &usize| {
             sentence.has(*at, Cues::CONCLUDE) && !sentence.follows(*at, Cues::CONCLUDE)

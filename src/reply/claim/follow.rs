@@ -61,8 +61,13 @@ impl Follower {
                 && sentence.has(at + 1, Cues::AUXILIARY)
                 && sentence.any(at + 2..at + 5, Cues::REJECT)
         });
+        let is_curt = first == sentence.len()
+            && first <= 4
+            && !sentence.is_question()
+            && sentence.any(0..first, Cues::NO | Cues::NOT | Cues::REJECT)
+            && !sentence.all().any(|at| sentence.is_content(at));
         let retracts = sentence.cues_in(0..first) & (Cues::RETRACT | Cues::IF) == Cues::RETRACT;
-        if self.held.is_some() && (retracts || points_back && !self.moved_on) {
+        if self.held.is_some() && (retracts || (points_back || is_curt) && !self.moved_on) {
             self.withdraw();
         }
         self.doubts |= self.held.is_some() && sentence.any(0..first.min(3), Cues::DOUBT);
@@ -132,15 +137,15 @@ impl Follower {
     /// Whether the new value is the held one rounded or converted, or explains a chosen option.
     fn is_remark(&self, scene: &Scene, held: &Statement, new: &Statement) -> bool {
         let numbers = new.mention.number().zip(held.mention.number());
-        let floats = numbers.and_then(|(a, b)| a.as_share().exact.float().zip(b.exact.float()));
-        let is_near = floats.is_some_and(|(a, b)| (a - b).abs() <= b.abs() / 10.0);
-        let is_rough = is_near && new.has(Cues::ABOUT) || new.mention.rounds(&held.mention);
+        let is_rough =
+            is_near(new, held, 0.1) && new.has(Cues::ABOUT) || new.mention.rounds(&held.mention);
         let converts = numbers.is_some_and(|(a, b)| a.unit.is_some() && a.unit != b.unit);
         let is_next = new.is_alone() && !self.moved_on && new.mention.number().is_none();
         let is_chosen = new.role() == Role::Letter
             && (held.rule < Rule::Label
                 || new.stance != Stance::Asserted
-                || new.has(Cues::LINK) && new.is_last);
+                || new.has(Cues::LINK) && new.is_last
+                || new.ends_sentence && !self.moved_on);
         let explains = held.role() == Role::Letter
             && held.rule >= Rule::Topic
             && !(is_next || is_chosen || new.has(Cues::CONTRAST | Cues::OR));
@@ -179,7 +184,12 @@ impl Follower {
             Err(Lack::Contradicts)
         } else if old == Rule::Label {
             let is_stated = is_plain && rank == Rule::Conclusion && new.is_last && !is_conditional;
-            if is_stated || objects { Err(Lack::Contradicts) } else { Ok(false) }
+            // `Please accept 48 as well.`
+            let is_alike = new.role() == Role::Letter && new.ends_sentence
+                || is_near(new, held, 0.25) && !new.counts_other;
+            let is_offered =
+                is_alike && new.familiar == 0 && !(self.moved_on || new.mention.calculated);
+            if is_stated || objects || is_offered { Err(Lack::Contradicts) } else { Ok(false) }
         } else if (new.stance != Stance::Tentative || is_conditional && rank > old)
             && self.displaces(held, new, comes_first)
         {
@@ -238,4 +248,9 @@ impl Follower {
             None => Ok(held),
         }
     }
+}
+
+fn is_near(new: &Statement, held: &Statement, share: f64) -> bool {
+    let float = |it: &Statement| it.mention.number()?.as_share().exact.float();
+    float(new).zip(float(held)).is_some_and(|(a, b)| (a - b).abs() <= b.abs() * share)
 }

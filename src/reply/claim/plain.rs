@@ -75,10 +75,10 @@ impl Scene<'_> {
             }
             Class::Word if sentence.has(at, Cues::PLAIN) => true,
             Class::Word => {
-                !(token.text.len() == 1 && matches!(self.reader.form, Form::Choice(_)))
-                    && !sentence.has(at, Cues::LOADED)
-                    && !has_rivals
-                    && self.is_asked(sentence, at)
+                let is_option =
+                    token.text.len() == 1 && matches!(self.reader.form, Form::Choice(_));
+                let is_telling = is_option || has_rivals || sentence.has(at, Cues::LOADED);
+                !is_telling && self.is_asked(sentence, at)
             }
             Class::Numeral => question.quotes(&sentence.tokens[at..=at]) && !has_rivals,
             Class::Break => true,

@@ -188,7 +188,9 @@ impl Context<'_> {
                 }
             }
             _ if is_disowned && *role != Role::Particle => Stance::Denied,
-            _ if !matches!(role, Role::Particle | Role::Predicate) && self.is_denied() => {
+            _ if (mark.is_some() || !matches!(role, Role::Particle | Role::Predicate))
+                && self.is_denied() =>
+            {
                 Stance::Denied
             }
             _ if is_tentative => Stance::Tentative,
@@ -231,8 +233,11 @@ impl Context<'_> {
             |at: &usize| sentence.is(*at, "there it answer") && sentence.has(at + 1, Cues::LINK);
         let is_embedded = (start + 2..end).find(opens).is_some_and(|inner| {
             let verb = (start + 1..inner).rfind(|&at| !sentence.is(at, "that the correct final"));
-            verb.is_some_and(|verb| is_new(verb) || sentence.has(verb, Cues::REPORT))
-                && !sentence.any(start..start + 2, Cues::PREPOSITION)
+            verb.is_some_and(|verb| {
+                is_new(verb)
+                    || sentence.has(verb, Cues::REPORT)
+                    || sentence.is(verb, "say think believe")
+            }) && !sentence.any(start..start + 2, Cues::PREPOSITION)
                 && !sentence.any(start..inner, Cues::EVIDENCE)
                 && !sentence.holds(start..inner, "i we us")
         });
@@ -290,7 +295,8 @@ impl Context<'_> {
             || self.lead.clone().any(|at| {
                 sentence.is(at, "≠") || sentence.is(at, "false") && sentence.is(at + 1, "that")
             })
-            || self.clause.cues.contains(Cues::REJECT)
+            || sentence.any(self.lead.clone(), Cues::REJECT)
+            || sentence.any(tail, Cues::REJECT)
     }
 }
 

@@ -78,9 +78,9 @@ impl Proposition {
         })
     }
 
-    pub(super) fn find(&self, sentence: Sentence, mut start: usize) -> Vec<Mention> {
-        let (tokens, mut mentions) = (sentence.tokens, Vec::new());
-        for end in start..=tokens.len() {
+    pub(super) fn find(&self, sentence: Sentence, first: usize) -> Vec<Mention> {
+        let (tokens, mut start, mut mentions) = (sentence.tokens, first, Vec::new());
+        for end in first..=tokens.len() {
             let is_edge = tokens.get(end).is_none_or(|token| {
                 token.class == Class::Break
                     || among(token.text, ", ; : = . ! ? — – ( ) … | ✓ ✗ →")
@@ -185,7 +185,7 @@ fn particle(sentence: Sentence, span: Range<usize>) -> Option<Mention> {
         return None;
     }
     let is_negated = sentence.any(span.start..first, Cues::NOT);
-    let truth = !sentence.has(end - 1, Cues::NO) != is_negated;
+    let truth = sentence.has(end - 1, Cues::NO) == is_negated;
     // `Certainly!` is a pleasantry unless it is all there is.
     let is_polite = sentence.is(end - 1, "absolutely certainly definitely indeed course");
     let role = match () {
