@@ -171,7 +171,8 @@ impl Context<'_> {
             || self.sequel.contains(Cues::CONTRAST | Cues::NO))
             && self.sequel.intersects(Cues::PRONOUN | Cues::JOINT)
             && !self.sequel.contains(Cues::REASON);
-        let is_tentative = sentence.any(self.lead.start..span.end, Cues::MAYBE)
+        let end = if *role == Role::Predicate { span.end } else { span.start };
+        let is_tentative = sentence.any(self.lead.start..end, Cues::MAYBE)
             || sentence.has(self.lead.start, Cues::OR)
             || is_conditional && mark.is_none();
         match role {
@@ -187,7 +188,9 @@ impl Context<'_> {
                 }
             }
             _ if is_disowned && *role != Role::Particle => Stance::Denied,
-            _ if !matches!(role, Role::Particle | Role::Predicate) && self.is_denied() => {
+            _ if (mark.is_some() || !matches!(role, Role::Particle | Role::Predicate))
+                && self.is_denied() =>
+            {
                 Stance::Denied
             }
             _ if is_tentative => Stance::Tentative,
@@ -230,8 +233,11 @@ impl Context<'_> {
             |at: &usize| sentence.is(*at, "there it answer") && sentence.has(at + 1, Cues::LINK);
         let is_embedded = (start + 2..end).find(opens).is_some_and(|inner| {
             let verb = (start + 1..inner).rfind(|&at| !sentence.is(at, "that the correct final"));
-            verb.is_some_and(|verb| is_new(verb) || sentence.has(verb, Cues::REPORT))
-                && !sentence.any(start..start + 2, Cues::PREPOSITION)
+            verb.is_some_and(|verb| {
+                is_new(verb)
+                    || sentence.has(verb, Cues::REPORT)
+                    || sentence.is(verb, "say think believe")
+            }) && !sentence.any(start..start + 2, Cues::PREPOSITION)
                 && !sentence.any(start..inner, Cues::EVIDENCE)
                 && !sentence.holds(start..inner, "i we us")
         });
@@ -289,7 +295,8 @@ impl Context<'_> {
             || self.lead.clone().any(|at| {
                 sentence.is(at, "≠") || sentence.is(at, "false") && sentence.is(at + 1, "that")
             })
-            || self.clause.cues.contains(Cues::REJECT)
+            || sentence.any(self.lead.clone(), Cues::REJECT)
+            || sentence.any(tail, Cues::REJECT)
     }
 }
 
