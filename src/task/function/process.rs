@@ -159,7 +159,10 @@ impl CallJob<'_> {
             let timeout = |what| Mishap { verdict: Verdict::Timeout, what };
             if last.is_some_and(|report| report.kind == b'w') {
                 timeout("was waiting for something that did not come".into())
-            } else if run.ending == Ending::Signalled(PROFILING_TIMER) {
+            } else if run.ending == Ending::Signalled(PROFILING_TIMER)
+                // Where both clocks run out together, chance decides which is first.
+                || run.ending == Ending::CpuLimit && allowance >= self.total
+            {
                 timeout(format!("used more than {} s of CPU time", tenths(allowance)))
             } else if run.ending == Ending::CpuLimit {
                 timeout(format!("was running when {} s of CPU time were up", tenths(self.total)))
