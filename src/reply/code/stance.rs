@@ -30,7 +30,7 @@ const CUES: [(Stance, &str); 6] = [
     (Stance::Forbidden, "do not write|do not do this"),
     (Stance::Aside, "^to test|^if|usage"),
     (Stance::Final, "final answer|final solution|final version|will go with|will submit"),
-    (Stance::Correction, "corrected|fixed|fix|better|replaces|no longer"),
+    (Stance::Correction, "corrected|fixed|fix|better|replaces|no longer|^so here"),
     (Stance::Faulted, "wrong|incorrect|buggy|mistake"),
     (Stance::Aside, "you could|alternative|alternatively|variant"),
 ];
