@@ -117,6 +117,7 @@ impl Reader {
         let text = &*if is_text { verbatim(&ends) } else { Cow::Borrowed(&*ends) };
         let lower = text.to_ascii_lowercase();
         let mut tokens = scan(text, &lower, self.form.commas());
+        sentence::join_tags(&mut tokens, text);
         if is_text || matches!(self.form, Form::Items(_)) {
             list::join_bullets(&mut tokens);
         }

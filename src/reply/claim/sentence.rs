@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::cue::{self, Cues};
 use super::find::Mention;
+use crate::reply::mark::{Sign, marks};
 use crate::reply::value::is_factorial;
 use crate::reply::value::token::{Class, Peek, Token, among, style};
 
@@ -222,4 +223,20 @@ pub fn breaks_off(sentences: &[&[Token]]) -> bool {
         && (dangles
             || is_open && end > 6
             || among(last.text, ", : = + - * ( [ { ^ ; \\") && !is_sign)
+}
+
+/// An answer tag stays in its sentence, as a box does: `it is not <answer>49</answer>`.
+pub fn join_tags(tokens: &mut Vec<Token>, text: &str) {
+    let marks = if text.contains('<') { marks(text) } else { return };
+    let mut tags = marks.iter().filter(|mark| mark.sign == Sign::Tag).peekable();
+    let mut follows_tag = false;
+    tokens.retain_mut(|token| {
+        while tags.next_if(|tag| tag.whole.end <= token.start).is_some() {}
+        let tag = tags.peek().filter(|tag| tag.whole.start <= token.start);
+        let is_inside = tag.is_some_and(|tag| tag.inside.contains(&token.start));
+        token.style |= if is_inside { style::BOXED } else { 0 };
+        token.style &= !if follows_tag { style::OPENS_LINE } else { 0 };
+        follows_tag = tag.is_some() && !is_inside;
+        !follows_tag
+    });
 }

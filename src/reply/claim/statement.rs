@@ -177,6 +177,7 @@ impl Context<'_> {
             || is_conditional && mark.is_none();
         match role {
             _ if is_passing || is_aside || sentence.is_question() => Stance::Passing,
+            _ if self.is_quoted() || self.is_landmark() => Stance::Passing,
             _ if self.is_hearsay() || !is_boxed && self.is_supposed() => Stance::Passing,
             Role::Torn => Stance::Hedged,
             // `At least \boxed{5}` still answers 5.
@@ -256,6 +257,29 @@ impl Context<'_> {
         is_embedded || is_owned || is_reported && (is_opposed || !is_taken_up)
     }
 
+    /// A label that is shown, and not used: `never write "Answer: 49"`.
+    fn is_quoted(&self) -> bool {
+        let [.., word, label, colon] = &self.sentence.tokens[..self.mention.span.start] else {
+            return false;
+        };
+        (word.is_word() && colon.text == ":" && label.end == colon.start)
+            && self.scene.text.get(..label.start).is_some_and(|it| it.ends_with(['"', '“', '«']))
+    }
+
+    /// The value only locates another thing, in a phrase that is all of the sentence: `a pupil of
+    /// Plato`, `long before 1945`.
+    fn is_landmark(&self) -> bool {
+        let (sentence, span) = (self.sentence, &self.mention.span);
+        let is_related = sentence.follows(span.start, Cues::PREPOSITION)
+            && sentence.is(0, "a an one")
+            && (1..span.start).any(|at| self.scene.is_new(sentence, at));
+        let is_beside = among(sentence.before(span.start), "before after outside");
+        (is_related || is_beside)
+            && span.start <= 4
+            && span.end + 1 >= sentence.len()
+            && !sentence.any(0..span.start, Cues::LINK)
+    }
+
     /// A limit, unless it is the very extreme that was asked for: `at most 31` for a maximum.
     fn is_bound(&self) -> bool {
         let (sentence, question) = (self.sentence, &self.scene.reader.question);
@@ -290,7 +314,14 @@ impl Context<'_> {
             sentence.has(at, Cues::NOT) && (is_close && !is_linked || !sentence.text(at).is_ascii())
                 || sentence.text(at) == "false"
         };
+        let ends_in_not = (1..=5).contains(&tail.len())
+            && !is_linked
+            && tail
+                .clone()
+                .rfind(|&at| sentence.tokens[at].is_word())
+                .is_some_and(|at| sentence.cues_at(at) & (Cues::NOT | Cues::NO) == Cues::NOT);
         sentence.any(scope, Cues::NOT | Cues::REFUSE)
+            || ends_in_not
             || tail.clone().take(if self.mention.mark.is_some() { 2 } else { 3 }).any(refutes)
             || self.lead.clone().any(|at| {
                 sentence.is(at, "≠") || sentence.is(at, "false") && sentence.is(at + 1, "that")
@@ -318,7 +349,11 @@ fn weigh(sentence: Sentence, first: &mut Statement, second: &mut Statement) {
     // In `a 5 or higher is 1/3` the `or` belongs to the subject.
     let has_verb = among(sentence.before(between.end), "is are =")
         && !sentence.holds(between.clone(), "it there answer");
-    let has_or = sentence.any(between.clone(), Cues::OR) && !has_verb;
+    // Elsewhere `o` is an article, and `/` a fraction.
+    let is_short = between.len() == 1
+        && (sentence.is(between.start, "o")
+            || sentence.is(between.start, "/") && a.number().is_none());
+    let has_or = is_short || sentence.any(between.clone(), Cues::OR) && !has_verb;
     let is_series = if between.is_empty() {
         let are_numerals =
             sentence.tokens[b.span.start - 1..=b.span.start].iter().all(Token::is_numeral);

@@ -103,7 +103,9 @@ impl Scene<'_> {
             |token: &Token, words| among(token.text, words) && !question.mentions(token.text);
         let owns =
             after.is_word() && ["'s ", "’s "].contains(&self.text.get(last.end..after.start)?);
-        let is_whole = start == from && end + 2 >= sentence.len() && self.is_new(sentence, end);
+        let is_whole = (start == from || start == from + 2 && before.text == "of")
+            && end + 2 >= sentence.len()
+            && self.is_new(sentence, end);
         let is_relative = owns && (is_own(after, RELATIONS) || is_whole)
             || before.text == "of" && is_own(earlier, RELATIONS) && !question.asks_several
             || is_own(before, "than near before")
