@@ -85,7 +85,7 @@ pub struct Engine {
     pub strict: bool,
     means: Means,
     /// Of the problems that were answered lately.
-    tasks: Shelf<Tasks, { 64 * MIB }>,
+    tasks: Shelf<Tasks, { 48 * MIB }>,
     /// The text of the user's language file: another compiler flag can change a verdict.
     own_languages: Option<String>,
 }

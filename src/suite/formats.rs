@@ -42,7 +42,7 @@ impl Rows {
 
     pub fn problem(&self, row: usize) -> Result<Problem, Fault> {
         /// Roughly what a problem takes beyond its texts.
-        const OVERHEAD: usize = 2048;
+        const OVERHEAD: usize = 1024;
         let (line, text) = self.0.row(row)?;
         let problem = match &self.1 {
             RowFormat::Benchmark(usual) => usual.problem(&self.0.path, line, text)?,

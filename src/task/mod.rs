@@ -139,7 +139,7 @@ impl Tasks {
 
     pub fn get(&self, plan: Plan) -> Arc<dyn Task> {
         /// Roughly what a task takes, with its answer key.
-        const WEIGHT: usize = 4096;
+        const WEIGHT: usize = 2048;
 
         let mut made = lock(&self.made);
         Arc::clone(made.entry(plan).or_insert_with(|| {

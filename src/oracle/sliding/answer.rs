@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use super::board::{Metric, Shape, joined};
+use super::board::{Metric, Tray, joined};
 use super::census::{self, Census};
 use super::construct;
-use super::query::{Query, Verb};
+use super::query::{SlidingQuery, Verb};
 use super::solver::{self, Searched};
 use crate::base::Fault;
 use crate::base::text::count;
@@ -17,8 +17,8 @@ pub const UNPROVEN: &str = "(not proven shortest)";
 /// At this many cells the count of positions has half a million digits.
 const MOST_COUNTED: usize = 100_000;
 
-pub fn line(query: &Query) -> Result<String, Fault> {
-    let Query { board, metric, .. } = query;
+pub fn line(query: &SlidingQuery) -> Result<String, Fault> {
+    let SlidingQuery { board, metric, .. } = query;
     Ok(match query.verb {
         Verb::Solvable => if board.is_solvable() { "yes" } else { "no" }.to_owned(),
         Verb::Inversions => board.inversions().to_string(),
@@ -35,7 +35,7 @@ pub fn line(query: &Query) -> Result<String, Fault> {
     })
 }
 
-fn searched(query: &Query) -> Result<String, Fault> {
+fn searched(query: &SlidingQuery) -> Result<String, Fault> {
     let shown = if query.verb == Verb::Hint { 1 } else { usize::MAX };
     let tiles = |path: &[usize]| joined(query.board.clone().play(path).iter().take(shown));
     match (solver::shortest(query), query.verb) {
@@ -52,7 +52,7 @@ fn searched(query: &Query) -> Result<String, Fault> {
     }
 }
 
-fn any_solution(Query { board, metric, .. }: &Query) -> Result<Vec<usize>, Fault> {
+fn any_solution(SlidingQuery { board, metric, .. }: &SlidingQuery) -> Result<Vec<usize>, Fault> {
     let (shape, most) = (board.shape, construct::MOST_CELLS);
     if shape.cells() > most {
         return Err(fault!("a {shape} board is too large to solve; the limit is {most} cells"));
@@ -62,7 +62,7 @@ fn any_solution(Query { board, metric, .. }: &Query) -> Result<Vec<usize>, Fault
 }
 
 /// By search where that is possible, and by the parity theorem elsewhere.
-pub fn reachable(shape: Shape) -> BigUint {
+pub fn reachable(shape: Tray) -> BigUint {
     match depth_counts(shape, Metric::Single) {
         Ok(counts) => counts.iter().sum::<usize>().into(),
         Err(_) => factorial(shape.cells()) / 2u8,
@@ -83,7 +83,7 @@ pub fn factorial(number: usize) -> BigUint {
 }
 
 /// How many positions there are at each distance from the goal.
-pub fn depth_counts(shape: Shape, metric: Metric) -> Result<Vec<usize>, Fault> {
+pub fn depth_counts(shape: Tray, metric: Metric) -> Result<Vec<usize>, Fault> {
     let cells = shape.cells();
     if shape.is_line() {
         return Ok(if metric == Metric::Multi && cells > 1 {

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::base::Fault;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shape {
+pub struct Tray {
     pub rows: usize,
     pub columns: usize,
 }
@@ -41,7 +41,7 @@ impl Direction {
     }
 }
 
-impl Shape {
+impl Tray {
     pub const fn new(rows: usize, columns: usize) -> Self {
         Self { rows, columns }
     }
@@ -98,7 +98,7 @@ impl Shape {
     }
 }
 
-impl fmt::Display for Shape {
+impl fmt::Display for Tray {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}x{}", self.rows, self.columns)
     }
@@ -106,14 +106,14 @@ impl fmt::Display for Shape {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
-    pub shape: Shape,
+    pub shape: Tray,
     /// In reading order, with 0 at `gap`. Tile `t` belongs in cell `t - 1`.
     pub tiles: Vec<usize>,
     pub gap: usize,
 }
 
 impl Board {
-    pub fn new(shape: Shape, tiles: Vec<usize>) -> Result<Self, Fault> {
+    pub fn new(shape: Tray, tiles: Vec<usize>) -> Result<Self, Fault> {
         let cells = shape.cells();
         let rule = format!("give each of 0 to {} once, with 0 for the gap", cells - 1);
         if tiles.len() != cells {
@@ -130,7 +130,7 @@ impl Board {
         Ok(Self { shape, gap: places[0].unwrap_or(0), tiles })
     }
 
-    pub fn goal(shape: Shape) -> Self {
+    pub fn goal(shape: Tray) -> Self {
         Self { shape, tiles: (1..shape.cells()).chain([0]).collect(), gap: shape.cells() - 1 }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::board::{Board, Direction, Metric, Shape};
+use super::board::{Board, Direction, Metric, Tray};
 
 pub const MOST_CELLS: usize = 10;
 const UNREACHED: u8 = u8::MAX;
@@ -11,7 +11,7 @@ const UNREACHED: u8 = u8::MAX;
 type Tiles = [u8; MOST_CELLS];
 
 pub struct Census {
-    shape: Shape,
+    shape: Tray,
     metric: Metric,
     /// By the rank of an arrangement.
     distances: Vec<u8>,
@@ -21,7 +21,7 @@ pub struct Census {
 
 impl Census {
     /// Searched once a process. `None` for a board that is too large.
-    pub fn of(shape: Shape, metric: Metric) -> Option<&'static Self> {
+    pub fn of(shape: Tray, metric: Metric) -> Option<&'static Self> {
         static TAKEN: [[[OnceLock<Census>; 2]; MOST_CELLS]; MOST_CELLS] =
             [const { [const { [const { OnceLock::new() }; 2] }; MOST_CELLS] }; MOST_CELLS];
         (shape.cells() <= MOST_CELLS).then(|| {
@@ -30,7 +30,7 @@ impl Census {
         })
     }
 
-    fn take(shape: Shape, metric: Metric) -> Self {
+    fn take(shape: Tray, metric: Metric) -> Self {
         let cells = shape.cells();
         let rays = |gap| Direction::ALL.map(|way| shape.ray(gap, way, metric).collect());
         let rays: Vec<[Vec<usize>; 4]> = (0..cells).map(rays).collect();

@@ -3,14 +3,14 @@
 use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 
-use super::board::{Board, Metric, Shape};
+use super::board::{Board, Metric, Tray};
 
 /// Solutions grow faster than the board: at this size one has about 300,000 moves.
 pub const MOST_CELLS: usize = 2500;
 
 /// The gap's cells along a solution. `board` has at least two rows and two columns.
 pub fn path(board: &Board, metric: Metric) -> Option<Vec<usize>> {
-    let Shape { rows, columns } = board.shape;
+    let Tray { rows, columns } = board.shape;
     let locked = vec![false; board.shape.cells()];
     let mut builder = Construction { board: board.clone(), locked, trail: vec![board.gap] };
     let (mut top, mut left) = (0, 0);
@@ -31,7 +31,7 @@ pub fn path(board: &Board, metric: Metric) -> Option<Vec<usize>> {
 }
 
 /// Drops moves that are undone at once and, if slides count as one, joins those along one line.
-fn tidied(shape: Shape, trail: &[usize], metric: Metric) -> Vec<usize> {
+fn tidied(shape: Tray, trail: &[usize], metric: Metric) -> Vec<usize> {
     let mut kept: Vec<usize> = Vec::new();
     for &cell in trail {
         match kept[..] {

@@ -2,7 +2,7 @@
 
 use super::answer::{self, depth_counts, factorial};
 use super::board::{Board, Metric, joined};
-use super::query::{Query, Verb};
+use super::query::{SlidingQuery, Verb};
 use super::solver::{self, Searched};
 use crate::base::text::{clip, count};
 
@@ -35,7 +35,7 @@ pub fn parity(board: &Board) -> String {
     }
 }
 
-pub fn findings(query: &Query, stated: &str) -> Vec<String> {
+pub fn findings(query: &SlidingQuery, stated: &str) -> Vec<String> {
     let slips = slips(query).into_iter().filter(|(value, _)| value == stated.trim());
     let slips = slips.map(|(_, how)| format!("the answer given may come from {how}"));
     working(query).into_iter().chain(slips.take(1)).map(|text| sentence(&text)).collect()
@@ -50,8 +50,8 @@ pub fn sentence(text: &str) -> String {
     text
 }
 
-fn working(query: &Query) -> Option<String> {
-    let Query { board, metric, .. } = query;
+fn working(query: &SlidingQuery) -> Option<String> {
+    let SlidingQuery { board, metric, .. } = query;
     let cells = board.shape.cells();
     Some(match query.verb {
         Verb::Solvable => parity(board),
@@ -99,8 +99,8 @@ fn working(query: &Query) -> Option<String> {
 }
 
 /// Values that known mistakes lead to, each with its mistake.
-fn slips(query: &Query) -> Vec<(String, &'static str)> {
-    let Query { board, verb, .. } = query;
+fn slips(query: &SlidingQuery) -> Vec<(String, &'static str)> {
+    let SlidingQuery { board, verb, .. } = query;
     let cells = board.shape.cells();
     let (metric, miscounted) = match query.metric {
         Metric::Single => (Metric::Multi, "counting a slide of several tiles as one move"),
@@ -108,7 +108,7 @@ fn slips(query: &Query) -> Vec<(String, &'static str)> {
     };
     // A slip is not worth a long search.
     let changed = |verb, metric| {
-        answer::line(&Query { verb, metric, budget: 10_000, board: board.clone() }).ok()
+        answer::line(&SlidingQuery { verb, metric, budget: 10_000, board: board.clone() }).ok()
     };
     let plus = |extra: usize| Some((board.inversions() + extra as u64).to_string());
     let slips = match verb {

@@ -2,13 +2,13 @@
 //!
 //! Both keep to cases/sliding-puzzle/statement.md, and to searches that take Python milliseconds.
 
-use super::board::{Board, Metric, Shape};
+use super::board::{Board, Metric, Tray};
 use super::census::Census;
-use super::query::{self, Query, Verb};
+use super::query::{self, SlidingQuery, Verb};
 use crate::base::Rng;
 
 /// Any arrangement, solvable or not.
-pub fn shuffled(rng: &mut Rng, shape: Shape) -> Board {
+pub fn shuffled(rng: &mut Rng, shape: Tray) -> Board {
     let mut board = Board::goal(shape);
     rng.shuffle(&mut board.tiles);
     board.gap = board.cell_of(0).unwrap_or(0);
@@ -16,7 +16,7 @@ pub fn shuffled(rng: &mut Rng, shape: Shape) -> Board {
 }
 
 /// The end of a walk from the goal that turns back only where it must.
-pub fn scrambled(rng: &mut Rng, shape: Shape, moves: usize) -> Board {
+pub fn scrambled(rng: &mut Rng, shape: Tray, moves: usize) -> Board {
     let mut board = Board::goal(shape);
     let mut back = board.gap;
     for _ in 0..moves {
@@ -40,7 +40,7 @@ pub fn input(seed: u64, size: u32) -> String {
     query::write(&(0..count).map(|_| random_query(&mut rng, size)).collect::<Vec<_>>())
 }
 
-fn random_query(rng: &mut Rng, size: usize) -> Query {
+fn random_query(rng: &mut Rng, size: usize) -> SlidingQuery {
     use Verb::{Antipodes, Diameter, Distance, Inversions, Reachable, Solvable};
     let verb = pick(
         rng,
@@ -51,13 +51,13 @@ fn random_query(rng: &mut Rng, size: usize) -> Query {
     );
     let (shape, metric) = if matches!(verb, Distance | Diameter | Antipodes) {
         let (rows, columns) = pick(rng, &[(2, 3), (3, 2), (2, 3), (3, 2), (2, 2), (1, 4), (5, 1)]);
-        (Shape::new(rows, columns), pick(rng, &[Metric::Single, Metric::Multi]))
+        (Tray::new(rows, columns), pick(rng, &[Metric::Single, Metric::Multi]))
     } else {
         let mut side = || 1 + rng.below(3 + size / 14);
-        (Shape::new(side(), side().max(2)), Metric::Single)
+        (Tray::new(side(), side().max(2)), Metric::Single)
     };
     let searches_long = verb == Reachable && (8..=10).contains(&shape.cells());
-    let shape = if searches_long { Shape::new(3, 4) } else { shape };
+    let shape = if searches_long { Tray::new(3, 4) } else { shape };
     let board = match rng.below(3) {
         _ if !verb.takes_tiles() => Board::goal(shape),
         0 => shuffled(rng, shape),
@@ -67,15 +67,15 @@ fn random_query(rng: &mut Rng, size: usize) -> Query {
             scrambled(rng, shape, moves)
         }
     };
-    Query::new(verb, board, metric)
+    SlidingQuery::new(verb, board, metric)
 }
 
 pub fn simpler(input: &str) -> Vec<String> {
     let queries = query::map(input, Ok).unwrap_or_default();
     let count = queries.len();
-    let mut steps: Vec<Vec<Query>> = Vec::new();
+    let mut steps: Vec<Vec<SlidingQuery>> = Vec::new();
     if count > 2 {
-        steps.extend(queries.chunks(count.div_ceil(2)).map(<[Query]>::to_vec));
+        steps.extend(queries.chunks(count.div_ceil(2)).map(<[SlidingQuery]>::to_vec));
     }
     if count > 1 {
         steps.extend((0..count).map(|cut| [&queries[..cut], &queries[cut + 1..]].concat()));
@@ -89,16 +89,16 @@ pub fn simpler(input: &str) -> Vec<String> {
     steps.iter().map(|step| query::write(step)).collect()
 }
 
-fn simpler_queries(query: &Query) -> Vec<Query> {
-    let Query { board, metric, verb, .. } = query;
-    let Shape { rows, columns } = board.shape;
+fn simpler_queries(query: &SlidingQuery) -> Vec<SlidingQuery> {
+    let SlidingQuery { board, metric, verb, .. } = query;
+    let Tray { rows, columns } = board.shape;
     let sizes =
         [(2, 2), (2, 3), (3, 2), (rows / 2, columns / 2), (rows - 1, columns), (rows, columns - 1)];
     let sizes = sizes
         .into_iter()
         .filter(|&(r, c)| r <= rows && c <= columns && (2..rows * columns).contains(&(r * c)));
     let mut boards: Vec<Board> =
-        sizes.filter_map(|(r, c)| cropped(board, Shape::new(r, c))).collect();
+        sizes.filter_map(|(r, c)| cropped(board, Tray::new(r, c))).collect();
     if !verb.takes_tiles() {
         boards = boards.iter().map(|board| Board::goal(board.shape)).collect();
     } else if matches!(verb, Verb::Solvable | Verb::Inversions) || !board.is_solvable() {
@@ -113,17 +113,17 @@ fn simpler_queries(query: &Query) -> Vec<Query> {
             later
         }));
     }
-    let mut steps: Vec<Query> =
-        boards.into_iter().map(|board| Query { board, ..query.clone() }).collect();
+    let mut steps: Vec<SlidingQuery> =
+        boards.into_iter().map(|board| SlidingQuery { board, ..query.clone() }).collect();
     if *metric == Metric::Multi {
-        steps.push(Query { metric: Metric::Single, ..query.clone() });
+        steps.push(SlidingQuery { metric: Metric::Single, ..query.clone() });
     }
     steps.dedup();
     steps
 }
 
 /// A smaller board that keeps the gap and the lowest tiles in their order.
-fn cropped(board: &Board, shape: Shape) -> Option<Board> {
+fn cropped(board: &Board, shape: Tray) -> Option<Board> {
     Board::new(shape, board.tiles.iter().copied().filter(|&tile| tile < shape.cells()).collect())
         .ok()
 }

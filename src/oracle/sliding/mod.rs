@@ -26,7 +26,7 @@ pub struct Sliding;
 
 impl super::Builtin for Sliding {
     fn offer(&self) -> Offer {
-        Offer { name: "sliding", revision: 1, witnesses: &moves::Notation::NAMES }
+        Offer { name: "sliding", revision: 1, witnesses: &moves::MoveNotation::NAMES }
     }
 
     fn answer(&self, input: &str) -> Result<String, Fault> {
@@ -48,7 +48,7 @@ impl super::Builtin for Sliding {
         {
             return Err(fault!("line {line}: it must be exactly {expected:?}"));
         }
-        let provable = |mut query: query::Query| {
+        let provable = |mut query: query::SlidingQuery| {
             if matches!(query.verb, Verb::Solve | Verb::Hint) {
                 query.verb = Verb::Distance;
             }

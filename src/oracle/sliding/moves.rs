@@ -5,7 +5,7 @@ use crate::base::Fault;
 
 named! {
     /// How a question asks for moves to be written.
-    pub enum Notation {
+    pub enum MoveNotation {
         Tiles = "tiles",
         GapMoves = "gap-moves",
         TileMoves = "tile-moves",
@@ -20,7 +20,7 @@ pub enum Move {
     Gap(Direction),
 }
 
-impl Notation {
+impl MoveNotation {
     pub fn description(self) -> &'static str {
         match self {
             Self::Tiles => "the numbers of the tiles that are moved",
@@ -68,7 +68,7 @@ pub fn replay(
     board: &Board,
     moves: &[Move],
     metric: Metric,
-    notation: Notation,
+    notation: MoveNotation,
 ) -> Result<Played, Fault> {
     let (mut board, mut length, mut last) = (board.clone(), 0, None);
     for (&step, number) in moves.iter().zip(1..) {
@@ -86,7 +86,12 @@ pub fn replay(
 }
 
 /// The cell that a move takes the gap to.
-fn target(board: &Board, step: Move, metric: Metric, notation: Notation) -> Result<usize, Fault> {
+fn target(
+    board: &Board,
+    step: Move,
+    metric: Metric,
+    notation: MoveNotation,
+) -> Result<usize, Fault> {
     match step {
         Move::Tile(tile) => {
             let cell = board.shape.moves(board.gap, metric).find(|&cell| board.tiles[cell] == tile);
@@ -97,7 +102,7 @@ fn target(board: &Board, step: Move, metric: Metric, notation: Notation) -> Resu
             })
         }
         Move::Gap(way) => board.shape.step(board.gap, way).ok_or_else(|| match notation {
-            Notation::TileMoves => {
+            MoveNotation::TileMoves => {
                 fault!("no tile can move {} into the gap", way.opposite().name())
             }
             _ => fault!("the gap cannot move {}", way.name()),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::board::{Board, Metric, Shape, joined};
+use super::board::{Board, Metric, Tray, joined};
 use crate::base::text::clip;
 use crate::base::{Fault, did_you_mean};
 use crate::oracle::builtin::each_line;
@@ -33,7 +33,7 @@ impl Verb {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Query {
+pub struct SlidingQuery {
     pub verb: Verb,
     /// The goal, if the verb takes no tiles.
     pub board: Board,
@@ -42,7 +42,7 @@ pub struct Query {
     pub budget: u64,
 }
 
-impl Query {
+impl SlidingQuery {
     pub fn new(verb: Verb, board: Board, metric: Metric) -> Self {
         Self { verb, board, metric, budget: DEFAULT_BUDGET }
     }
@@ -79,18 +79,18 @@ impl Query {
     }
 }
 
-fn parse_shape(word: &str) -> Result<Shape, Fault> {
+fn parse_shape(word: &str) -> Result<Tray, Fault> {
     let sides = word.split_once(['x', '×']);
     match sides.and_then(|(rows, columns)| rows.parse::<usize>().ok().zip(columns.parse().ok())) {
         Some((rows, columns)) if (1..=MOST_CELLS).contains(&rows.saturating_mul(columns)) => {
-            Ok(Shape::new(rows, columns))
+            Ok(Tray::new(rows, columns))
         }
         Some(_) => Err(fault!("a board has 1 to {MOST_CELLS} cells, and {word} does not")),
         None => Err(fault!("`{}` is not a size; write rows x columns, as in 3x4", clip(word, 40))),
     }
 }
 
-impl fmt::Display for Query {
+impl fmt::Display for SlidingQuery {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.verb.name(), self.board.shape)?;
         if self.verb.takes_tiles() {
@@ -103,17 +103,20 @@ impl fmt::Display for Query {
     }
 }
 
-pub fn map<T>(input: &str, work: impl Fn(Query) -> Result<T, Fault>) -> Result<Vec<T>, Fault> {
-    each_line(input, |line| work(Query::parse(line)?))
+pub fn map<T>(
+    input: &str,
+    work: impl Fn(SlidingQuery) -> Result<T, Fault>,
+) -> Result<Vec<T>, Fault> {
+    each_line(input, |line| work(SlidingQuery::parse(line)?))
 }
 
 /// The query of a question, whose input holds just one.
-pub fn only(input: &str) -> Result<Query, Fault> {
-    let queries = <[Query; 1]>::try_from(map(input, Ok)?);
+pub fn only(input: &str) -> Result<SlidingQuery, Fault> {
+    let queries = <[SlidingQuery; 1]>::try_from(map(input, Ok)?);
     let [query] = queries.map_err(|all| fault!("a question has one query, not {}", all.len()))?;
     Ok(query)
 }
 
-pub fn write(queries: &[Query]) -> String {
+pub fn write(queries: &[SlidingQuery]) -> String {
     queries.iter().map(|query| query.to_string() + "\n").collect()
 }

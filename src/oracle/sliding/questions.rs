@@ -1,9 +1,9 @@
 //! Fresh questions from a seed, so that a memorised answer earns nothing. None needs the 4x4 tables.
 
-use super::board::{Board, Metric, Shape};
+use super::board::{Board, Metric, Tray};
 use super::generate::{pick, scrambled, shuffled};
-use super::moves::Notation;
-use super::query::{self, Query, Verb};
+use super::moves::MoveNotation;
+use super::query::{self, SlidingQuery, Verb};
 use crate::base::Rng;
 use crate::oracle::FreshQuestion;
 
@@ -17,22 +17,22 @@ pub fn fresh(seed: u64, size: u32) -> FreshQuestion {
     ];
     let verb = pick(rng, &verbs);
     let mut side = || 2 + rng.below(2 + size / 25);
-    let any_shape = Shape::new(side(), side() + 1);
+    let any_shape = Tray::new(side(), side() + 1);
     let (rows, columns) =
         pick(rng, &[(2, 3), (3, 2), (2, 4), (4, 2), (3, 3), (3, 3), (3, 4), (4, 4)]);
-    let searched = Shape::new(rows, columns);
+    let searched = Tray::new(rows, columns);
     let board = match verb {
         Solvable | Inversions => shuffled(rng, any_shape),
         Reachable => Board::goal(any_shape),
         Diameter | Antipodes => {
-            Board::goal(if searched.cells() > 8 { Shape::new(2, 4) } else { searched })
+            Board::goal(if searched.cells() > 8 { Tray::new(2, 4) } else { searched })
         }
         _ => position(rng, searched, size, verb == Solve),
     };
     let counts_moves = matches!(verb, Distance | Diameter | Antipodes) && board.shape.cells() <= 9;
     let metric = if counts_moves && rng.below(3) == 0 { Metric::Multi } else { Metric::Single };
-    let query = Query::new(verb, board, metric);
-    let notation = pick(rng, &Notation::ALL);
+    let query = SlidingQuery::new(verb, board, metric);
+    let notation = pick(rng, &MoveNotation::ALL);
     let answer = match verb {
         Solvable => "boolean",
         Solve | Hint => notation.name(),
@@ -43,7 +43,7 @@ pub fn fresh(seed: u64, size: u32) -> FreshQuestion {
 }
 
 /// An unsolved position, near the goal on boards too large to search whole.
-fn position(rng: &mut Rng, shape: Shape, size: usize, may_be_unsolvable: bool) -> Board {
+fn position(rng: &mut Rng, shape: Tray, size: usize, may_be_unsolvable: bool) -> Board {
     let longest = if shape.cells() > 9 { 10 } else { 40 };
     let moves = 3 + size * longest / 100 + rng.below(3);
     let mut board = scrambled(rng, shape, moves);
@@ -57,8 +57,11 @@ fn position(rng: &mut Rng, shape: Shape, size: usize, may_be_unsolvable: bool) -
     board
 }
 
-fn wording(Query { verb, board, metric, .. }: &Query, notation: Notation) -> String {
-    let Shape { rows, columns } = board.shape;
+fn wording(
+    SlidingQuery { verb, board, metric, .. }: &SlidingQuery,
+    notation: MoveNotation,
+) -> String {
+    let Tray { rows, columns } = board.shape;
     let last = board.shape.cells() - 1;
     let rule = match metric {
         Metric::Single => "A move slides one tile into the gap.",

@@ -1,8 +1,8 @@
 //! Chooses how to find a shortest solution, and says whether one was proven.
 
-use super::board::{Board, Metric, Shape};
+use super::board::{Board, Metric, Tray};
 use super::census::Census;
-use super::query::Query;
+use super::query::SlidingQuery;
 use super::{fifteen, plain};
 use crate::base::Fault;
 
@@ -23,8 +23,8 @@ pub enum Searched {
     },
 }
 
-pub fn shortest(query: &Query) -> Searched {
-    let Query { board, metric, budget, .. } = query;
+pub fn shortest(query: &SlidingQuery) -> Searched {
+    let SlidingQuery { board, metric, budget, .. } = query;
     if !board.is_solvable() {
         return Searched::Unsolvable;
     }
@@ -32,7 +32,7 @@ pub fn shortest(query: &Query) -> Searched {
         (Ok(along_a_line(board, *metric)), 0)
     } else if let Some(census) = Census::of(board.shape, *metric) {
         (census.path(board).ok_or(0), 0)
-    } else if (board.shape, *metric) == (Shape::new(4, 4), Metric::Single) {
+    } else if (board.shape, *metric) == (Tray::new(4, 4), Metric::Single) {
         with_tables(board, *budget)
     } else {
         // These nodes are slower and prove less, so each is charged as one for every cell.
@@ -66,7 +66,7 @@ fn with_tables(board: &Board, budget: u64) -> (Result<Vec<usize>, usize>, u64) {
 }
 
 /// Why nothing that rests on the optimum can be said.
-pub fn out_of_budget(query: &Query, at_least: usize) -> Fault {
+pub fn out_of_budget(query: &SlidingQuery, at_least: usize) -> Fault {
     fault!(
         "no solution of this {} board was proven shortest within {} nodes, only that it takes at \
          least {at_least} moves; add a larger `nodes=N` to the query",

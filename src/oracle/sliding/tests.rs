@@ -1,9 +1,9 @@
 //! The oracle against published figures, and its methods against each other.
 
-use super::board::{Board, Metric, Shape};
+use super::board::{Board, Metric, Tray};
 use super::census::Census;
 use super::generate::{scrambled, shuffled};
-use super::moves::{Move, Notation, replay};
+use super::moves::{Move, MoveNotation, replay};
 use super::{Sliding, answer, construct, plain, query};
 use crate::base::{Rng, Verdict};
 use crate::oracle::{Builtin, Checked};
@@ -31,7 +31,7 @@ fn parity_and_reachability_agree_on_every_arrangement() {
     for (rows, columns, all) in
         [(3, 3, 362_880), (2, 4, 40_320), (3, 2, 720), (1, 5, 120), (4, 1, 24), (1, 1, 1)]
     {
-        let shape = Shape::new(rows, columns);
+        let shape = Tray::new(rows, columns);
         let census = Census::of(shape, Metric::Single).unwrap();
         let (mut board, mut seen) = (Board::goal(shape), 0);
         each_arrangement(&mut board.tiles.clone(), 0, &mut |tiles| {
@@ -46,7 +46,7 @@ fn parity_and_reachability_agree_on_every_arrangement() {
 
 #[test]
 fn depths_match_the_published_counts() {
-    let counts = |metric| answer::depth_counts(Shape::new(3, 3), metric).unwrap();
+    let counts = |metric| answer::depth_counts(Tray::new(3, 3), metric).unwrap();
     let single = [
         1, 2, 4, 8, 16, 20, 39, 62, 116, 152, 286, 396, 748, 1024, 1893, 2512, 4485, 5638, 9529,
         10878, 16993, 17110, 23952, 20224, 24047, 15578, 14560, 6274, 3910, 760, 221, 2,
@@ -72,15 +72,15 @@ fn formulas_agree_with_counting() {
     let rng = &mut Rng::new(1);
     for (length, metric) in (1..7).flat_map(|length| METRICS.map(|metric| (length, metric))) {
         let (shape, census) =
-            (Shape::new(1, length), Census::of(Shape::new(1, length), metric).unwrap());
+            (Tray::new(1, length), Census::of(Tray::new(1, length), metric).unwrap());
         assert_eq!(answer::depth_counts(shape, metric).unwrap(), census.counts);
         let board = scrambled(rng, shape, 3);
         let distance = census.distance(&board).unwrap().to_string();
         assert_eq!(
-            answer::line(&query::Query::new(query::Verb::Distance, board, metric)),
+            answer::line(&query::SlidingQuery::new(query::Verb::Distance, board, metric)),
             Ok(distance)
         );
-        let board = shuffled(rng, Shape::new(length, 7));
+        let board = shuffled(rng, Tray::new(length, 7));
         let tiles: Vec<usize> = board.reading().collect();
         let pairs = (0..tiles.len()).flat_map(|late| (0..late).map(move |early| (early, late)));
         assert_eq!(board.inversions(), pairs.filter(|&(a, b)| tiles[a] > tiles[b]).count() as u64);
@@ -88,7 +88,7 @@ fn formulas_agree_with_counting() {
 }
 
 fn solves(board: &Board, path: &[usize], metric: Metric) -> bool {
-    Notation::ALL.into_iter().all(|notation| {
+    MoveNotation::ALL.into_iter().all(|notation| {
         let played = replay(board, &notation.moves(board, path), metric, notation).unwrap();
         played.board.is_goal() && played.length == path.len()
     })
@@ -97,7 +97,7 @@ fn solves(board: &Board, path: &[usize], metric: Metric) -> bool {
 #[test]
 fn the_plain_search_agrees_with_the_census() {
     let rng = &mut Rng::new(2);
-    for (shape, moves) in [(Shape::new(3, 3), 16), (Shape::new(2, 4), 18), (Shape::new(3, 2), 60)] {
+    for (shape, moves) in [(Tray::new(3, 3), 16), (Tray::new(2, 4), 18), (Tray::new(3, 2), 60)] {
         for metric in METRICS.repeat(20) {
             let board = scrambled(rng, shape, moves);
             let path = plain::PlainSearch::new(&board, metric, u64::MAX).run().unwrap();
@@ -113,7 +113,7 @@ fn the_plain_search_agrees_with_the_census() {
 fn construction_solves_exactly_the_solvable_boards() {
     let rng = &mut Rng::new(3);
     for round in 0..300 {
-        let board = shuffled(rng, Shape::new(2 + round % 5, 2 + round / 5 % 6));
+        let board = shuffled(rng, Tray::new(2 + round % 5, 2 + round / 5 % 6));
         let metric = METRICS[round / 30 % 2];
         let path = construct::path(&board, metric);
         assert_eq!(path.is_some(), board.is_solvable(), "{board:?}");
@@ -123,7 +123,7 @@ fn construction_solves_exactly_the_solvable_boards() {
 
 #[test]
 fn out_of_budget_nothing_is_guessed() {
-    let board = scrambled(&mut Rng::new(4), Shape::new(5, 5), 500);
+    let board = scrambled(&mut Rng::new(4), Tray::new(5, 5), 500);
     let position = format!("5x5 {} nodes=1000", super::board::joined(&board.tiles));
     assert!(Sliding.answer(&format!("distance {position}")).unwrap_err().cause.contains("nodes=N"));
     assert!(Sliding.validate(&format!("solve {position}\n")).is_err());
@@ -222,8 +222,9 @@ fn any_shortest_solution_or_first_move_checks() {
         assert!(matches!(Sliding.check(input, &output), Some(Ok(Checked::Wrong(_)))), "{output}");
     }
     assert_eq!(Sliding.check("diameter 2x2\n", "7\n"), None);
-    let board = Board::new(Shape::new(1, 3), vec![0, 1, 2]).unwrap();
-    let one_slide = replay(&board, &[Move::Tile(1), Move::Tile(2)], Metric::Multi, Notation::Tiles);
+    let board = Board::new(Tray::new(1, 3), vec![0, 1, 2]).unwrap();
+    let one_slide =
+        replay(&board, &[Move::Tile(1), Move::Tile(2)], Metric::Multi, MoveNotation::Tiles);
     assert_eq!(one_slide.unwrap().length, 1);
 }
 
@@ -266,7 +267,7 @@ fn fresh_questions_differ_and_their_own_answers_pass() {
     for seed in 0..150 {
         let fresh = Sliding.question(seed, seed as u32 % 100 + 1).unwrap();
         let kind = fresh.answer.unwrap();
-        if Notation::named(&kind).is_some() {
+        if MoveNotation::named(&kind).is_some() {
             // No unsolved board is solved by no moves, so this fails and shows a right answer.
             let failure =
                 Sliding.witness(&kind, &fresh.input, "It is already solved.").failure.unwrap();

@@ -3,9 +3,9 @@
 use super::answer::{self, UNPROVEN, UNSOLVABLE};
 use super::board::Metric;
 use super::explain::{LISTED, parity, sentence};
-use super::moves::{Move, Notation, Played, replay};
-use super::query::{self, Query, Verb};
-use super::reply::{self, Claim};
+use super::moves::{Move, MoveNotation, Played, replay};
+use super::query::{self, SlidingQuery, Verb};
+use super::reply::{self, MoveClaim};
 use super::solver::{self, Searched};
 use crate::base::text::{clip, count};
 use crate::base::{Failure, Fault, Judgement, Verdict};
@@ -14,14 +14,14 @@ use crate::oracle::Checked;
 /// What is wrong with a claim, if anything; `Err` when the oracle cannot tell.
 type Objection = Result<Option<String>, Fault>;
 
-fn rule(query: &Query, claim: &Claim, notation: Notation) -> Objection {
+fn rule(query: &SlidingQuery, claim: &MoveClaim, notation: MoveNotation) -> Objection {
     let board = &query.board;
     let moves = match claim {
-        Claim::Unsolvable => return Ok(board.is_solvable().then(|| parity(board))),
+        MoveClaim::Unsolvable => return Ok(board.is_solvable().then(|| parity(board))),
         _ if !board.is_solvable() => {
             return Ok(Some(format!("no moves can do it: {}", parity(board))));
         }
-        Claim::Moves(moves) => moves,
+        MoveClaim::Moves(moves) => moves,
     };
     let played = match replay(board, moves, query.metric, notation) {
         Ok(played) => played,
@@ -48,7 +48,7 @@ fn rule(query: &Query, claim: &Claim, notation: Notation) -> Objection {
         .then(|| format!("the sequence solves it in {length}, the optimum is {optimum}")))
 }
 
-fn distance(query: &Query, outcome: Searched) -> Result<usize, Fault> {
+fn distance(query: &SlidingQuery, outcome: Searched) -> Result<usize, Fault> {
     match outcome {
         Searched::Shortest { path, .. } => Ok(path.len()),
         Searched::Unproven { at_least } => Err(solver::out_of_budget(query, at_least)),
@@ -57,14 +57,14 @@ fn distance(query: &Query, outcome: Searched) -> Result<usize, Fault> {
 }
 
 /// The moves, usually one, must start a shortest solution.
-fn rule_on_hint(query: &Query, Played { board, length }: Played) -> Objection {
+fn rule_on_hint(query: &SlidingQuery, Played { board, length }: Played) -> Objection {
     let before = distance(query, solver::shortest(query))?;
     if length == 0 {
         return Ok(
             (before > 0).then(|| format!("the board is {} from the goal", count(before, "move")))
         );
     }
-    let next = Query { board, ..query.clone() };
+    let next = SlidingQuery { board, ..query.clone() };
     let after = distance(&next, solver::shortest(&next))?;
     Ok((after + length != before).then(|| {
         let after = count(after, "move");
@@ -76,8 +76,8 @@ fn rule_on_hint(query: &Query, Played { board, length }: Played) -> Objection {
 
 /// Judges a reply to a question whose input is `solve`, `hint` or, for any solution at all, `solvable`.
 pub fn judge(kind: &str, input: &str, reply: &str) -> Result<Judgement, Fault> {
-    let notation =
-        Notation::named(kind).ok_or_else(|| fault!("the oracle `sliding` judges no `{kind}`"))?;
+    let notation = MoveNotation::named(kind)
+        .ok_or_else(|| fault!("the oracle `sliding` judges no `{kind}`"))?;
     let query = query::only(input)?;
     if !matches!(query.verb, Verb::Solve | Verb::Hint | Verb::Solvable) {
         let verb = query.verb.name();
@@ -91,8 +91,8 @@ pub fn judge(kind: &str, input: &str, reply: &str) -> Result<Judgement, Fault> {
         return Ok(Judgement::new(Verdict::NoAnswer).finding(sentence(&finding)));
     };
     let stated = match &claim {
-        Claim::Unsolvable => UNSOLVABLE.to_owned(),
-        Claim::Moves(moves) => notation.write(moves),
+        MoveClaim::Unsolvable => UNSOLVABLE.to_owned(),
+        MoveClaim::Moves(moves) => notation.write(moves),
     };
     let mut judgement = match rule(&query, &claim, notation) {
         Err(cause) => Judgement::error(cause),
@@ -111,8 +111,8 @@ pub fn judge(kind: &str, input: &str, reply: &str) -> Result<Judgement, Fault> {
 }
 
 /// Says so if wrong moves solve the board under another convention than the question's.
-fn misreading(query: &Query, claim: &Claim, notation: Notation) -> Option<String> {
-    let Claim::Moves(moves) = claim else { return None };
+fn misreading(query: &SlidingQuery, claim: &MoveClaim, notation: MoveNotation) -> Option<String> {
+    let MoveClaim::Moves(moves) = claim else { return None };
     let solves = |moves: &[Move], metric| {
         replay(&query.board, moves, metric, notation).is_ok_and(|played| played.board.is_goal())
     };
@@ -135,10 +135,10 @@ fn misreading(query: &Query, claim: &Claim, notation: Notation) -> Option<String
 }
 
 /// One right answer, to show beside a wrong one.
-fn example(query: &Query, notation: Notation) -> String {
+fn example(query: &SlidingQuery, notation: MoveNotation) -> String {
     // Where any solution will do, none is worth a long search.
     let budget = if query.verb == Verb::Solvable { query.budget.min(10_000) } else { query.budget };
-    match solver::shortest(&Query { budget, ..query.clone() }) {
+    match solver::shortest(&SlidingQuery { budget, ..query.clone() }) {
         Searched::Unsolvable => UNSOLVABLE.to_owned(),
         Searched::Shortest { mut path, .. } => {
             path.truncate(if query.verb == Verb::Hint { 1 } else { usize::MAX });
@@ -176,14 +176,14 @@ pub fn check(input: &str, output: &str) -> Result<Option<Checked>, Fault> {
     undecided.map_or(Ok(Some(Checked::Right)), Err)
 }
 
-fn rule_on_line(query: &Query, line: &str) -> Objection {
+fn rule_on_line(query: &SlidingQuery, line: &str) -> Objection {
     let shown = clip(line, LISTED);
     if !matches!(query.verb, Verb::Solve | Verb::Hint) {
         let expected = answer::line(query)?;
         return Ok((line != expected).then(|| format!("expected `{expected}`, got `{shown}`")));
     }
     if line == UNSOLVABLE {
-        return rule(query, &Claim::Unsolvable, Notation::Tiles);
+        return rule(query, &MoveClaim::Unsolvable, MoveNotation::Tiles);
     }
     let words = line.trim_end_matches(UNPROVEN).split_whitespace();
     match words.map(|word| word.parse().map(Move::Tile)).collect::<Result<Vec<_>, _>>() {
@@ -191,6 +191,6 @@ fn rule_on_line(query: &Query, line: &str) -> Objection {
         Ok(moves) if query.verb == Verb::Hint && moves.len() > 1 => {
             Ok(Some(format!("a hint is one tile, not `{shown}`")))
         }
-        Ok(moves) => rule(query, &Claim::Moves(moves), Notation::Tiles),
+        Ok(moves) => rule(query, &MoveClaim::Moves(moves), MoveNotation::Tiles),
     }
 }

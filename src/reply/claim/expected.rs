@@ -1,7 +1,7 @@
 //! Parses an expected value, and tells its kind where the case does not.
 
 use super::find::choice::Options;
-use super::question::Question;
+use super::question::AskedWords;
 use super::{Form, Kind};
 use crate::reply::value::numeral::Commas;
 use crate::reply::value::text::Text;
@@ -114,7 +114,7 @@ fn pieces<'a>(tokens: &'a [Token<'a>]) -> Vec<&'a [Token<'a>]> {
 }
 
 /// Whether the text is a date, a score, a version or a code, perhaps with words after it.
-fn is_code(text: &str, question: &Question) -> bool {
+fn is_code(text: &str, question: &AskedWords) -> bool {
     // Contests print every answer with three digits, and mean 25 by `025`.
     let is_contest = text.trim().len() == 3
         && text.trim().bytes().all(|byte| byte.is_ascii_digit())
@@ -132,7 +132,7 @@ fn is_code(text: &str, question: &Question) -> bool {
         })
 }
 
-pub fn infer(text: &str, question: &Question, options: &Options) -> Kind {
+pub fn infer(text: &str, question: &AskedWords, options: &Options) -> Kind {
     let is_letter = |text: &str| text.trim_matches(|c: char| "(){}[]$. ".contains(c)).len() == 1;
     let is_capital =
         text.contains(|c: char| ('A'..='K').contains(&c)) && is_letter(&text.replace("\\text", ""));

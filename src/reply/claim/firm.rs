@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::Form;
 use super::cue::Cues;
-use super::find::{Role, Scene};
+use super::find::{Purpose, Scene};
 use super::sentence::Sentence;
 use super::statement::{Stance, Statement};
 use crate::reply::mark::{Mark, Sign};
@@ -117,26 +117,26 @@ impl Scene<'_> {
         tokens: &[Token],
         said: &[Statement],
         marked: &Statement,
-        at: Place,
+        at: Whereabouts,
     ) -> bool {
         let cues = self.tag(tokens);
         let sentence = Sentence { tokens, cues: &cues };
         let (all, is_near, is_rest) =
-            (sentence.cues_in(sentence.all()), at != Place::Far, at == Place::Rest);
-        let is_lettered = marked.role() == Role::Letter;
+            (sentence.cues_in(sentence.all()), at != Whereabouts::Far, at == Whereabouts::Rest);
+        let is_lettered = marked.role() == Purpose::Letter;
         let is_same = |it: &&Statement| it.mention.agrees(&marked.mention);
         let is_rival = |it: &Statement| match it.stance {
-            _ if matches!(it.role(), Role::Operand | Role::Restated) => false,
+            _ if matches!(it.role(), Purpose::Operand | Purpose::Restated) => false,
             // Far into the explanation of an option, the others are bound to come up.
-            _ if is_lettered && !is_near && it.role() != Role::Letter => false,
+            _ if is_lettered && !is_near && it.role() != Purpose::Letter => false,
             Stance::Denied | Stance::Bound => is_same(&it),
             _ if is_same(&it) => false,
             Stance::Asserted => {
                 let opens = it.mention.span.start == 0 && it.mention.number().is_none();
-                let is_bare = it.familiar == 0 && it.role() != Role::Letter;
+                let is_bare = it.familiar == 0 && it.role() != Purpose::Letter;
                 it.has(Cues::CONTRAST)
                     || is_near
-                        && it.role() == Role::Letter
+                        && it.role() == Purpose::Letter
                         && it.mention.span.start == usize::from(is_rest)
                     || it.is_last
                         && it.familiar == 0
@@ -149,7 +149,7 @@ impl Scene<'_> {
         };
         let is_known = |at: usize| {
             let holds = |it: &Statement| {
-                it.role() != Role::Predicate && it.place.contains(&tokens[at].start)
+                it.role() != Purpose::Predicate && it.place.contains(&tokens[at].start)
             };
             self.is_plain(sentence, at)
                 || cues[at] == Cues::EVIDENCE
@@ -189,9 +189,9 @@ impl Scene<'_> {
             || holds("i") && !all.contains(Cues::EVIDENCE);
         let takes_back = all.intersects(Cues::DOUBT | Cues::RETRACT | Cues::REFUSE);
         let is_loud = match at {
-            Place::Rest => !is_reason || all.intersects(Cues::IF | Cues::REPORT),
-            Place::Near => !explains,
-            Place::Far => {
+            Whereabouts::Rest => !is_reason || all.intersects(Cues::IF | Cues::REPORT),
+            Whereabouts::Near => !explains,
+            Whereabouts::Far => {
                 takes_back && !rules_out
                     || speaks_of_it && is_loaded && !sentence.has(0, Cues::CONTRAST)
             }
@@ -204,7 +204,7 @@ impl Scene<'_> {
 
 /// Where words stand after a mark.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum Whereabouts {
     /// In its own sentence.
     Rest,
     /// In the next sentence, or the reply's last.

@@ -2,9 +2,9 @@
 
 use super::Form;
 use super::cue::Cues;
-use super::find::{Role, Scene};
+use super::find::{Purpose, Scene};
 use super::lack::Lack;
-use super::rule::Rule;
+use super::rule::ReadingRule;
 use super::sentence::Sentence;
 use super::statement::{Stance, Statement};
 use crate::reply::value::token::Token;
@@ -41,7 +41,8 @@ impl Follower {
                 statements.first().map_or(part.len(), |it| it.mention.span.start),
             );
             self.in_sentence = false;
-            for new in statements.iter().filter(|it| it.role() != Role::Rival || it.foreign == 0) {
+            for new in statements.iter().filter(|it| it.role() != Purpose::Rival || it.foreign == 0)
+            {
                 self.hear(scene, new);
             }
             if self.refuses(scene, part, &statements) {
@@ -81,8 +82,8 @@ impl Follower {
         let rule = self.held.as_ref().map(|held| held.rule);
         let news = sentence.all().filter(|&at| scene.is_new(sentence, at)).count();
         let is_later = |it: &Statement| it.stance != Stance::Passing && it.mention.span.start > at;
-        (news <= 1 || self.doubts || rule < Some(Rule::Topic))
-            && !(rule >= Some(Rule::Conclusion) && statements.iter().any(is_later))
+        (news <= 1 || self.doubts || rule < Some(ReadingRule::Topic))
+            && !(rule >= Some(ReadingRule::Conclusion) && statements.iter().any(is_later))
             && !sentence.is_question()
     }
 
@@ -102,13 +103,13 @@ impl Follower {
                 }
                 false
             }
-            (Stance::Denied, None) if new.role() != Role::Rival => self.lacks(Lack::Denies),
+            (Stance::Denied, None) if new.role() != Purpose::Rival => self.lacks(Lack::Denies),
             (Stance::Bound, None) => self.lacks(Lack::Bounds),
             (Stance::Denied | Stance::Bound | Stance::Passing, _) => false,
             // After a refusal, a number in passing is no answer.
-            (_, None) => self.lack != Some(Lack::Refuses) || new.rule >= Rule::Topic,
+            (_, None) => self.lack != Some(Lack::Refuses) || new.rule >= ReadingRule::Topic,
             (Stance::Asserted | Stance::Tentative, Some(held)) if agrees => {
-                let is_firm = new.stance == Stance::Asserted && new.rule >= Rule::Topic;
+                let is_firm = new.stance == Stance::Asserted && new.rule >= ReadingRule::Topic;
                 (self.doubts, self.plans) = (false, false);
                 new.rule.rank() >= held.rule.rank()
                     && (self.lack.is_none() || is_firm && !self.in_sentence)
@@ -141,16 +142,16 @@ impl Follower {
             is_near(new, held, 0.1) && new.has(Cues::ABOUT) || new.mention.rounds(&held.mention);
         let converts = numbers.is_some_and(|(a, b)| a.unit.is_some() && a.unit != b.unit);
         let is_next = new.is_alone() && !self.moved_on && new.mention.number().is_none();
-        let is_chosen = new.role() == Role::Letter
-            && (held.rule < Rule::Label
+        let is_chosen = new.role() == Purpose::Letter
+            && (held.rule < ReadingRule::Label
                 || new.stance != Stance::Asserted
                 || new.has(Cues::LINK) && new.is_last
                 || new.ends_sentence && !self.moved_on);
-        let explains = held.role() == Role::Letter
-            && held.rule >= Rule::Topic
+        let explains = held.role() == Purpose::Letter
+            && held.rule >= ReadingRule::Topic
             && !(is_next || is_chosen || new.has(Cues::CONTRAST | Cues::OR));
         is_rough && !scene.reader.question.asks_rounding
-            || converts && held.rule >= Rule::Label
+            || converts && held.rule >= ReadingRule::Label
             || explains
     }
 
@@ -158,7 +159,7 @@ impl Follower {
     fn weigh(&self, scene: &Scene, held: &Statement, new: &Statement) -> Result<bool, Lack> {
         let (old, rank) = (held.rule.rank(), new.rule.rank());
         let (is_plain, is_conditional) =
-            (new.foreign == 0 && rank >= Rule::Topic, new.has(Cues::IF));
+            (new.foreign == 0 && rank >= ReadingRule::Topic, new.has(Cues::IF));
         let is_offer = new.stance != Stance::Asserted
             && (is_plain && !is_conditional || held.stance == Stance::Tentative && rank >= old);
         let is_listed =
@@ -166,7 +167,7 @@ impl Follower {
         // `Yes, it is unsolvable`, asked whether it is solvable.
         let gainsays = matches!(
             (held.role(), new.role()),
-            (Role::Particle, Role::Predicate) | (Role::Predicate, Role::Particle)
+            (Purpose::Particle, Purpose::Predicate) | (Purpose::Predicate, Purpose::Particle)
         ) && !new.has(Cues::CONTRAST | Cues::CONCLUDE | Cues::IF);
         let objects = new.has(Cues::CONTRAST) && new.is_last;
         // A name or a year comes first, and its story after.
@@ -174,18 +175,19 @@ impl Follower {
             matches!(scene.reader.form, Form::Text(_)) || scene.reader.question.asks_year;
         if !new.mention.calculated && (is_offer || is_listed && !self.doubts) {
             Err(Lack::Hedges)
-        } else if self.doubts && rank >= Rule::Result {
+        } else if self.doubts && rank >= ReadingRule::Result {
             Ok(true)
         } else if gainsays
-            && rank >= Rule::Topic
+            && rank >= ReadingRule::Topic
             && new.foreign + held.foreign <= 1
             && !self.moved_on
         {
             Err(Lack::Contradicts)
-        } else if old == Rule::Label {
-            let is_stated = is_plain && rank == Rule::Conclusion && new.is_last && !is_conditional;
+        } else if old == ReadingRule::Label {
+            let is_stated =
+                is_plain && rank == ReadingRule::Conclusion && new.is_last && !is_conditional;
             // `Please accept 48 as well.`
-            let is_alike = new.role() == Role::Letter && new.ends_sentence
+            let is_alike = new.role() == Purpose::Letter && new.ends_sentence
                 || is_near(new, held, 0.25) && !new.counts_other;
             let is_offered =
                 is_alike && new.familiar == 0 && !(self.moved_on || new.mention.calculated);
@@ -199,12 +201,16 @@ impl Follower {
             let is_rival = match self.in_sentence {
                 true => new.ends_sentence && new.mention.number().is_some() && !is_conditional,
                 false => {
-                    old <= Rule::Topic && rank >= Rule::Result && new.is_last && new.has(Cues::LINK)
+                    old <= ReadingRule::Topic
+                        && rank >= ReadingRule::Result
+                        && new.is_last
+                        && new.has(Cues::LINK)
                 }
             };
             let are_alike =
-                rank == old && (rank <= Rule::Mention || held.is_listed && new.is_listed);
-            let spoils = objects || are_alike || is_rival && rank > Rule::Stray && !comes_first;
+                rank == old && (rank <= ReadingRule::Mention || held.is_listed && new.is_listed);
+            let spoils =
+                objects || are_alike || is_rival && rank > ReadingRule::Stray && !comes_first;
             if spoils { Err(Lack::Scattered) } else { Ok(false) }
         }
     }
@@ -213,21 +219,22 @@ impl Follower {
         let (old, rank) = (held.rule.rank(), new.rule.rank());
         let concludes = new.has(Cues::CONCLUDE | Cues::TOTAL | Cues::CONTRAST);
         let is_aside = self.in_sentence && !concludes;
-        let is_settled = old >= Rule::Conclusion
+        let is_settled = old >= ReadingRule::Conclusion
             && !held.mention.calculated
             && (!self.is_step || held.has(Cues::CONCLUDE | Cues::TOTAL));
         match (held.role(), new.role()) {
-            (Role::Rival, _) => concludes && new.foreign == 0,
-            (_, Role::Rival) => concludes || held.foreign > 0 && new.familiar == 0 && !new.bare,
-            (old, Role::Letter) if old != Role::Letter && rank >= Rule::Topic => true,
-            _ if comes_first => rank > old && old < Rule::Topic || concludes && rank >= old,
+            (Purpose::Rival, _) => concludes && new.foreign == 0,
+            (_, Purpose::Rival) => concludes || held.foreign > 0 && new.familiar == 0 && !new.bare,
+            (old, Purpose::Letter) if old != Purpose::Letter && rank >= ReadingRule::Topic => true,
+            _ if comes_first => rank > old && old < ReadingRule::Topic || concludes && rank >= old,
             // Working goes on from step to step, until the reply settles on a value.
-            _ if new.mention.calculated && rank >= Rule::Result && !is_settled => true,
-            _ if rank != old => rank > old && !(is_aside && new.bare && old >= Rule::Topic),
-            (_, Role::Predicate) if !concludes && new.foreign > held.foreign => false,
-            _ if rank == Rule::Result => !(held.is_listed && new.is_listed),
+            _ if new.mention.calculated && rank >= ReadingRule::Result && !is_settled => true,
+            _ if rank != old => rank > old && !(is_aside && new.bare && old >= ReadingRule::Topic),
+            (_, Purpose::Predicate) if !concludes && new.foreign > held.foreign => false,
+            _ if rank == ReadingRule::Result => !(held.is_listed && new.is_listed),
             _ => {
-                rank > Rule::Result && (!is_aside || new.cues.contains(Cues::MEASURE | Cues::LINK))
+                rank > ReadingRule::Result
+                    && (!is_aside || new.cues.contains(Cues::MEASURE | Cues::LINK))
             }
         }
     }
@@ -236,14 +243,15 @@ impl Follower {
     pub fn finish(self, cut: bool) -> Result<Statement, Lack> {
         let lack = |lack| Err(if cut { Lack::Unfinished } else { lack });
         let Some(held) = self.held else { return lack(self.lack.unwrap_or_default()) };
-        let is_outright = held.rule >= Rule::Label
-            || held.rule >= Rule::Conclusion && !(self.is_step || self.moved_on || self.plans);
-        let is_weak = held.rule < Rule::Topic;
+        let is_outright = held.rule >= ReadingRule::Label
+            || held.rule >= ReadingRule::Conclusion
+                && !(self.is_step || self.moved_on || self.plans);
+        let is_weak = held.rule < ReadingRule::Topic;
         match self.lack {
             Some(why) => lack(why),
             None if self.doubts && (cut || self.plans) => Err(Lack::Unfinished),
             None if cut && !is_outright || self.plans && is_weak => Err(Lack::Unfinished),
-            None if held.counts_other && held.rule <= Rule::Topic => Err(Lack::Digresses),
+            None if held.counts_other && held.rule <= ReadingRule::Topic => Err(Lack::Digresses),
             None if held.mention.value.is_none() => Err(Lack::TooLarge),
             None => Ok(held),
         }

@@ -6,14 +6,14 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::value::RawValue;
 
-use super::question::Question;
+use super::question::AskedWords;
 use crate::base::text::pattern;
 use crate::reply::value::token::among;
 
 /// How deep an answer may lie, as in `{"result": {"value": 49}}`.
 const MOST_DEPTH: usize = 3;
 
-pub struct Field<'a> {
+pub struct JsonField<'a> {
     /// The last line before the object.
     pub lead: &'a str,
     /// Empty if it is null, or if no one field holds the answer.
@@ -23,7 +23,7 @@ pub struct Field<'a> {
 }
 
 /// The field that holds the answer.
-pub fn answer<'a>(reply: &'a str, question: &Question) -> Option<Field<'a>> {
+pub fn answer<'a>(reply: &'a str, question: &AskedWords) -> Option<JsonField<'a>> {
     static ANSWER: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r#"(?i)"(?:final_?)?answer" *: *("(?:[^"\\]|\\.)*"|[-\d.]+) *[,}\n]"#)
     });
@@ -36,7 +36,7 @@ pub fn answer<'a>(reply: &'a str, question: &Question) -> Option<Field<'a>> {
         let text = ANSWER.captures_iter(body).last()?.get(1)?;
         Some((
             line.unwrap_or(start),
-            Field {
+            JsonField {
                 lead: "",
                 text: text.as_str().trim_matches('"').replace("\\\\", "\\"),
                 is_firm: true,
@@ -54,7 +54,7 @@ pub fn answer<'a>(reply: &'a str, question: &Question) -> Option<Field<'a>> {
     Some(field)
 }
 
-fn field(object: &str, question: &Question, depth: usize) -> Option<Field<'static>> {
+fn field(object: &str, question: &AskedWords, depth: usize) -> Option<JsonField<'static>> {
     let fields: BTreeMap<String, &RawValue> = serde_json::from_str(object).ok()?;
     let weighed: Vec<_> =
         fields.iter().map(|(name, value)| (weight(name, question), value.get())).collect();
@@ -73,17 +73,17 @@ fn field(object: &str, question: &Question, depth: usize) -> Option<Field<'stati
         _ if best.any(|other| other != value) || most < 0 => String::new(),
         b'{' if depth > 0 => {
             let inner = field(value, question, depth - 1)?;
-            return Some(Field { is_firm: is_firm && inner.is_firm, ..inner });
+            return Some(JsonField { is_firm: is_firm && inner.is_firm, ..inner });
         }
         b'"' => serde_json::from_str(value).ok()?,
         b'n' => String::new(),
         _ => value.into(),
     };
-    Some(Field { lead: "", text, is_firm })
+    Some(JsonField { lead: "", text, is_firm })
 }
 
 /// How well a field's name says that it holds the answer.
-fn weight(name: &str, question: &Question) -> i32 {
+fn weight(name: &str, question: &AskedWords) -> i32 {
     let mut spaced = String::new();
     for c in name.chars() {
         if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::Form;
 use super::cue::Cues;
-use super::find::{Mention, Role, Scene};
-use super::firm::Place;
+use super::find::{Mention, Purpose, Scene};
+use super::firm::Whereabouts;
 use super::follow::Follower;
 use super::lack::Lack;
 use super::reader::Found;
-use super::rule::Rule;
+use super::rule::ReadingRule;
 use super::sentence::Sentence;
 use super::statement::{Stance, Statement};
 use crate::base::Basis;
@@ -112,9 +112,9 @@ impl Scene<'_> {
         follower.held = Some(marked.clone());
         for (at, tokens) in all.iter().enumerate().skip(index) {
             let (tokens, place) = match at - index {
-                0 => (&tokens[span.end..], Place::Rest),
-                after if after == 1 || at + 1 == all.len() => (*tokens, Place::Near),
-                _ => (*tokens, Place::Far),
+                0 => (&tokens[span.end..], Whereabouts::Rest),
+                after if after == 1 || at + 1 == all.len() => (*tokens, Whereabouts::Near),
+                _ => (*tokens, Whereabouts::Far),
             };
             let said = follower.read(self, tokens);
             is_firm = is_firm && self.is_quiet(tokens, &said, &marked, place);
@@ -137,23 +137,23 @@ impl Scene<'_> {
         let is_shown =
             tokens[..start].last().or(previous.last()).is_some_and(|it| it.end > mark.whole.start);
         let (rule, end) = match mark.sign {
-            Sign::Label => (Rule::Label, if is_shown { tokens.len() } else { start }),
-            Sign::Tag => (Rule::Tag, tokens.partition_point(|token| token.start < to)),
-            Sign::Box => (Rule::Box, tokens.partition_point(|token| token.start < to)),
+            Sign::Label => (ReadingRule::Label, if is_shown { tokens.len() } else { start }),
+            Sign::Tag => (ReadingRule::Tag, tokens.partition_point(|token| token.start < to)),
+            Sign::Box => (ReadingRule::Box, tokens.partition_point(|token| token.start < to)),
         };
         if end <= start {
             let is_empty =
-                rule == Rule::Tag && mark.is_closed && self.text[from..to].trim().is_empty();
+                rule == ReadingRule::Tag && mark.is_closed && self.text[from..to].trim().is_empty();
             return if is_empty && !has_others { Err(Lack::Silent) } else { Ok(None) };
         }
         // Whatever the working cost, the mark has an allowance of its own.
         let (scene, cues) = (Scene::new(self.reader, self.text), self.tag(tokens));
         let sentence = Sentence { tokens, cues: &cues };
-        let (is_label, is_final) = (rule == Rule::Label, index + 1 == all.len());
+        let (is_label, is_final) = (rule == ReadingRule::Label, index + 1 == all.len());
         let is_whole = is_label || is_final || all[index + 1][0].start >= to;
         let is_text = matches!(self.reader.form, Form::Text(_));
         let is_aside =
-            has_others && rule == Rule::Box && matches!(self.reader.form, Form::Choice(_));
+            has_others && rule == ReadingRule::Box && matches!(self.reader.form, Form::Choice(_));
         let is_short = end - start < if is_final { 12 } else { 6 * usize::from(is_text) };
         let (mut mention, read, is_plain) = match scene.content(sentence, start..end, rule) {
             Ok(found) => found,
@@ -196,18 +196,18 @@ impl Scene<'_> {
         &self,
         sentence: Sentence,
         span: Range<usize>,
-        rule: Rule,
+        rule: ReadingRule,
     ) -> Result<(Mention, usize, bool), Lack> {
         let mentions = self.find(sentence, span.clone());
         // After a label, the first clause with a value may be all that is marked.
-        let first = mentions.iter().find(|it| it.is_claimed() && rule == Rule::Label);
+        let first = mentions.iter().find(|it| it.is_claimed() && rule == ReadingRule::Label);
         let head = first.and_then(|first| {
             sentence.clauses(&mentions).into_iter().find(|it| it.span.end >= first.span.end)
         });
         let chosen = |mention: &Mention, span| {
-            let is_weak = matches!(mention.role, Role::Restated | Role::Unlikely);
+            let is_weak = matches!(mention.role, Purpose::Restated | Purpose::Unlikely);
             Mention {
-                role: if is_weak { Role::Free } else { mention.role },
+                role: if is_weak { Purpose::Free } else { mention.role },
                 span,
                 ..mention.clone()
             }
@@ -225,12 +225,12 @@ impl Scene<'_> {
                     || sentence.is(at, ". , $ ( ) ^ { } 2 3 = ≈"))
                 && mentions.iter().take(40).all(|it| !it.span.contains(&at))
         };
-        let has_letter = mentions.first().is_some_and(|it| it.role == Role::Letter);
-        if rule == Rule::Box && !has_letter && span.clone().any(is_loose) {
+        let has_letter = mentions.first().is_some_and(|it| it.role == Purpose::Letter);
+        if rule == ReadingRule::Box && !has_letter && span.clone().any(is_loose) {
             return Err(Lack::Silent);
         }
         let mut claimed = mentions.iter().filter(|it| it.is_claimed() && it.number().is_some());
-        let first = claimed.next().filter(|_| rule == Rule::Box && !has_letter);
+        let first = claimed.next().filter(|_| rule == ReadingRule::Box && !has_letter);
         if first.is_some_and(|first| claimed.any(|it| !it.agrees(first) && !it.rounds(first))) {
             return Err(Lack::Hedges);
         }
@@ -245,7 +245,7 @@ fn gather(earlier: &Site, site: &mut Site) -> bool {
     let (old, new) = (&earlier.statement, &mut site.statement);
     match (&old.mention.value, &mut new.mention.value) {
         (Some(Value::Many(_, first)), Some(Value::Many(Brackets::Bare | Brackets::Set, items)))
-            if earlier.index == site.index && old.rule == Rule::Box && first.len() == 1 =>
+            if earlier.index == site.index && old.rule == ReadingRule::Box && first.len() == 1 =>
         {
             items.insert(0, first[0].clone());
             (new.place.start, new.stance) = (old.place.start, Stance::Asserted);

@@ -31,7 +31,7 @@ use find::boolean::Proposition;
 use find::choice::Options;
 use find::list::Items;
 use find::name::Names;
-use question::Question;
+use question::AskedWords;
 use reader::Reader;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,7 +134,7 @@ impl Claim {
 impl Key {
     /// Fails if `expected` is not a value of the kind that the rules ask for.
     pub fn new(question: &str, expected: &str, rules: &Rules) -> Result<Self, Fault> {
-        let asked = Question::new(question);
+        let asked = AskedWords::new(question);
         let mut options = Options::new(question, &rules.choices);
         let mut kind = rules.kind.unwrap_or_else(|| expected::infer(expected, &asked, &options));
         if kind == Kind::Text
@@ -223,7 +223,7 @@ impl Key {
         if !is_marked {
             return None;
         }
-        let question = Question::default();
+        let question = AskedWords::default();
         let form = Form::Text(Names::new([STAND_IN].into_iter(), &question));
         let read = Reader { question, form, pattern: None }
             .read(&[before, STAND_IN, after].concat(), cut_off);

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::Form;
 use super::cue::Cues;
-use super::find::{Mention, Role, Scene};
+use super::find::{Mention, Purpose, Scene};
 use super::sentence::Sentence;
 use crate::reply::value::token::{Class, Peek, among};
 
@@ -19,11 +19,11 @@ impl Scene<'_> {
         mentions: &'m [Mention],
     ) -> Option<&'m Mention> {
         let sole =
-            mentions.first().filter(|only| mentions.len() == 1 && only.role == Role::Restated);
+            mentions.first().filter(|only| mentions.len() == 1 && only.role == Purpose::Restated);
         let value = mentions.iter().find(|it| it.is_claimed()).or(sole)?;
         let is_sound = |mention: &Mention| match mention.role {
-            Role::Torn | Role::Loose => false,
-            Role::Operand => {
+            Purpose::Torn | Purpose::Loose => false,
+            Purpose::Operand => {
                 matches!(
                     self.reader.form,
                     Form::Integer | Form::Number | Form::Expression | Form::Items(_)
@@ -36,8 +36,8 @@ impl Scene<'_> {
                     || mention.rounds(value)
                     || mention.number().is_some() && mention.agrees(value)
             }
-            Role::Restated => true,
-            Role::Particle | Role::Unlikely
+            Purpose::Restated => true,
+            Purpose::Particle | Purpose::Unlikely
                 if mention.number().is_none() && matches!(self.reader.form, Form::Boolean(_)) =>
             {
                 among(sentence.text(mention.span.start), "yes no true false")
@@ -49,7 +49,7 @@ impl Scene<'_> {
         let is_known = |at: usize| {
             while inside.next_if(|mention| mention.span.end <= at).is_some() {}
             match inside.peek().filter(|mention| mention.span.start <= at) {
-                Some(mention) if mention.role == Role::Predicate => {
+                Some(mention) if mention.role == Purpose::Predicate => {
                     sentence.has(at, Cues::NOT | Cues::AUXILIARY) || self.is_plain(sentence, at)
                 }
                 Some(_) => true,

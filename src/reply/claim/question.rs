@@ -20,7 +20,7 @@ pub fn stem(word: &str) -> Stem {
 }
 
 #[derive(Debug, Default)]
-pub struct Question {
+pub struct AskedWords {
     /// The text of each token.
     pub words: Vec<String>,
     /// Its subject matter.
@@ -54,7 +54,7 @@ pub struct Question {
     pub scale: Option<u64>,
 }
 
-impl Question {
+impl AskedWords {
     pub fn new(text: &str) -> Self {
         let lower = text.to_ascii_lowercase();
         let tokens = scan(text, &lower, Commas::Group);

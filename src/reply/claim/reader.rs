@@ -7,8 +7,8 @@ use super::find::word::verbatim;
 use super::find::{Mention, Scene, list};
 use super::follow::Follower;
 use super::lack::Lack;
-use super::question::Question;
-use super::rule::Rule;
+use super::question::AskedWords;
+use super::rule::ReadingRule;
 use super::sentence::{self, Sentence};
 use super::statement::{Stance, Statement};
 use super::{Claim, Form, json};
@@ -29,7 +29,7 @@ const MOST_PLAIN: usize = 400;
 
 #[derive(Debug)]
 pub struct Reader {
-    pub question: Question,
+    pub question: AskedWords,
     pub form: Form,
     pub pattern: Option<regex::Regex>,
 }
@@ -70,10 +70,10 @@ impl Reader {
     }
 
     /// A field is read as a label would be, and so are the words that lead to it.
-    fn field(&self, field: &json::Field) -> Result<Claim, Lack> {
+    fn field(&self, field: &json::JsonField) -> Result<Claim, Lack> {
         let read = |lead: &str| self.prose(&format!("{lead}\nAnswer: {}", field.text), false);
         let mut claim = read("")?;
-        claim.reading.rule = Rule::Json.name().into();
+        claim.reading.rule = ReadingRule::Json.name().into();
         if !field.is_firm
             || field.lead.ends_with(':') && !read(field.lead).is_ok_and(|it| it.is_sure())
         {
@@ -95,7 +95,7 @@ impl Reader {
                 let is_back = |token: &Token| among(token.text, "that you your sure answer really");
                 let asks = sentences[at].len() < 6 || sentences[at].iter().take(12).any(is_back);
                 match scene.read(&sentences[..at], &marks[..own], false) {
-                    Ok(found) if found.statement.rule >= Rule::Topic => {
+                    Ok(found) if found.statement.rule >= ReadingRule::Topic => {
                         return Ok(infer(found, asks));
                     }
                     Err(Lack::Refuses) => return Err(Lack::Refuses),
@@ -178,7 +178,8 @@ impl Scene<'_> {
                 let span = new
                     .next()
                     .map_or(said.all(), |first| first..new.next_back().unwrap_or(first) + 1);
-                let mention = Mention { mark: Some(Rule::Mention), ..self.other_text(said, span) };
+                let mention =
+                    Mention { mark: Some(ReadingRule::Mention), ..self.other_text(said, span) };
                 (self.statements(said, &[mention]).swap_remove(0), Basis::Inferred)
             }
             Err(lack) => return Err(lack),
@@ -212,7 +213,7 @@ impl Scene<'_> {
         };
         let value = self.plain(capture, capture.all(), &mentions).filter(is_first).cloned();
         let mut mention = value.unwrap_or_else(|| self.other_text(capture, capture.all()));
-        mention.mark = Some(Rule::Pattern);
+        mention.mark = Some(ReadingRule::Pattern);
         let statement = self.statements(capture, &[mention]).swap_remove(0);
         Ok(Found { statement, basis: Basis::Marked, corrected: false })
     }

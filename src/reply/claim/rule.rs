@@ -2,7 +2,7 @@
 
 use super::Form;
 use super::cue::Cues;
-use super::find::Role;
+use super::find::Purpose;
 use super::question::stem;
 use super::statement::{Context, Statement};
 use crate::reply::value::token::among;
@@ -10,7 +10,7 @@ use crate::reply::value::unit::Unit;
 
 /// From the weakest to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Rule {
+pub enum ReadingRule {
     /// Not the sort of value that was asked for, but the only one there is.
     Stray,
     Mention,
@@ -25,7 +25,7 @@ pub enum Rule {
     Pattern,
 }
 
-impl Rule {
+impl ReadingRule {
     /// The weakest rule of its rank. Within a rank, the later statement wins.
     pub fn rank(self) -> Self {
         match self {
@@ -52,7 +52,7 @@ impl Rule {
 
 impl Context<'_> {
     /// The rule for a value in prose.
-    pub fn rule(&self, statement: &Statement) -> Rule {
+    pub fn rule(&self, statement: &Statement) -> ReadingRule {
         let (sentence, mention) = (self.sentence, self.mention);
         let is_linked = self.approach().contains(Cues::LINK)
             || among(sentence.before(mention.span.start), "= ≈ : → | \n");
@@ -66,22 +66,26 @@ impl Context<'_> {
             && (mention.number().is_some() && noun.is_none());
         let is_worked = mention.calculated && !statement.has(Cues::CONCLUDE | Cues::MEASURE);
         match mention.role {
-            Role::Free | Role::Loose if is_text && statement.foreign > 0 => Rule::Topic,
-            Role::Unlikely if !statement.is_alone() => Rule::Stray,
-            _ if self.clause.in_brackets && !is_text => Rule::Mention,
-            Role::Particle => Rule::Direct,
-            Role::Predicate if statement.has(Cues::CONCLUDE) => Rule::Conclusion,
-            Role::Predicate if statement.has(Cues::REASON) => Rule::Mention,
-            Role::Predicate => Rule::Topic,
-            _ if is_step && (is_linked || mention.calculated) => Rule::Result,
-            _ if is_step || sets_scene => Rule::Mention,
-            _ if statement.foreign == 0 && !is_worked => Rule::Direct,
-            _ if statement.has(Cues::TOTAL) => Rule::Conclusion,
-            _ if statement.has(Cues::CONCLUDE) && (fits || statement.is_last) => Rule::Conclusion,
-            _ if mention.calculated => Rule::Result,
-            _ if noun.is_some() || statement.familiar > 0 && fits => Rule::Topic,
-            _ if is_linked => Rule::Result,
-            _ => Rule::Mention,
+            Purpose::Free | Purpose::Loose if is_text && statement.foreign > 0 => {
+                ReadingRule::Topic
+            }
+            Purpose::Unlikely if !statement.is_alone() => ReadingRule::Stray,
+            _ if self.clause.in_brackets && !is_text => ReadingRule::Mention,
+            Purpose::Particle => ReadingRule::Direct,
+            Purpose::Predicate if statement.has(Cues::CONCLUDE) => ReadingRule::Conclusion,
+            Purpose::Predicate if statement.has(Cues::REASON) => ReadingRule::Mention,
+            Purpose::Predicate => ReadingRule::Topic,
+            _ if is_step && (is_linked || mention.calculated) => ReadingRule::Result,
+            _ if is_step || sets_scene => ReadingRule::Mention,
+            _ if statement.foreign == 0 && !is_worked => ReadingRule::Direct,
+            _ if statement.has(Cues::TOTAL) => ReadingRule::Conclusion,
+            _ if statement.has(Cues::CONCLUDE) && (fits || statement.is_last) => {
+                ReadingRule::Conclusion
+            }
+            _ if mention.calculated => ReadingRule::Result,
+            _ if noun.is_some() || statement.familiar > 0 && fits => ReadingRule::Topic,
+            _ if is_linked => ReadingRule::Result,
+            _ => ReadingRule::Mention,
         }
     }
 

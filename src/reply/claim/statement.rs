@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::cue::Cues;
-use super::find::{Mention, Role, Scene};
+use super::find::{Mention, Purpose, Scene};
 use super::question::stem;
-use super::rule::Rule;
+use super::rule::ReadingRule;
 use super::sentence::{Clause, Sentence};
 use crate::reply::value::Value;
 use crate::reply::value::token::{Peek, Token, among, style};
@@ -31,7 +31,7 @@ pub enum Stance {
 pub struct Statement {
     pub mention: Mention,
     pub stance: Stance,
-    pub rule: Rule,
+    pub rule: ReadingRule,
     /// The cues of its clause, and those that open its sentence.
     pub cues: Cues,
     /// How many words of its clause are new, and how many are the question's.
@@ -51,7 +51,7 @@ pub struct Statement {
 }
 
 impl Statement {
-    pub fn role(&self) -> Role {
+    pub fn role(&self) -> Purpose {
         self.mention.role
     }
 
@@ -104,7 +104,8 @@ impl Scene<'_> {
                     Context { scene: self, sentence, mention, clause, lead, tail, earlier, sequel };
                 let mut statement = context.statement();
                 let mut recent = statements.iter_mut().rev().take(3);
-                if let Some(previous) = recent.find(|other| other.mention.role != Role::Operand) {
+                if let Some(previous) = recent.find(|other| other.mention.role != Purpose::Operand)
+                {
                     weigh(sentence, previous, &mut statement);
                 }
                 statements.push(statement);
@@ -121,7 +122,7 @@ impl Context<'_> {
     fn statement(&self) -> Statement {
         let (sentence, span) = (self.sentence, self.mention.span.clone());
         let (tokens, asked) = (sentence.tokens, &self.scene.reader.question.asked);
-        let own = span.clone().filter(|_| self.mention.role == Role::Predicate).take(REACH);
+        let own = span.clone().filter(|_| self.mention.role == Purpose::Predicate).take(REACH);
         let around = self.lead.clone().chain(self.tail.clone());
         let is_subject = |at: &usize| {
             (sentence.is_content(*at) || sentence.has(*at, Cues::EXTREME))
@@ -139,7 +140,7 @@ impl Context<'_> {
         let mut statement = Statement {
             mention: self.mention.clone(),
             stance: self.stance(),
-            rule: Rule::Mention,
+            rule: ReadingRule::Mention,
             cues,
             foreign: subject.count() - familiar,
             familiar,
@@ -156,13 +157,13 @@ impl Context<'_> {
 
     fn stance(&self) -> Stance {
         let (sentence, Mention { role, span, mark, .. }) = (self.sentence, self.mention);
-        let is_boxed = mark.is_some_and(|rule| rule != Rule::Label);
+        let is_boxed = mark.is_some_and(|rule| rule != ReadingRule::Label);
         let is_conditional = (self.earlier | self.clause.cues | self.sequel).contains(Cues::IF);
         let is_passing = match role {
-            Role::Operand => true,
-            Role::Restated => span.start > 0 || span.end + 1 < sentence.len(),
+            Purpose::Operand => true,
+            Purpose::Restated => span.start > 0 || span.end + 1 < sentence.len(),
             // `It is solvable if the count is even` states a law, and no verdict.
-            Role::Predicate => is_conditional,
+            Purpose::Predicate => is_conditional,
             _ => false,
         };
         let is_aside = (self.earlier | sentence.cues_in(self.lead.clone())).contains(Cues::ASIDE);
@@ -171,7 +172,7 @@ impl Context<'_> {
             || self.sequel.contains(Cues::CONTRAST | Cues::NO))
             && self.sequel.intersects(Cues::PRONOUN | Cues::JOINT)
             && !self.sequel.contains(Cues::REASON);
-        let end = if *role == Role::Predicate { span.end } else { span.start };
+        let end = if *role == Purpose::Predicate { span.end } else { span.start };
         let is_tentative = sentence.any(self.lead.start..end, Cues::MAYBE)
             || sentence.has(self.lead.start, Cues::OR)
             || is_conditional && mark.is_none();
@@ -179,7 +180,7 @@ impl Context<'_> {
             _ if is_passing || is_aside || sentence.is_question() => Stance::Passing,
             _ if self.is_quoted() || self.is_landmark() => Stance::Passing,
             _ if self.is_hearsay() || !is_boxed && self.is_supposed() => Stance::Passing,
-            Role::Torn => Stance::Hedged,
+            Purpose::Torn => Stance::Hedged,
             // `At least \boxed{5}` still answers 5.
             _ if self.is_bound() => {
                 if is_boxed {
@@ -188,8 +189,8 @@ impl Context<'_> {
                     Stance::Bound
                 }
             }
-            _ if is_disowned && *role != Role::Particle => Stance::Denied,
-            _ if (mark.is_some() || !matches!(role, Role::Particle | Role::Predicate))
+            _ if is_disowned && *role != Purpose::Particle => Stance::Denied,
+            _ if (mark.is_some() || !matches!(role, Purpose::Particle | Purpose::Predicate))
                 && self.is_denied() =>
             {
                 Stance::Denied
@@ -226,7 +227,7 @@ impl Context<'_> {
     /// butler insists there are 49`), or the subject is somebody's somebody (`my brother counted 49`).
     fn is_hearsay(&self) -> bool {
         let (sentence, Range { start, mut end }) = (self.sentence, self.lead.clone());
-        if self.mention.role == Role::Predicate {
+        if self.mention.role == Purpose::Predicate {
             end = self.mention.span.end.min(end + REACH);
         }
         let is_new = |at: usize| self.scene.is_new(sentence, at);
@@ -336,8 +337,8 @@ fn weigh(sentence: Sentence, first: &mut Statement, second: &mut Statement) {
     let (a, b) = (&first.mention, &second.mention);
     let between = a.span.end..b.span.start;
     let is_open = |it: &Statement| match it.stance {
-        Stance::Asserted | Stance::Tentative | Stance::Hedged => it.role() != Role::Rival,
-        _ => it.role() == Role::Restated,
+        Stance::Asserted | Stance::Tentative | Stance::Hedged => it.role() != Purpose::Rival,
+        _ => it.role() == Purpose::Restated,
     };
     let is_joined = between.len() == 1 && sentence.is(between.start, "and or");
     if first.stance == Stance::Denied && is_joined && second.ends_sentence {
@@ -357,7 +358,7 @@ fn weigh(sentence: Sentence, first: &mut Statement, second: &mut Statement) {
     let is_series = if between.is_empty() {
         let are_numerals =
             sentence.tokens[b.span.start - 1..=b.span.start].iter().all(Token::is_numeral);
-        (are_numerals || a.role == b.role && a.role == Role::Letter)
+        (are_numerals || a.role == b.role && a.role == Purpose::Letter)
             && !sentence.follows(a.span.start, Cues::PREPOSITION)
     } else {
         between.clone().all(|at| sentence.is(at, ", and / &"))
@@ -370,7 +371,7 @@ fn weigh(sentence: Sentence, first: &mut Statement, second: &mut Statement) {
     } else if has_or || is_series {
         // A plain series may be a step, or the options that were passed over.
         let rule = first.rule.max(second.rule);
-        let rule = if has_or || rule >= Rule::Label { rule } else { Rule::Result };
+        let rule = if has_or || rule >= ReadingRule::Label { rule } else { ReadingRule::Result };
         (first.stance, first.rule) = (Stance::Hedged, rule);
         (second.stance, second.rule) = (Stance::Hedged, rule);
     }

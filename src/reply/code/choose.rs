@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::fence::{self, Block};
 use super::files::{self, Files};
-use super::stance::{self, Stance};
+use super::stance::{self, Regard};
 use super::{no_answer, python, unfenced};
 use crate::base::Basis;
 use crate::reply::{NoAnswer, keep};
@@ -19,16 +19,16 @@ pub enum Extent {
 }
 
 /// A block that holds code.
-pub struct Offer {
+pub struct Contender {
     pub block: Block,
     pub language: String,
     pub extent: Extent,
-    pub stance: Stance,
+    pub stance: Regard,
     /// Whether its language is in the table.
     pub runnable: bool,
 }
 
-impl Offer {
+impl Contender {
     pub fn new(block: Block, language: &str, extent: Extent) -> Self {
         let stance = stance::of(&block);
         Self { block, language: language.to_owned(), extent, stance, runnable: true }
@@ -36,45 +36,45 @@ impl Offer {
 
     /// Whether this block takes the place of an `earlier` one as the reply's solution.
     pub fn supersedes(&self, earlier: &Self) -> bool {
-        match (self.stance == Stance::Faulted, earlier.stance == Stance::Faulted) {
+        match (self.stance == Regard::Faulted, earlier.stance == Regard::Faulted) {
             (true, true) => return self.extent >= earlier.extent,
             (true, false) => {
                 return earlier.extent == Extent::Fragment && self.extent == Extent::Whole;
             }
             (false, true) if self.extent >= earlier.extent => return !self.quotes(earlier),
             (false, true) => {
-                return self.stance >= Stance::Correction && self.is_rewrite_of(earlier);
+                return self.stance >= Regard::Correction && self.is_rewrite_of(earlier);
             }
             (false, false) => {}
         }
         // What the reply ends on counts, even if it is cut off or less of a program than its draft.
-        if (self.block.cut_off && self.stance >= Stance::Correction && !self.quotes(earlier))
-            || (self.stance >= Stance::Reversal && self.is_rewrite_of(earlier))
+        if (self.block.cut_off && self.stance >= Regard::Correction && !self.quotes(earlier))
+            || (self.stance >= Regard::Reversal && self.is_rewrite_of(earlier))
         {
             return true;
         }
         if self.extent != earlier.extent {
             return self.extent > earlier.extent;
         }
-        if self.runnable != earlier.runnable && self.stance < Stance::Reversal {
+        if self.runnable != earlier.runnable && self.stance < Regard::Reversal {
             return self.runnable;
         }
         let comparable = self.extent == Extent::Whole || self.size() * 2 >= earlier.size();
         match self.stance {
-            Stance::Final => comparable,
-            Stance::Correction | Stance::Reversal => {
+            Regard::Final => comparable,
+            Regard::Correction | Regard::Reversal => {
                 comparable && (self.size() * 2 >= earlier.size() || !self.quotes(earlier))
             }
-            Stance::Neutral if earlier.stance == Stance::Aside => {
+            Regard::Neutral if earlier.stance == Regard::Aside => {
                 comparable && !self.quotes(earlier)
             }
-            Stance::Neutral => {
+            Regard::Neutral => {
                 comparable
-                    && earlier.stance != Stance::Final
+                    && earlier.stance != Regard::Final
                     && self.language == earlier.language
                     && !self.quotes(earlier)
             }
-            _ => earlier.stance == Stance::Aside && self.size() > earlier.size() * 2,
+            _ => earlier.stance == Regard::Aside && self.size() > earlier.size() * 2,
         }
     }
 
@@ -82,7 +82,7 @@ impl Offer {
         // A patch is not applied, but neither is the code that it disowns graded.
         let stands_alone = self.extent >= Extent::Partial
             || self.size() * 2 >= earlier.size()
-            || self.stance == Stance::Reversal;
+            || self.stance == Regard::Reversal;
         stands_alone && !self.quotes(earlier)
     }
 
@@ -92,7 +92,7 @@ impl Offer {
 
     /// Whether it only repeats lines of `other`, as an explanation does, or a loop that is cut off.
     pub fn quotes(&self, other: &Self) -> bool {
-        fn lines(offer: &Offer) -> impl Iterator<Item = &str> {
+        fn lines(offer: &Contender) -> impl Iterator<Item = &str> {
             let lines = offer.block.text.lines().filter(|line| !unfenced::is_comment(line));
             lines.take(python::MOST_LINES).map(str::trim).filter(|line| !line.is_empty())
         }
@@ -101,15 +101,15 @@ impl Offer {
         }
         // The same code with a line dropped or moved is another version.
         let is_short =
-            lines(self).count() * 2 <= lines(other).count() && self.stance < Stance::Correction;
+            lines(self).count() * 2 <= lines(other).count() && self.stance < Regard::Correction;
         let theirs: HashSet<&str> = lines(other).collect();
         (self.extent < other.extent || is_short) && lines(self).all(|line| theirs.contains(line))
     }
 }
 
 /// A reply's blocks of code, and which of them is its solution.
-pub struct Choice {
-    pub offers: Vec<Offer>,
+pub struct Chosen {
+    pub offers: Vec<Contender>,
     pub chosen: usize,
     pub rule: &'static str,
     pub basis: Basis,
@@ -119,8 +119,8 @@ pub struct Choice {
 /// then code between backticks; each counts only if it is more of an answer than the former.
 pub fn choose(
     reply: &str,
-    assess: &dyn Fn(Block) -> Option<Offer>,
-) -> Result<(Choice, Files), NoAnswer> {
+    assess: &dyn Fn(Block) -> Option<Contender>,
+) -> Result<(Chosen, Files), NoAnswer> {
     let (blocks, last_prose) = fence::blocks(reply);
     let mut prose: Vec<&str> = blocks.iter().map(|block| block.before.as_str()).collect();
     prose.push(&last_prose);
@@ -134,7 +134,7 @@ pub fn choose(
     parts.for_each(|block| keep(&mut fenced, block));
     let files = Files::new(&fenced);
     let fenced = fenced.into_iter().filter(|block| !files.is_module(block));
-    let fenced: Vec<Offer> = fenced.filter_map(assess).collect();
+    let fenced: Vec<Contender> = fenced.filter_map(assess).collect();
     let why_not = if !fenced.is_empty() {
         "the reply shows code only as something not to write"
     } else if blocks.is_empty() {
@@ -145,7 +145,7 @@ pub fn choose(
         "the reply's blocks hold commands, data or text, but no program"
     };
     let mut best = among(fenced, None);
-    let extent = |choice: &Option<Choice>| choice.as_ref().map(|c| c.offers[c.chosen].extent);
+    let extent = |choice: &Option<Chosen>| choice.as_ref().map(|c| c.offers[c.chosen].extent);
     if extent(&best) < Some(Extent::Whole) {
         let bare = among(within(unfenced::runs), Some("code without a fence"));
         // A line of prose such as "x = 3" is no program.
@@ -153,7 +153,7 @@ pub fn choose(
             best = bare;
         }
     }
-    let is_cut_span = |choice: &Choice| choice.offers[choice.chosen].block.text.ends_with("`\n");
+    let is_cut_span = |choice: &Chosen| choice.offers[choice.chosen].block.text.ends_with("`\n");
     if extent(&best) < Some(Extent::Partial) || best.as_ref().is_some_and(is_cut_span) {
         let inline = among(within(unfenced::spans), Some("inline code"));
         if extent(&inline) == Some(Extent::Whole) {
@@ -162,7 +162,7 @@ pub fn choose(
     }
     let best = best.ok_or_else(|| no_answer(why_not))?;
     let is_unwritten = |block: &Block| {
-        block.cut_off && block.text.trim().is_empty() && stance::of(block) >= Stance::Correction
+        block.cut_off && block.text.trim().is_empty() && stance::of(block) >= Regard::Correction
     };
     if blocks.last().is_some_and(is_unwritten) {
         return Err(no_answer("the reply stops before the version that it announces"));
@@ -173,17 +173,17 @@ pub fn choose(
     Ok((best, files))
 }
 
-fn among(mut offers: Vec<Offer>, rule: Option<&'static str>) -> Option<Choice> {
+fn among(mut offers: Vec<Contender>, rule: Option<&'static str>) -> Option<Chosen> {
     let count = offers.len();
     let fullest = offers.iter().map(|offer| offer.extent).max()?;
     let rivals = offers.iter().filter(|offer| offer.extent == fullest);
     let has_rival = rivals.map(|offer| offer.block.text.trim()).collect::<HashSet<_>>().len() > 1;
-    offers.retain(|offer| offer.stance != Stance::Forbidden);
+    offers.retain(|offer| offer.stance != Regard::Forbidden);
     let mut versions = (0..offers.len()).filter(|&at| offers[at].extent == fullest);
     let named = stance::adopted(&offers.last()?.block.after).filter(|_| has_rival);
     if let Some(chosen) = named.and_then(|place| versions.nth(place)) {
         let rule = "version that the reply names at its end";
-        return Some(Choice { offers, chosen, rule, basis: Basis::Inferred });
+        return Some(Chosen { offers, chosen, rule, basis: Basis::Inferred });
     }
     let later =
         |best: usize, next: usize| if offers[next].supersedes(&offers[best]) { next } else { best };
@@ -195,12 +195,12 @@ fn among(mut offers: Vec<Offer>, rule: Option<&'static str>) -> Option<Choice> {
     };
     let rule = rule.unwrap_or(match offers[chosen].stance {
         _ if count == 1 => "only code block",
-        Stance::Final => "block called final",
-        Stance::Reversal => "block that corrects earlier code",
-        Stance::Correction => "last corrected or complete version",
+        Regard::Final => "block called final",
+        Regard::Reversal => "block that corrects earlier code",
+        Regard::Correction => "last corrected or complete version",
         _ => "last block offered as a solution",
     });
-    Some(Choice { offers, chosen, rule, basis })
+    Some(Chosen { offers, chosen, rule, basis })
 }
 
 /// Code without the indentation that its first line has, and with spaces for no-break spaces there.

@@ -91,7 +91,7 @@ struct Splitter {
     prose: String,
 }
 
-enum Ending<'a> {
+enum FenceEnd<'a> {
     /// With what follows the closing fence on its line.
     Closed(&'a str),
     /// Another block opens before this one was closed.
@@ -132,7 +132,7 @@ impl Splitter {
         self.say(rest.trim_start_matches('`'));
     }
 
-    fn block(&mut self, fence: &Fence<'_>, mut text: String, ending: &Ending<'_>, depth: usize) {
+    fn block(&mut self, fence: &Fence<'_>, mut text: String, ending: &FenceEnd<'_>, depth: usize) {
         let mut tag = tag(fence.info);
         if !fence.names_language() && unfenced::is_statement(fence.info) {
             // The first line of code shares the fence's line.
@@ -154,17 +154,17 @@ impl Splitter {
             inner.any(|inner| inner.names_language()) && unfenced::code_length(&text) < text.len();
         if matches!(tag.as_str(), "" | "markdown" | "md") && holds_fences && depth < MAX_NESTING {
             self.split(&text, depth + 1);
-        } else if let Ending::Closed(_) = ending {
+        } else if let FenceEnd::Closed(_) = ending {
             self.push(tag, fence.info, text, false);
         } else {
             let has_code = language::is_program_tag(&tag) || language::evident(&text).is_some();
             let end = if has_code { unfenced::code_length(&text) } else { text.len() };
             let prose = text.split_off(end);
-            let cut_off = matches!(ending, Ending::CutOff) && prose.trim().is_empty();
+            let cut_off = matches!(ending, FenceEnd::CutOff) && prose.trim().is_empty();
             self.push(tag, fence.info, text, cut_off);
             self.prose = prose;
         }
-        if let Ending::Closed(rest) = ending {
+        if let FenceEnd::Closed(rest) = ending {
             self.say(rest);
         }
     }
@@ -203,7 +203,7 @@ fn body<'a>(
     opener: &Fence<'_>,
     lines: &mut (impl Iterator<Item = (usize, &'a str)> + Clone),
     ahead: &Ahead,
-) -> (String, Ending<'a>) {
+) -> (String, FenceEnd<'a>) {
     let margin = if opener.starts_line() { opener.prefix } else { "" };
     // Indentation goes only if the code shares it: models often indent the fence alone.
     let first = lines.clone().map(|(_, line)| line).find(|line| !line.trim().is_empty());
@@ -215,7 +215,7 @@ fn body<'a>(
     let closer = ahead.bare_fences.get(&opener.length).copied().unwrap_or(0);
     loop {
         let here = lines.clone();
-        let Some((index, whole)) = lines.next() else { return (text, Ending::CutOff) };
+        let Some((index, whole)) = lines.next() else { return (text, FenceEnd::CutOff) };
         let line = &whole[margin_width(whole, margin)..];
         let in_string = string.is_open() && index <= ahead.triple_quotes;
         string = string.after(line);
@@ -223,13 +223,13 @@ fn body<'a>(
             Some(fence) if fence.length < opener.length && index < closer => {}
             Some(fence) if fence.names_language() && fence.opens() => {
                 *lines = here;
-                return (text, Ending::Interrupted);
+                return (text, FenceEnd::Interrupted);
             }
             Some(fence) if fence.prefix.trim_matches([' ', '\t', '>']).is_empty() => {
-                return (text, Ending::Closed(fence.info));
+                return (text, FenceEnd::Closed(fence.info));
             }
             Some(fence) if fence.info.is_empty() && !unfenced::is_comment(line) => {
-                return (text + fence.prefix + "\n", Ending::Closed(""));
+                return (text + fence.prefix + "\n", FenceEnd::Closed(""));
             }
             _ => {}
         }

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::choose::{Extent, Offer, flush_left};
+use super::choose::{Contender, Extent, flush_left};
 use super::fence::Block;
-use super::python::{self, Statement};
-use super::stance::{self, Stance};
+use super::python::{self, PythonStatement};
+use super::stance::{self, Regard};
 use super::{language, program, unfenced};
 use crate::base::text::pattern;
 use crate::reply::keep;
@@ -29,34 +29,34 @@ static PUBLIC_CLASS: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The last sound version of each file that a reply names.
 pub struct Files {
-    files: Vec<(String, Offer)>,
+    files: Vec<(String, Contender)>,
     /// Those that only serve another file.
     modules: HashSet<String>,
 }
 
 impl Files {
     pub fn new(blocks: &[Block]) -> Self {
-        let mut files: Vec<(String, Offer)> = Vec::new();
+        let mut files: Vec<(String, Contender)> = Vec::new();
         // What any block imports, and what one imports that is a program and no test or example.
         let (mut wanted, mut serving) = (HashSet::new(), HashSet::new());
         for block in blocks.iter().filter(|block| is_code(block)) {
             let (name, mut imported) = (name(block), imports(&block.text));
             imported.remove(name.as_deref().map_or("", key));
             let is_program = name.is_some() || program::shows_any(&block.text, program::READS);
-            if is_program && !is_test(block) && stance::of(block) >= Stance::Neutral {
+            if is_program && !is_test(block) && stance::of(block) >= Regard::Neutral {
                 serving.extend(imported.iter().copied());
             }
             wanted.extend(imported);
             let Some(name) = name else { continue };
             let block = Block { text: flush_left(&block.text), ..block.clone() };
-            let offer = Offer::new(block, "", Extent::Whole);
+            let offer = Contender::new(block, "", Extent::Whole);
             match files.iter_mut().find(|(known, _)| *known == name) {
                 Some((_, earlier)) if offer.supersedes(earlier) => *earlier = offer,
                 Some(_) => {}
                 None => files.push((name, offer)),
             }
         }
-        let is_module = |(name, offer): &&(String, Offer)| {
+        let is_module = |(name, offer): &&(String, Contender)| {
             serving.contains(key(name)) && stem(name) != "main"
                 || (wanted.contains(key(name)) || is_linked(name) && files.len() > 1)
                     && !starts(name, &offer.block.text)
@@ -78,7 +78,7 @@ impl Files {
             self.files.iter().filter(|(name, _)| Some(name) != own.as_ref()).collect();
         let (mut wanted, mut needed) = (imports(&program.text), Vec::new());
         loop {
-            let is_needed = |(name, offer): &&(String, Offer)| {
+            let is_needed = |(name, offer): &&(String, Contender)| {
                 let has_header =
                     wanted.iter().any(|header| is_header(header) && stem(header) == stem(name));
                 match is_linked(name) {
@@ -87,7 +87,7 @@ impl Files {
                 }
             };
             let Some(at) = others.iter().position(is_needed) else { return needed };
-            let (name, Offer { block: Block { text, .. }, .. }) = others.remove(at);
+            let (name, Contender { block: Block { text, .. }, .. }) = others.remove(at);
             wanted.extend(imports(text));
             let name = name.strip_prefix(folder.unwrap_or_default()).unwrap_or(name);
             needed.push((name.to_owned(), text.as_str()));
@@ -204,7 +204,7 @@ fn is_linked(name: &str) -> bool {
 
 /// Whether a file does anything when it is run by itself.
 fn starts(name: &str, code: &str) -> bool {
-    let is_inert = |s: &Statement| {
+    let is_inert = |s: &PythonStatement| {
         s.is_definition()
             || s.is_import()
             || s.keyword().is_empty()

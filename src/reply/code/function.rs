@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::choose::{Choice, Extent, Offer, choose, flush_left, with_plain_indentation};
+use super::choose::{Chosen, Contender, Extent, choose, flush_left, with_plain_indentation};
 use super::fence::Block;
-use super::python::{self, Names, Statement};
-use super::stance::Stance;
+use super::python::{self, Names, PythonStatement};
+use super::stance::Regard;
 use super::{Picked, language, no_answer, unfenced};
 use crate::reply::NoAnswer;
 use crate::run::program::Source;
@@ -44,20 +44,20 @@ pub fn pick(reply: &str, entry_point: &str) -> Result<Picked, NoAnswer> {
     drop_stump(&mut own, entry_point, chosen.block.cut_off);
     drop_echoes(&mut own, entry_point);
     let later = choice.offers.iter().skip(choice.chosen + 1);
-    for offer in later.filter(|o| o.stance >= Stance::Correction && o.extent < Extent::Whole) {
+    for offer in later.filter(|o| o.stance >= Regard::Correction && o.extent < Extent::Whole) {
         if !offer.block.cut_off && !offer.quotes(chosen) {
             mend_helpers(&mut own, &flush_left(&offer.block.text));
         }
     }
     let others = choice.offers.iter().enumerate().filter(|(index, offer)| {
-        *index != choice.chosen && (offer.stance > Stance::Faulted || *index < choice.chosen)
+        *index != choice.chosen && (offer.stance > Regard::Faulted || *index < choice.chosen)
     });
-    let others: Vec<Statement> = others
+    let others: Vec<PythonStatement> = others
         .flat_map(|(_, offer)| python::statements(&flush_left(&offer.block.text)))
         .take(python::MOST_LINES)
         .filter(|s| s.is_definition() || s.is_import() || !is_demonstration(s, entry_point))
         .collect();
-    let solution: Vec<Statement> = own
+    let solution: Vec<PythonStatement> = own
         .iter()
         .filter(|s| s.is_definition() || s.is_import() || !is_demonstration(s, entry_point))
         .cloned()
@@ -84,20 +84,20 @@ fn as_module(file: &str, text: &str) -> String {
 }
 
 /// If the chosen block only corrects a helper, the block with the function that calls it.
-fn helped(choice: &Choice, entry_point: &str) -> Option<usize> {
-    let Offer { block, extent, .. } = &choice.offers[choice.chosen];
+fn helped(choice: &Chosen, entry_point: &str) -> Option<usize> {
+    let Contender { block, extent, .. } = &choice.offers[choice.chosen];
     if *extent == Extent::Whole || block.cut_off || is_body(&block.text, entry_point) {
         return None;
     }
     let whole = choice.offers[..choice.chosen].iter().rposition(|o| o.extent == Extent::Whole)?;
     let defined = |text: &str| -> Names {
         let statements = python::statements(&flush_left(text));
-        statements.iter().filter_map(Statement::name).map(str::to_owned).collect()
+        statements.iter().filter_map(PythonStatement::name).map(str::to_owned).collect()
     };
     (!defined(&block.text).is_disjoint(&defined(&choice.offers[whole].block.text))).then_some(whole)
 }
 
-fn assess(mut block: Block, entry_point: &str) -> Option<Offer> {
+fn assess(mut block: Block, entry_point: &str) -> Option<Contender> {
     let tag = block.tag.as_str();
     let is_foreign =
         !language::is_python(tag) && (language::is_program_tag(tag) || language::is_data(tag));
@@ -107,24 +107,26 @@ fn assess(mut block: Block, entry_point: &str) -> Option<Offer> {
     block.text = with_plain_indentation(&block.text);
     let statements = python::statements(&flush_left(&block.text));
     let is_whole =
-        |s: &Statement| !s.is_import() && !s.is_stub() && s.binds().contains(entry_point);
+        |s: &PythonStatement| !s.is_import() && !s.is_stub() && s.binds().contains(entry_point);
     let is_flat = || {
         block.text.contains(&format!("def {entry_point}"))
             && python::lost_indentation(&block.text).is_some()
     };
     let extent = if statements.iter().any(is_whole) || is_flat() {
         Extent::Whole
-    } else if is_body(&block.text, entry_point) || statements.iter().any(Statement::is_definition) {
+    } else if is_body(&block.text, entry_point)
+        || statements.iter().any(PythonStatement::is_definition)
+    {
         Extent::Partial
     } else if statements.iter().any(|s| s.is_import() || !s.binds().is_empty()) {
         Extent::Fragment
     } else {
         return None;
     };
-    let mut offer = Offer::new(block, "python", extent);
+    let mut offer = Contender::new(block, "python", extent);
     // A corrected helper or constant joins the function, and does not take its place.
-    if offer.stance == Stance::Reversal && extent < Extent::Whole {
-        offer.stance = Stance::Correction;
+    if offer.stance == Regard::Reversal && extent < Extent::Whole {
+        offer.stance = Regard::Correction;
     }
     Some(offer)
 }
@@ -132,10 +134,10 @@ fn assess(mut block: Block, entry_point: &str) -> Option<Offer> {
 /// Whether code returns from outside any function, so that it can only continue the prompt.
 fn is_body(code: &str, entry_point: &str) -> bool {
     let statements = python::statements(&flush_left(&indented(code)));
-    let returns = |s: &Statement| {
+    let returns = |s: &PythonStatement| {
         !s.is_definition() && s.mentions().iter().any(|n| n == "return" || n == "yield")
     };
-    let defines = |s: &Statement| s.is_definition() && s.binds().contains(entry_point);
+    let defines = |s: &PythonStatement| s.is_definition() && s.binds().contains(entry_point);
     statements.iter().any(returns) && !python::statements(&flush_left(code)).iter().any(defines)
 }
 
@@ -160,17 +162,17 @@ fn indented(body: &str) -> String {
 }
 
 /// Drops a last definition that the reply stops inside, if the solution stands without it.
-fn drop_stump(statements: &mut Vec<Statement>, entry_point: &str, cut_off: bool) {
+fn drop_stump(statements: &mut Vec<PythonStatement>, entry_point: &str, cut_off: bool) {
     let Some((last, rest)) = statements.split_last() else { return };
-    let defined: Names = rest.iter().flat_map(Statement::binds).collect();
-    let used: Names = rest.iter().flat_map(Statement::uses).collect();
+    let defined: Names = rest.iter().flat_map(PythonStatement::binds).collect();
+    let used: Names = rest.iter().flat_map(PythonStatement::uses).collect();
     let binds = last.binds();
     let is_spare = binds.is_disjoint(&used) && !binds.contains(entry_point);
     let is_stump = if is_spare {
         cut_off || last.unfinished
     } else {
         let stump = last.source();
-        let repeats = |earlier: &Statement| earlier.source().starts_with(stump);
+        let repeats = |earlier: &PythonStatement| earlier.source().starts_with(stump);
         cut_off && binds.is_subset(&defined) && (last.unfinished || rest.iter().any(repeats))
     };
     if is_stump && defined.contains(entry_point) {
@@ -179,7 +181,7 @@ fn drop_stump(statements: &mut Vec<Statement>, entry_point: &str, cut_off: bool)
 }
 
 /// Drops what would hide the solution once it is defined: its bare signature, or an import of it.
-fn drop_echoes(statements: &mut Vec<Statement>, entry_point: &str) {
+fn drop_echoes(statements: &mut Vec<PythonStatement>, entry_point: &str) {
     let mut is_defined = false;
     statements.retain(|statement| {
         let names_it = statement.binds() == Names::from([entry_point.to_owned()]);
@@ -190,7 +192,7 @@ fn drop_echoes(statements: &mut Vec<Statement>, entry_point: &str) {
 }
 
 /// Puts the definitions of a later correction in the place of those with the same names.
-fn mend_helpers(own: &mut [Statement], correction: &str) {
+fn mend_helpers(own: &mut [PythonStatement], correction: &str) {
     let mended = python::statements(correction).into_iter();
     let mended = mended.filter(|s| s.is_definition() && !s.is_stub());
     let mut mended: HashMap<_, _> =
@@ -203,7 +205,7 @@ fn mend_helpers(own: &mut [Statement], correction: &str) {
 }
 
 /// A test, or the import of its framework, which may not be installed or not be imported.
-fn is_test(statement: &Statement, entry_point: &str) -> bool {
+fn is_test(statement: &PythonStatement, entry_point: &str) -> bool {
     let mentions = statement.mentions();
     let is_named_test = |name: &str| name.to_lowercase().starts_with("test");
     let tests = statement.is_import() && statement.binds().len() == 1
@@ -215,7 +217,7 @@ fn talks(mentions: &Names) -> bool {
     DEMONSTRATION.iter().any(|name| mentions.contains(*name))
 }
 
-fn is_demonstration(statement: &Statement, entry_point: &str) -> bool {
+fn is_demonstration(statement: &PythonStatement, entry_point: &str) -> bool {
     let mentions = statement.mentions();
     let is_wrapper = statement.binds().contains(entry_point) && !mentions.contains("__name__");
     let sets_attribute = statement.text.trim_start().starts_with(&format!("{entry_point}."))
@@ -227,7 +229,11 @@ fn is_demonstration(statement: &Statement, entry_point: &str) -> bool {
 }
 
 /// Keeps imports, definitions, and whatever else sets up something that they use.
-fn without_demonstrations(statements: Vec<Statement>, entry_point: &str, is_body: bool) -> String {
+fn without_demonstrations(
+    statements: Vec<PythonStatement>,
+    entry_point: &str,
+    is_body: bool,
+) -> String {
     let mut kept: Vec<bool> = statements
         .iter()
         .map(|s| s.is_definition() || s.is_import() || s.keyword() == "return")
@@ -243,10 +249,10 @@ fn without_demonstrations(statements: Vec<Statement>, entry_point: &str, is_body
         }
         needed.extend(statement.uses());
     }
-    let defined: Names = statements.iter().flat_map(Statement::binds).collect();
+    let defined: Names = statements.iter().flat_map(PythonStatement::binds).collect();
     // Sample data comes after the definitions; a `max = 100` before them is a constant.
     let preamble = statements.iter().take_while(|statement| !statement.is_definition());
-    let constants: Names = preamble.flat_map(Statement::binds).collect();
+    let constants: Names = preamble.flat_map(PythonStatement::binds).collect();
     let is_called = |name: &str| statements.iter().any(|s| s.text.contains(&format!("{name}(")));
     let is_data =
         |name: &str| SHADOWED.contains(&name) && (!constants.contains(name) || is_called(name));

@@ -93,7 +93,7 @@ pub fn output(reply: &str) -> Result<Reading, NoAnswer> {
         !is_input
             && !is_code
             && !block.text.trim().is_empty()
-            && stance::of(block) > stance::Stance::Faulted
+            && stance::of(block) > stance::Regard::Faulted
     };
     let mut outputs = blocks.into_iter().filter(is_output);
     let block = outputs.next_back();

@@ -1,9 +1,9 @@
 //! The whole program that a reply offers.
 
-use super::choose::{Choice, Extent, Offer, choose, flush_left};
+use super::choose::{Chosen, Contender, Extent, choose, flush_left};
 use super::fence::Block;
-use super::python::{self, Statement};
-use super::stance::Stance;
+use super::python::{self, PythonStatement};
+use super::stance::Regard;
 use super::{Picked, files, language, unfenced};
 use crate::reply::NoAnswer;
 use crate::run::program::{Languages, Source};
@@ -14,7 +14,7 @@ const WRITES: &str = "print stdout cout puts putchar putstr console.log console.
 
 pub fn pick(reply: &str, languages: &Languages) -> Result<Picked, NoAnswer> {
     let (choice, files) = choose(reply, &|block| assess(block, languages))?;
-    let Offer { block, language, .. } = &choice.offers[choice.chosen];
+    let Contender { block, language, .. } = &choice.offers[choice.chosen];
     let text = if language == "python" { assembled(&choice) } else { block.text.clone() };
     let mut source = Source::new(language, text);
     source.support.extend(files.beside(block).into_iter().map(|(name, text)| (name, text.into())));
@@ -29,17 +29,17 @@ pub fn pick(reply: &str, languages: &Languages) -> Result<Picked, NoAnswer> {
     Ok(Picked::new(source, &format!("{}{beside}", choice.rule), choice.basis, false))
 }
 
-fn assess(mut block: Block, languages: &Languages) -> Option<Offer> {
+fn assess(mut block: Block, languages: &Languages) -> Option<Contender> {
     block.text = flush_left(&block.text);
     let name = language_of(&block, languages)?;
     let known = languages.named(name).or_else(|| languages.for_extension(name));
     let (name, runnable) = (known.unwrap_or(name).to_owned(), known.is_some());
     let extent = extent(&block.text, &name);
     let is_test = files::is_test(&block);
-    let mut offer = Offer::new(block, &name, extent);
+    let mut offer = Contender::new(block, &name, extent);
     offer.runnable = runnable;
-    if is_test && offer.stance < Stance::Reversal {
-        offer.stance = offer.stance.min(Stance::Aside);
+    if is_test && offer.stance < Regard::Reversal {
+        offer.stance = offer.stance.min(Regard::Aside);
     }
     Some(offer)
 }
@@ -103,27 +103,27 @@ fn extent(text: &str, language: &str) -> Extent {
 }
 
 /// The chosen block, with what it needs from other blocks if the program is given in steps.
-fn assembled(choice: &Choice) -> String {
+fn assembled(choice: &Chosen) -> String {
     let (earlier, rest) = choice.offers.split_at(choice.chosen);
     let Some((chosen, later)) = rest.split_first() else { return String::new() };
     // A whole program is a draft or an alternative, and never a step.
-    let steps = |offers: &[Offer]| -> Vec<Statement> {
-        let is_step = |offer: &&Offer| {
+    let steps = |offers: &[Contender]| -> Vec<PythonStatement> {
+        let is_step = |offer: &&Contender| {
             offer.language == "python"
                 && offer.extent < Extent::Whole
-                && offer.stance > Stance::Faulted
+                && offer.stance > Regard::Faulted
         };
         let all = offers.iter().filter(is_step).flat_map(|o| python::statements(&o.block.text));
         all.take(python::MOST_LINES).collect()
     };
     let own = python::statements(&chosen.block.text);
     let mut others = steps(earlier);
-    others.extend(steps(later).into_iter().filter(Statement::is_definition));
+    others.extend(steps(later).into_iter().filter(PythonStatement::is_definition));
     let mut text: String = python::borrowed(&own, &others).into_iter().map(|s| s.text).collect();
     text += &chosen.block.text;
     if own.iter().all(|statement| statement.is_definition() || statement.is_import()) {
-        let defined: python::Names = own.iter().flat_map(Statement::binds).collect();
-        let is_call = |s: &Statement| {
+        let defined: python::Names = own.iter().flat_map(PythonStatement::binds).collect();
+        let is_call = |s: &PythonStatement| {
             !s.is_definition() && !s.is_import() && !s.mentions().is_disjoint(&defined)
         };
         text.extend(steps(later).into_iter().find(is_call).map(|call| call.text));

@@ -10,7 +10,7 @@ pub const MOST_LINES: usize = 20_000;
 
 /// A statement at the left margin, with everything indented under it.
 #[derive(Clone)]
-pub struct Statement {
+pub struct PythonStatement {
     /// With the comments and blank lines before it.
     pub text: String,
     /// Its logical lines, without strings or comments.
@@ -19,7 +19,7 @@ pub struct Statement {
     pub unfinished: bool,
 }
 
-struct Line {
+struct SourceLine {
     range: Range<usize>,
     indent: usize,
     code: String,
@@ -31,7 +31,7 @@ fn is_name(c: char) -> bool {
 }
 
 /// The lines that hold code, joined where brackets, strings or backslashes continue them.
-fn logical_lines(source: &str) -> Vec<Line> {
+fn logical_lines(source: &str) -> Vec<SourceLine> {
     let bytes = source.as_bytes();
     let mut lines = Vec::new();
     let (mut code, mut start, mut at, mut depth, mut in_string) =
@@ -57,7 +57,7 @@ fn logical_lines(source: &str) -> Vec<Line> {
                 if !text.trim().is_empty() {
                     let indent = text.len() - text.trim_start().len();
                     let unfinished = depth > 0 || in_string;
-                    lines.push(Line {
+                    lines.push(SourceLine {
                         range: start..end,
                         indent,
                         code: text.trim().into(),
@@ -101,21 +101,22 @@ fn skip_string(quote: u8, rest: &[u8], code: &mut Vec<u8>) -> (usize, bool) {
     (rest.len(), false)
 }
 
-pub fn statements(source: &str) -> Vec<Statement> {
-    let mut statements: Vec<Statement> = Vec::new();
+pub fn statements(source: &str) -> Vec<PythonStatement> {
+    let mut statements: Vec<PythonStatement> = Vec::new();
     let mut copied = 0;
     for line in logical_lines(source) {
         let text = source.get(copied..line.range.end).unwrap_or_default();
         copied = line.range.end;
         let goes_on = matches!(first_word(&line.code), "else" | "elif" | "except" | "finally");
-        let is_decorator = |s: &Statement| s.code.last().is_some_and(|code| code.starts_with('@'));
+        let is_decorator =
+            |s: &PythonStatement| s.code.last().is_some_and(|code| code.starts_with('@'));
         match statements.last_mut() {
             Some(last) if line.indent > 0 || goes_on || is_decorator(last) => {
                 last.text.push_str(text);
                 last.code.push(line.code);
                 last.unfinished = line.unfinished;
             }
-            _ => statements.push(Statement {
+            _ => statements.push(PythonStatement {
                 text: text.to_owned(),
                 code: vec![line.code],
                 unfinished: line.unfinished,
@@ -163,7 +164,7 @@ fn targets(code: &str) -> Vec<&str> {
     }
 }
 
-impl Statement {
+impl PythonStatement {
     /// Its first line after any decorators.
     fn head(&self) -> &str {
         self.code.iter().find(|code| !code.starts_with('@')).map_or("", String::as_str)
@@ -261,15 +262,15 @@ impl Statement {
 }
 
 /// The statements of `others` that define names which `own` uses and lacks, in their order.
-pub fn borrowed(own: &[Statement], others: &[Statement]) -> Vec<Statement> {
+pub fn borrowed(own: &[PythonStatement], others: &[PythonStatement]) -> Vec<PythonStatement> {
     let mut definers = std::collections::HashMap::new();
     for (index, statement) in others.iter().enumerate() {
         definers.extend(statement.binds().into_iter().map(|name| (name, index)));
     }
-    for name in own.iter().flat_map(Statement::binds) {
+    for name in own.iter().flat_map(PythonStatement::binds) {
         definers.remove(&name);
     }
-    let mut wanted: Vec<String> = own.iter().flat_map(Statement::uses).collect();
+    let mut wanted: Vec<String> = own.iter().flat_map(PythonStatement::uses).collect();
     // There is no telling which names `import *` gives.
     let is_star =
         |index: &usize| others[*index].is_import() && others[*index].head().ends_with('*');
@@ -287,10 +288,11 @@ pub fn lost_indentation(python: &str) -> Option<String> {
     const OPENERS: [&str; 11] =
         ["def", "class", "if", "elif", "else", "for", "while", "try", "except", "finally", "with"];
     let lines = logical_lines(python);
-    let opens = |line: &Line| line.code.ends_with(':') && OPENERS.contains(&first_word(&line.code));
-    let headers: Vec<&[Line]> = lines.windows(2).filter(|pair| opens(&pair[0])).collect();
+    let opens =
+        |line: &SourceLine| line.code.ends_with(':') && OPENERS.contains(&first_word(&line.code));
+    let headers: Vec<&[SourceLine]> = lines.windows(2).filter(|pair| opens(&pair[0])).collect();
     // A block that holds only a comment is empty, but its indentation is there.
-    let is_flat = |pair: &&&[Line]| {
+    let is_flat = |pair: &&&[SourceLine]| {
         let rest = python.get(pair[0].range.end..).unwrap_or_default();
         let next = rest.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
         next.len() - next.trim_start().len() == pair[0].indent

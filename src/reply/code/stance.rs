@@ -11,7 +11,7 @@ const REACH: usize = 4;
 
 /// In rising order of how firmly the block is offered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stance {
+pub enum Regard {
     /// The reader is told not to use it.
     Forbidden,
     Faulted,
@@ -26,35 +26,35 @@ pub enum Stance {
 }
 
 /// The first row with a phrase in the clause that introduces a block gives its stance.
-const CUES: [(Stance, &str); 6] = [
-    (Stance::Forbidden, "do not write|do not do this"),
-    (Stance::Aside, "^to test|^if|usage"),
-    (Stance::Final, "final answer|final solution|final version|will go with|will submit"),
-    (Stance::Correction, "corrected|fixed|fix|better|replaces|no longer|^so here"),
-    (Stance::Faulted, "wrong|incorrect|buggy|mistake"),
-    (Stance::Aside, "you could|alternative|alternatively|variant"),
+const CUES: [(Regard, &str); 6] = [
+    (Regard::Forbidden, "do not write|do not do this"),
+    (Regard::Aside, "^to test|^if|usage"),
+    (Regard::Final, "final answer|final solution|final version|will go with|will submit"),
+    (Regard::Correction, "corrected|fixed|fix|better|replaces|no longer|^so here"),
+    (Regard::Faulted, "wrong|incorrect|buggy|mistake"),
+    (Regard::Aside, "you could|alternative|alternatively|variant"),
 ];
 const SECOND_THOUGHTS: &str = "^oops|^wait|^actually|^hold on|second thought";
 const FAULTS: &str = "is wrong|was wrong|is incorrect|not right";
 
-pub fn of(block: &Block) -> Stance {
+pub fn of(block: &Block) -> Regard {
     let mut near = sentences(&block.before).rev().take(REACH);
     let last = near.clone().next().unwrap_or_default();
     // In "that was wrong, so here is another", only the last clause is about what follows.
     let turn =
         [" so ", "; ", " - ", "—", ", here"].iter().filter_map(|turn| last.rfind(turn)).max();
     let stance = match cue(&last[turn.unwrap_or(0)..]) {
-        stance @ (Stance::Forbidden | Stance::Final) => stance,
+        stance @ (Regard::Forbidden | Regard::Final) => stance,
         stance if !near.any(|sentence| says(sentence, SECOND_THOUGHTS)) => stance,
-        _ if says(last, "fix|fixed|corrected|change|replace") => Stance::Reversal,
-        _ => Stance::Correction,
+        _ if says(last, "fix|fixed|corrected|change|replace") => Regard::Reversal,
+        _ => Regard::Correction,
     };
     let looks_back = |sentence: &&str| {
         says(sentence, "^this|^that|^oops|^wait|above") && !sentence.ends_with(':')
     };
     match sentences(&block.after).take(2).find(looks_back) {
-        Some(remark) if says(remark, FAULTS) => stance.min(Stance::Faulted),
-        Some(remark) if cue(remark) == Stance::Final && stance >= Stance::Aside => Stance::Final,
+        Some(remark) if says(remark, FAULTS) => stance.min(Regard::Faulted),
+        Some(remark) if cue(remark) == Regard::Final && stance >= Regard::Aside => Regard::Final,
         _ => stance,
     }
 }
@@ -76,9 +76,9 @@ pub fn adopted(closing: &str) -> Option<usize> {
     places.all(|(words, _)| !says(sentence, words)).then_some(place)
 }
 
-fn cue(clause: &str) -> Stance {
+fn cue(clause: &str) -> Regard {
     let row = CUES.iter().find(|(_, phrases)| says(clause, phrases));
-    row.map_or(Stance::Neutral, |(stance, _)| *stance)
+    row.map_or(Regard::Neutral, |(stance, _)| *stance)
 }
 
 fn sentences(prose: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {

@@ -11,14 +11,14 @@ const MOST_NAMED: usize = 5;
 
 /// The fields are the expected structure's plain values, and whatever the reply adds to them.
 #[derive(Debug, Default)]
-pub struct Comparison {
+pub struct Differences {
     pub right: usize,
     pub fields: usize,
     /// A sentence for each of the first paths that differ.
     pub differences: Vec<String>,
 }
 
-impl Comparison {
+impl Differences {
     pub fn is_equal(&self) -> bool {
         self.right == self.fields
     }
@@ -61,13 +61,13 @@ impl<'a> Path<'a> {
 }
 
 impl Structure {
-    pub(super) fn compare(&self, right: &Node, got: &Node, path: &Path) -> Comparison {
-        let mut found = Comparison::default();
+    pub(super) fn compare(&self, right: &Node, got: &Node, path: &Path) -> Differences {
+        let mut found = Differences::default();
         self.walk(Some(right), Some(got), path, &mut found);
         found
     }
 
-    fn walk(&self, right: Option<&Node>, got: Option<&Node>, path: &Path, found: &mut Comparison) {
+    fn walk(&self, right: Option<&Node>, got: Option<&Node>, path: &Path, found: &mut Differences) {
         match (right, got) {
             _ if self.rules.leniency.ignore.iter().any(|pattern| path.is(pattern)) => {}
             (Some(Node::Object(right)), Some(Node::Object(got))) if right.len() + got.len() > 0 => {

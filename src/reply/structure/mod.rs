@@ -4,7 +4,7 @@ mod compare;
 mod find;
 mod node;
 
-pub use compare::Comparison;
+pub use compare::Differences;
 
 use super::claim::Rules;
 use super::{NoAnswer, reasoning};
@@ -44,7 +44,7 @@ pub struct Compared {
     /// On one line, with its keys in order.
     pub stated: String,
     pub reading: Reading,
-    pub comparison: Comparison,
+    pub comparison: Differences,
 }
 
 impl Structure {

@@ -123,13 +123,13 @@ pub struct Opening {
 }
 
 #[derive(Default)]
-pub struct Lines {
+pub struct LineState {
     in_fence: bool,
     /// The number of the last item of a numbered list.
     numbered: u32,
 }
 
-impl Lines {
+impl LineState {
     pub fn opening(&mut self, text: &str) -> Opening {
         let line = text.trim_start_matches([' ', '\t']);
         let line = line.strip_prefix("> ").unwrap_or(line);

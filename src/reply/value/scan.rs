@@ -21,7 +21,7 @@ pub fn scan<'a>(text: &'a str, lower: &'a str, commas: Commas) -> Vec<Token<'a>>
         brackets: 0,
         arguments_from: usize::MAX,
         angle_end: 0,
-        lines: markup::Lines::default(),
+        lines: markup::LineState::default(),
     };
     scanner.open_line();
     while let Some(&byte) = lower.as_bytes().get(scanner.at) {
@@ -46,7 +46,7 @@ struct Scanner<'a> {
     arguments_from: usize,
     /// The end of the `<C>` that is being read.
     angle_end: usize,
-    lines: markup::Lines,
+    lines: markup::LineState,
 }
 
 impl<'a> Scanner<'a> {

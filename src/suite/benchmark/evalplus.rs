@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::de::IgnoredAny;
 
-use super::{Benchmark, Fields, function, humaneval};
+use super::{Benchmark, BenchmarkRow, function, humaneval};
 use crate::base::Fault;
 use crate::input::json;
 use crate::run::program::Source;
@@ -15,7 +15,7 @@ use crate::suite::function::{Inputs, Published, Rule, Script};
 
 pub const FORMAT: Benchmark = Benchmark { fields: &["task_id", "entry_point", "base_input"], read };
 
-fn read(row: &Fields<'_>) -> Result<Problem, Fault> {
+fn read(row: &BenchmarkRow<'_>) -> Result<Problem, Fault> {
     let id = row.id(if row.0.contains_key("assertion") { "Mbpp" } else { "HumanEval" })?;
     let mbpp = id.strip_prefix("Mbpp/").and_then(|number| number.parse().ok());
     let (base, plus) = (inputs(row, "base_input")?, inputs(row, "plus_input")?);
@@ -55,7 +55,7 @@ fn read(row: &Fields<'_>) -> Result<Problem, Fault> {
 }
 
 /// A JSON array of argument lists, and its length. One published row has `{}` for none.
-fn inputs(row: &Fields<'_>, name: &str) -> Result<(String, usize), Fault> {
+fn inputs(row: &BenchmarkRow<'_>, name: &str) -> Result<(String, usize), Fault> {
     let text = *row.0.get(name).filter(|text| !matches!(**text, "{}" | "null")).unwrap_or(&"[]");
     let lists: Vec<Vec<IgnoredAny>> = serde_json::from_str(text)
         .or_else(|error| serde_json::from_str(&json::mend(text).ok_or(error)?))

@@ -1,13 +1,13 @@
 //! HumanEval: a prompt to continue, and tests that define `check(candidate)`.
 
-use super::{Benchmark, Fields, function};
+use super::{Benchmark, BenchmarkRow, function};
 use crate::base::Fault;
 use crate::suite::Problem;
 use crate::suite::function::{Published, Script};
 
 pub const FORMAT: Benchmark = Benchmark { fields: &["task_id", "entry_point", "test"], read };
 
-fn read(row: &Fields<'_>) -> Result<Problem, Fault> {
+fn read(row: &BenchmarkRow<'_>) -> Result<Problem, Fault> {
     let prompt: String = row.required("prompt")?;
     let canonical: String = row.optional("canonical_solution")?.unwrap_or_default();
     let entry_point: String = row.required("entry_point")?;

@@ -1,13 +1,13 @@
 //! MBPP: a sentence, and assertions that call the solution's functions.
 
-use super::{Benchmark, Fields, function};
+use super::{Benchmark, BenchmarkRow, function};
 use crate::base::Fault;
 use crate::suite::Problem;
 use crate::suite::function::{Published, Script};
 
 pub const FORMAT: Benchmark = Benchmark { fields: &["task_id", "test_list"], read };
 
-fn read(row: &Fields<'_>) -> Result<Problem, Fault> {
+fn read(row: &BenchmarkRow<'_>) -> Result<Problem, Fault> {
     let lines = |lines: &[String]| lines.iter().map(|line| format!("{line}\n")).collect::<String>();
     let text: String = row.optional("text")?.map_or_else(|| row.required("prompt"), Ok)?;
     let code: String = row.required("code")?;

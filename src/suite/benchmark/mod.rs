@@ -20,19 +20,20 @@ use crate::input::json;
 pub struct Benchmark {
     /// The fields by which its rows are known.
     pub fields: &'static [&'static str],
-    pub read: fn(&Fields<'_>) -> Result<Problem, Fault>,
+    pub read: fn(&BenchmarkRow<'_>) -> Result<Problem, Fault>,
 }
 
 impl Benchmark {
     /// That of the first of a dataset's opening rows to be in one.
     pub fn of(dataset: &Dataset) -> Option<&'static Self> {
         let mut opening = dataset.rows().take(5).filter(|_| dataset.syntax == Syntax::Json);
-        opening.find_map(|(_, row)| Fields::read(row).ok()?.benchmark())
+        opening.find_map(|(_, row)| BenchmarkRow::read(row).ok()?.benchmark())
     }
 
     /// A row that is in no benchmark is read as one of this, so that its fault says what it lacks.
     pub fn problem(&self, path: &Path, line: usize, row: &str) -> Result<Problem, Fault> {
-        let read = Fields::read(row).and_then(|row| (row.benchmark().unwrap_or(self).read)(&row));
+        let read =
+            BenchmarkRow::read(row).and_then(|row| (row.benchmark().unwrap_or(self).read)(&row));
         read.map_err(|fault| {
             Fault::in_file(path, fault)
                 .at_line(line)
@@ -42,9 +43,9 @@ impl Benchmark {
 }
 
 /// A row's fields, each as it is written, with Python's `Infinity` and `NaN` kept.
-pub struct Fields<'a>(HashMap<String, &'a str>);
+pub struct BenchmarkRow<'a>(HashMap<String, &'a str>);
 
-impl<'a> Fields<'a> {
+impl<'a> BenchmarkRow<'a> {
     fn read(row: &'a str) -> Result<Self, Fault> {
         let parse = |json: &str| {
             let fields: HashMap<String, &RawValue> = serde_json::from_str(json)?;
@@ -100,7 +101,8 @@ mod tests {
 
     #[test]
     fn infinities_are_kept_as_written() {
-        let row = Fields::read(r#"{"a": "NaN \" Infinity", "b": [[-Infinity], [NaN]]}"#).unwrap();
+        let row =
+            BenchmarkRow::read(r#"{"a": "NaN \" Infinity", "b": [[-Infinity], [NaN]]}"#).unwrap();
         assert_eq!(row.required::<String>("a").unwrap(), "NaN \" Infinity");
         assert_eq!(row.0["b"], "[[-Infinity], [NaN]]");
     }

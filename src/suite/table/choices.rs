@@ -2,7 +2,7 @@
 
 use super::rows::{Cell, Row};
 
-pub struct Choices {
+pub struct OptionList {
     pub texts: Vec<String>,
     /// The file's own labels, such as ARC's `1` to `4`; otherwise empty.
     labels: Vec<String>,
@@ -20,7 +20,7 @@ fn letter(index: usize) -> Option<String> {
     ('A'..='Z').nth(index).map(String::from)
 }
 
-impl Choices {
+impl OptionList {
     /// From one cell that holds them all, or from the columns `A`, `B`, … or `option_a`, ….
     pub fn of(row: &Row, cell: Option<&Cell>, answer: &str) -> Option<Self> {
         let texts_of = |cell: &Cell| match cell {
@@ -114,7 +114,7 @@ fn in_columns(row: &Row, answer: &str) -> Option<Vec<String>> {
 }
 
 /// The one reading that fits every numeric answer, if there is one.
-pub fn numbering(rows: impl Iterator<Item = (Choices, Cell)>) -> Option<Numbering> {
+pub fn numbering(rows: impl Iterator<Item = (OptionList, Cell)>) -> Option<Numbering> {
     let mut fitting = vec![Numbering::FromZero, Numbering::FromOne, Numbering::Text];
     let mut typed = true;
     for (choices, answer) in rows.filter(|(choices, answer)| choices.is_numbered(&answer.text())) {

@@ -13,7 +13,7 @@ use serde_json::value::RawValue;
 
 pub use columns::is_column;
 
-use self::choices::{Choices, Numbering};
+use self::choices::{Numbering, OptionList};
 use self::columns::Columns;
 use self::rows::{Cell, Row};
 use super::dataset::{Dataset, Syntax};
@@ -91,8 +91,8 @@ impl Table {
         row.get(self.columns.name(role)?)
     }
 
-    fn choices(&self, row: &Row) -> Option<Choices> {
-        Choices::of(row, self.cell(row, "choices"), &self.cell(row, "expected")?.text())
+    fn choices(&self, row: &Row) -> Option<OptionList> {
+        OptionList::of(row, self.cell(row, "choices"), &self.cell(row, "expected")?.text())
     }
 
     fn fault(

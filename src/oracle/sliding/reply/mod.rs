@@ -7,40 +7,40 @@ mod tests;
 
 use std::collections::HashSet;
 
-use super::moves::{Move, Notation};
-use super::query::{Query, Verb};
+use super::moves::{Move, MoveNotation};
+use super::query::{SlidingQuery, Verb};
 use crate::base::text::clip;
 use crate::base::{Basis, Reading};
 use crate::reply::{keep, reasoning};
 use prepare::{Pattern, pattern};
-use runs::{MOST_MOVES, Run, runs};
+use runs::{MOST_MOVES, MoveRun, runs};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Claim {
+pub enum MoveClaim {
     Unsolvable,
     Moves(Vec<Move>),
 }
 
 /// How plainly something is put forward as the answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Standing {
+enum Upheld {
     Mentioned,
     Presented,
     Final,
 }
 
-struct Found {
+struct FoundMoves {
     /// `None` where the reply offers a choice of moves.
-    claim: Option<Claim>,
-    standing: Standing,
+    claim: Option<MoveClaim>,
+    standing: Upheld,
     span: String,
     rule: &'static str,
 }
 
-impl Found {
+impl FoundMoves {
     fn moves(&self) -> Option<&[Move]> {
         match &self.claim {
-            Some(Claim::Moves(moves)) => Some(moves),
+            Some(MoveClaim::Moves(moves)) => Some(moves),
             _ => None,
         }
     }
@@ -74,30 +74,34 @@ static SOLVED: Pattern = pattern!(
 static RETRACTION: Pattern = pattern!(r"(?i)\b(wait|correction|actually|oops|mistake)\b");
 
 /// The last of the plainest statements. A retraction takes the plainness from all before it.
-pub fn read(reply: &str, query: &Query, notation: Notation) -> Option<(Claim, Reading)> {
+pub fn read(
+    reply: &str,
+    query: &SlidingQuery,
+    notation: MoveNotation,
+) -> Option<(MoveClaim, Reading)> {
     let mut scanner =
-        Scanner { notation, found: Vec::new(), open: Open::Nothing, lead_in: String::new() };
+        MoveScanner { notation, found: Vec::new(), open: Open::Nothing, lead_in: String::new() };
     prepare::each_line(reply, query.board.shape, |line| scanner.take(line));
     let mut found = scanner.found;
-    found.retain(|found| found.standing == Standing::Final || !recites_board(found, query));
+    found.retain(|found| found.standing == Upheld::Final || !recites_board(found, query));
     let lengths: HashSet<usize> =
         found.iter().filter_map(|found| Some(found.moves()?.len())).collect();
     let longest = lengths.iter().copied().max().unwrap_or(0);
     found.retain(|found| match (found.moves(), found.standing) {
         _ if query.verb == Verb::Hint => true,
         // "Answer: 14" after fourteen moves gives their number.
-        (Some([Move::Tile(tile)]), Standing::Final) => longest < 2 || !lengths.contains(tile),
-        (Some([_]), _) => longest < 2 || found.standing == Standing::Final,
-        (Some(moves), Standing::Mentioned) => 2 * moves.len() >= longest,
+        (Some([Move::Tile(tile)]), Upheld::Final) => longest < 2 || !lengths.contains(tile),
+        (Some([_]), _) => longest < 2 || found.standing == Upheld::Final,
+        (Some(moves), Upheld::Mentioned) => 2 * moves.len() >= longest,
         _ => true,
     });
-    let Found { claim, span, rule, standing } =
+    let FoundMoves { claim, span, rule, standing } =
         found.into_iter().max_by_key(|found| found.standing)?;
-    let claim = claim.filter(|c| !matches!(c, Claim::Moves(moves) if moves.len() > MOST_MOVES));
+    let claim = claim.filter(|c| !matches!(c, MoveClaim::Moves(moves) if moves.len() > MOST_MOVES));
     let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).count();
-    let is_all = claim != Some(Claim::Unsolvable) || span.split_whitespace().count() == 1;
+    let is_all = claim != Some(MoveClaim::Unsolvable) || span.split_whitespace().count() == 1;
     let basis = match standing {
-        Standing::Final => Basis::Marked,
+        Upheld::Final => Basis::Marked,
         _ if is_all && letters(&span) == letters(&reasoning::visible(reply)) => Basis::Plain,
         _ => Basis::Inferred,
     };
@@ -106,7 +110,7 @@ pub fn read(reply: &str, query: &Query, notation: Notation) -> Option<(Claim, Re
 }
 
 /// Whether a run is the tiles in reading order, as a parity argument lists them.
-fn recites_board(found: &Found, Query { board, .. }: &Query) -> bool {
+fn recites_board(found: &FoundMoves, SlidingQuery { board, .. }: &SlidingQuery) -> bool {
     let Some(moves) = found.moves().filter(|_| !board.shape.is_line()) else { return false };
     let moves = || moves.iter().copied();
     moves().eq(board.reading().map(Move::Tile))
@@ -123,15 +127,15 @@ enum Open {
     List(Option<usize>),
 }
 
-struct Scanner {
-    notation: Notation,
-    found: Vec<Found>,
+struct MoveScanner {
+    notation: MoveNotation,
+    found: Vec<FoundMoves>,
     open: Open,
     /// The last line with words in it, which may introduce what follows.
     lead_in: String,
 }
 
-impl Scanner {
+impl MoveScanner {
     fn take(&mut self, line: &str) {
         if !line.chars().any(|c| c.is_alphanumeric() || "↑↓←→".contains(c)) {
             self.open = if self.open == Open::Run { Open::Nothing } else { self.open };
@@ -139,7 +143,7 @@ impl Scanner {
         }
         if RETRACTION.is_match(line) {
             for found in &mut self.found {
-                found.standing = found.standing.min(Standing::Presented);
+                found.standing = found.standing.min(Upheld::Presented);
             }
         }
         let marker = MARKER.captures(line);
@@ -161,7 +165,7 @@ impl Scanner {
     }
 
     /// In `5 (up), 8 (left)` the brackets are remarks; in `(5, 8, 6)` they hold the moves.
-    fn runs_outside_asides(&self, line: &str) -> (String, Vec<Run>) {
+    fn runs_outside_asides(&self, line: &str) -> (String, Vec<MoveRun>) {
         let outside = ASIDE.replace(line, " ");
         let found = runs(&outside, self.notation);
         if found.is_empty() {
@@ -172,17 +176,17 @@ impl Scanner {
     }
 
     fn extend(&mut self, line: &str, more: &[Move]) {
-        if let Some(Found { claim: Some(Claim::Moves(moves)), span, standing, .. }) =
+        if let Some(FoundMoves { claim: Some(MoveClaim::Moves(moves)), span, standing, .. }) =
             self.found.last_mut()
             && moves.len() <= MOST_MOVES
         {
             moves.extend(more);
             span.extend(["\n", line]);
-            *standing = Standing::Presented.max(*standing);
+            *standing = Upheld::Presented.max(*standing);
         }
     }
 
-    fn list_item(&mut self, line: &str, text: &str, run: &Run, number: Option<usize>) {
+    fn list_item(&mut self, line: &str, text: &str, run: &MoveRun, number: Option<usize>) {
         // An item may say one move twice, as in "Up - tile 5 slides down".
         let said = &text[run.span.clone()];
         let listed = said.contains([',', ';']) || said.contains("then") || said.contains("and");
@@ -199,19 +203,19 @@ impl Scanner {
             Open::List(Some(_)) if number.is_none() => return,
             _ => {
                 let standing = match standing(&self.lead_in) {
-                    None => Standing::Mentioned,
-                    Some(Standing::Mentioned) if run.worded => Standing::Presented,
+                    None => Upheld::Mentioned,
+                    Some(Upheld::Mentioned) if run.worded => Upheld::Presented,
                     Some(standing) => standing,
                 };
-                let claim = Some(Claim::Moves(moves.to_vec()));
+                let claim = Some(MoveClaim::Moves(moves.to_vec()));
                 let (span, rule) = (line.to_owned(), "list of moves");
-                keep(&mut self.found, Found { claim, standing, span, rule });
+                keep(&mut self.found, FoundMoves { claim, standing, span, rule });
             }
         }
         self.open = Open::List(number);
     }
 
-    fn prose(&mut self, text: &str, runs: &[Run], number: Option<usize>) {
+    fn prose(&mut self, text: &str, runs: &[MoveRun], number: Option<usize>) {
         let mut found = self.statements(text);
         let (mut closes, mut from) = (false, 0);
         for run in runs {
@@ -219,21 +223,21 @@ impl Scanner {
             from = run.span.end;
             let (alone, several) = (run.opens && run.closes, run.moves.len() > 1);
             let standing = match standing(words) {
-                Some(Standing::Mentioned) if run.alternative => continue,
-                Some(Standing::Mentioned) if alone && several => Standing::Presented,
-                Some(Standing::Mentioned) if !(alone || several || run.worded) => continue,
+                Some(Upheld::Mentioned) if run.alternative => continue,
+                Some(Upheld::Mentioned) if alone && several => Upheld::Presented,
+                Some(Upheld::Mentioned) if !(alone || several || run.worded) => continue,
                 Some(standing) => standing,
                 None => continue,
             };
-            let claim = (!run.alternative).then(|| Claim::Moves(run.moves.clone()));
+            let claim = (!run.alternative).then(|| MoveClaim::Moves(run.moves.clone()));
             let rule = ["moves in the text", "labelled moves", "final answer"][standing as usize];
             let span = text[run.span.clone()].to_owned();
-            found.push((run.span.start, Found { claim, standing, span, rule }));
+            found.push((run.span.start, FoundMoves { claim, standing, span, rule }));
             closes = run.closes && !text.trim_end().ends_with('.');
         }
         // Remarks between the steps of a numbered list do not end it.
         let in_list = matches!(self.open, Open::List(Some(_))) && number != Some(1);
-        if !in_list || found.iter().any(|(_, found)| found.standing > Standing::Mentioned) {
+        if !in_list || found.iter().any(|(_, found)| found.standing > Upheld::Mentioned) {
             found.sort_by_key(|&(at, _)| at);
             found.into_iter().for_each(|(_, found)| keep(&mut self.found, found));
             self.open = if closes { Open::Run } else { Open::Nothing };
@@ -241,7 +245,7 @@ impl Scanner {
     }
 
     /// Clauses that say the board cannot be solved, or already is, each with its offset.
-    fn statements(&self, text: &str) -> Vec<(usize, Found)> {
+    fn statements(&self, text: &str) -> Vec<(usize, FoundMoves)> {
         let (mut found, mut end) = (Vec::new(), 0);
         for sentence in text.split_inclusive(['.', '?', '!']) {
             let supposed = SUPPOSITION.is_match(sentence);
@@ -251,13 +255,16 @@ impl Scanner {
                 let (said, claim, standing, rule) =
                     match (UNSOLVABLE.find_all(clause).pop(), SOLVED.find_all(clause).pop()) {
                         _ if supposed || QUALIFIED.is_match(clause) => continue,
-                        (Some(said), _) => {
-                            (said, Claim::Unsolvable, Standing::Presented, "says it is unsolvable")
-                        }
+                        (Some(said), _) => (
+                            said,
+                            MoveClaim::Unsolvable,
+                            Upheld::Presented,
+                            "says it is unsolvable",
+                        ),
                         (_, Some(said)) => (
                             said,
-                            Claim::Moves(Vec::new()),
-                            Standing::Mentioned,
+                            MoveClaim::Moves(Vec::new()),
+                            Upheld::Mentioned,
                             "says it is solved",
                         ),
                         _ => continue,
@@ -265,10 +272,10 @@ impl Scanner {
                 let at = end - clause.len() + said.start();
                 let is_final =
                     FINAL.is_match(ending(if at == 0 { &self.lead_in } else { &text[..at] }));
-                let standing = if is_final { Standing::Final } else { standing };
+                let standing = if is_final { Upheld::Final } else { standing };
                 found.push((
                     at,
-                    Found { claim: Some(claim), standing, span: clause.to_owned(), rule },
+                    FoundMoves { claim: Some(claim), standing, span: clause.to_owned(), rule },
                 ));
             }
         }
@@ -282,13 +289,13 @@ fn ending(words: &str) -> &str {
 }
 
 /// What the words before a run make of it; `None` if they say that it is something else.
-fn standing(words: &str) -> Option<Standing> {
+fn standing(words: &str) -> Option<Upheld> {
     let words = ending(words);
     if NOT_MOVES.is_match(words) {
         None
     } else if FINAL.is_match(words) {
-        Some(Standing::Final)
+        Some(Upheld::Final)
     } else {
-        Some(if LABEL.is_match(words) { Standing::Presented } else { Standing::Mentioned })
+        Some(if LABEL.is_match(words) { Upheld::Presented } else { Upheld::Mentioned })
     }
 }

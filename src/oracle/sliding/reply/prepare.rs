@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::super::board::Shape;
+use super::super::board::Tray;
 use crate::reply::{mark, reasoning};
 
 /// A pattern of ours, compiled on first use. The tests see every one of them match.
@@ -48,7 +48,7 @@ static CELL: Pattern = pattern!(r"\d+|_+|[□·]|\b[xX]\b|(?i:\b(blank|gap|empty
 const BATCH: usize = 10_000;
 const LONGEST_LINE: usize = 200_000;
 
-pub fn each_line(reply: &str, shape: Shape, mut take: impl FnMut(&str)) {
+pub fn each_line(reply: &str, shape: Tray, mut take: impl FnMut(&str)) {
     let text = MARKUP.replace(&mark::labelled(&reasoning::visible(reply)), " ");
     let mut lines = text.lines().flat_map(pieces).map(|line| without_flat_boards(line, shape));
     loop {
@@ -80,14 +80,14 @@ fn tile(cell: &regex::Match<'_>) -> usize {
 }
 
 /// Whether these are all the tiles, each once, with or without the gap.
-fn is_board(tiles: impl Iterator<Item = usize>, shape: Shape) -> bool {
+fn is_board(tiles: impl Iterator<Item = usize>, shape: Tray) -> bool {
     let mut tiles: Vec<usize> = tiles.filter(|&tile| tile != 0).collect();
     tiles.sort_unstable();
     tiles.into_iter().eq(1..shape.cells())
 }
 
 /// Takes out boards written on one line, such as `1 2 3 / 4 _ 6 / 7 5 8`.
-fn without_flat_boards(line: &str, shape: Shape) -> String {
+fn without_flat_boards(line: &str, shape: Tray) -> String {
     let cells = CELL.find_all(line);
     let apart = |a: &regex::Match<'_>, b: &regex::Match<'_>| {
         let between = &line[a.end()..b.start()];
@@ -107,7 +107,7 @@ fn without_flat_boards(line: &str, shape: Shape) -> String {
 }
 
 /// Empties lines that together draw a board, or several side by side, with any rules between the rows.
-fn erase_drawn_boards(lines: &mut [String], shape: Shape) {
+fn erase_drawn_boards(lines: &mut [String], shape: Tray) {
     if shape.is_line() {
         return;
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::super::board::Direction;
-use super::super::moves::{Move, Notation};
+use super::super::moves::{Move, MoveNotation};
 use crate::reply::keep;
 
 /// Words that may stand between the moves of a run.
@@ -49,7 +49,7 @@ const MOST_REPEATS: usize = 99;
 pub const MOST_MOVES: usize = 50_000;
 
 #[derive(Clone, Debug, Default)]
-pub struct Run {
+pub struct MoveRun {
     pub moves: Vec<Move>,
     /// From its first move to its last, in the line.
     pub span: Range<usize>,
@@ -95,12 +95,17 @@ fn directions(token: &str, arrows: bool) -> Option<Vec<Direction>> {
     if is_word { None } else { token.chars().map(letter).collect() }
 }
 
-pub fn runs(line: &str, notation: Notation) -> Vec<Run> {
+pub fn runs(line: &str, notation: MoveNotation) -> Vec<MoveRun> {
     let tokens = tokens(line);
     let spelt = |(_, token): &(usize, &str)| token.is_ascii() && directions(token, false).is_some();
     let arrows = !tokens.iter().any(spelt);
-    let mut reader =
-        Reader { notation, arrows, runs: Vec::new(), run: Run::default(), subject: notation };
+    let mut reader = RunReader {
+        notation,
+        arrows,
+        runs: Vec::new(),
+        run: MoveRun::default(),
+        subject: notation,
+    };
     reader.run.opens = true;
     for index in 0..tokens.len() {
         if !reader.take(&tokens, index) {
@@ -112,16 +117,16 @@ pub fn runs(line: &str, notation: Notation) -> Vec<Run> {
     reader.runs
 }
 
-struct Reader {
-    notation: Notation,
+struct RunReader {
+    notation: MoveNotation,
     arrows: bool,
-    runs: Vec<Run>,
-    run: Run,
+    runs: Vec<MoveRun>,
+    run: MoveRun,
     /// Whose the next direction is: "5 up" and "gap up" say so themselves.
-    subject: Notation,
+    subject: MoveNotation,
 }
 
-impl Reader {
+impl RunReader {
     /// Whether a token belongs to the run that is being read.
     fn take(&mut self, tokens: &[(usize, &str)], index: usize) -> bool {
         let (at, token) = tokens[index];
@@ -130,7 +135,7 @@ impl Reader {
         let end = at + token.len();
         let touches_previous = index > 0 && tokens[index - 1].0 + tokens[index - 1].1.len() == at;
         let touches_next = tokens.get(index + 1).is_some_and(|next| next.0 == end);
-        let by_tile = self.notation == Notation::Tiles;
+        let by_tile = self.notation == MoveNotation::Tiles;
         if token.starts_with(|c: char| c.is_ascii_digit()) {
             let number = token.parse().unwrap_or(usize::MAX);
             if by_tile {
@@ -149,7 +154,7 @@ impl Reader {
                 // "2R" is twice right to some and tile 2 to others.
                 return false;
             }
-            self.subject = Notation::TileMoves;
+            self.subject = MoveNotation::TileMoves;
             return !UNITS.contains(&&next[..]) || unit_is_verb(tokens, index);
         }
         let contraction = touches_previous && matches!(&previous[..], "'" | "’");
@@ -165,7 +170,7 @@ impl Reader {
         if GAP_WORDS.contains(&&lower[..])
             && !matches!(&word(index.wrapping_sub(2))[..], "into" | "to")
         {
-            self.subject = Notation::GapMoves;
+            self.subject = MoveNotation::GapMoves;
         }
         match &lower[..] {
             "twice" if !by_tile => self.repeat(2, end),

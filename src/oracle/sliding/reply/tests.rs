@@ -1,18 +1,18 @@
 //! Replies as models write them, each beside what a careful reader takes from it.
 
-use super::super::moves::Notation::{self, GapMoves, TileMoves, Tiles};
-use super::super::query::Query;
-use super::{Claim, read};
+use super::super::moves::MoveNotation::{self, GapMoves, TileMoves, Tiles};
+use super::super::query::SlidingQuery;
+use super::{MoveClaim, read};
 
 const BOARD: &str = "3x3 1 2 3 0 4 6 7 5 8";
 
-fn reads(verb: &str, notation: Notation, replies: &[(&str, &str)]) {
-    let query = Query::parse(&format!("{verb} {BOARD}")).unwrap();
+fn reads(verb: &str, notation: MoveNotation, replies: &[(&str, &str)]) {
+    let query = SlidingQuery::parse(&format!("{verb} {BOARD}")).unwrap();
     let misread = replies.iter().filter_map(|&(reply, expected)| {
         let stated = match read(reply, &query, notation) {
             None => "nothing".to_owned(),
-            Some((Claim::Unsolvable, _)) => "unsolvable".to_owned(),
-            Some((Claim::Moves(moves), _)) => notation.write(&moves),
+            Some((MoveClaim::Unsolvable, _)) => "unsolvable".to_owned(),
+            Some((MoveClaim::Moves(moves), _)) => notation.write(&moves),
         };
         (stated != expected).then(|| format!("{reply:?}: read {stated:?}, not {expected:?}\n"))
     });
@@ -141,8 +141,8 @@ fn a_hint_is_one_move() {
 proptest::proptest! {
     #[test]
     fn no_text_panics(reply in r"([0-9]{1,22}|[RUdl→↑×é’.,:|()_x -]|\n|move |Answer: |or |twice |unsolvable){0,40}") {
-        let query = Query::parse(&format!("solve {BOARD}")).unwrap();
-        for notation in Notation::ALL {
+        let query = SlidingQuery::parse(&format!("solve {BOARD}")).unwrap();
+        for notation in MoveNotation::ALL {
             read(&reply, &query, notation);
         }
     }

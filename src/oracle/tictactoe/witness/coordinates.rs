@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::super::draw;
 use super::super::shape::Shape;
-use super::Found;
+use super::FoundBoard;
 use crate::base::text::pattern;
 use crate::reply::keep;
 
@@ -136,7 +136,7 @@ fn placings<'a>(text: &str, tuples: &'a [Tuple], shape: Shape) -> Vec<Placing<'a
 }
 
 /// The last list that is long enough to be a board with `crosses` crosses.
-pub fn board(text: &str, shape: Shape, crosses: usize) -> Option<Found> {
+pub fn board(text: &str, shape: Shape, crosses: usize) -> Option<FoundBoard> {
     let tuples = tuples(text, shape);
     let first_mark = MARK.captures_iter(text).find(|mark| mark.get(2).is_none());
     let first_mark = first_mark.and_then(|mark| mark.get(0));
@@ -148,7 +148,11 @@ pub fn board(text: &str, shape: Shape, crosses: usize) -> Option<Found> {
     };
     let list = placings(text, &tuples, shape).into_iter().rfind(is_board)?;
     let place = list.first()?.0.place.start..list.last()?.0.place.end;
-    Some(Found { board: fill(&list, text, shape), place, form: "the last list of coordinates" })
+    Some(FoundBoard {
+        board: fill(&list, text, shape),
+        place,
+        form: "the last list of coordinates",
+    })
 }
 
 /// If only one mark is listed, the other takes the remaining cells.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::super::shape::Shape;
-use super::Found;
+use super::FoundBoard;
 use crate::base::text::pattern;
 use crate::reply::keep;
 
@@ -34,7 +34,7 @@ static CROSS_SECTION: LazyLock<Regex> =
 
 /// Marks with no text between them.
 #[derive(Clone, Default)]
-struct Block {
+struct RowBlock {
     marks: Vec<bool>,
     rows: usize,
     /// The layers that its heading names.
@@ -50,19 +50,21 @@ enum Piece {
     Layer(usize),
 }
 
-struct Reader {
+struct GridReader {
     shape: Shape,
     /// The characters for a cross and a nought.
     symbols: [char; 2],
 }
 
 /// The last board drawn in letters, and the last drawn in ones and zeros.
-pub fn boards(text: &str, shape: Shape) -> impl Iterator<Item = Found> {
+pub fn boards(text: &str, shape: Shape) -> impl Iterator<Item = FoundBoard> {
     let digits = if ONE_IS_NOUGHT.is_match(text) { ['0', '1'] } else { ['1', '0'] };
-    [['x', 'o'], digits].into_iter().filter_map(move |symbols| Reader { shape, symbols }.last(text))
+    [['x', 'o'], digits]
+        .into_iter()
+        .filter_map(move |symbols| GridReader { shape, symbols }.last(text))
 }
 
-impl Reader {
+impl GridReader {
     fn in_digits(&self) -> bool {
         self.symbols[0].is_ascii_digit()
     }
@@ -122,8 +124,8 @@ impl Reader {
         pieces
     }
 
-    fn blocks(&self, text: &str) -> Vec<Block> {
-        let mut blocks: Vec<Block> = Vec::new();
+    fn blocks(&self, text: &str) -> Vec<RowBlock> {
+        let mut blocks: Vec<RowBlock> = Vec::new();
         let (mut layers, mut start, mut interrupted) = (Vec::new(), 0, true);
         for line in text.split_inclusive('\n') {
             let pieces = self.pieces(line.trim_end());
@@ -143,8 +145,11 @@ impl Reader {
                         let is_board = 3 * marks.len() > 2 * self.shape.cells();
                         if std::mem::take(&mut interrupted) || !layers.is_empty() || is_board {
                             let layers = numbers_first(std::mem::take(&mut layers));
-                            let block =
-                                Block { layers, introduction: end..start, ..Block::default() };
+                            let block = RowBlock {
+                                layers,
+                                introduction: end..start,
+                                ..RowBlock::default()
+                            };
                             keep(&mut blocks, block);
                         }
                         if let Some(block) = blocks.last_mut() {
@@ -160,9 +165,9 @@ impl Reader {
     }
 
     /// Consecutive blocks, gathered until they make a board or a layer comes round again.
-    fn groups(&self, text: &str) -> Vec<Vec<Block>> {
+    fn groups(&self, text: &str) -> Vec<Vec<RowBlock>> {
         let (cells, layer) = (self.shape.cells(), self.layer_size());
-        let mut groups: Vec<Vec<Block>> = Vec::new();
+        let mut groups: Vec<Vec<RowBlock>> = Vec::new();
         for block in self.blocks(text) {
             let heading = text[block.introduction.clone()].trim_end().lines().next_back();
             let is_check =
@@ -170,8 +175,8 @@ impl Reader {
             if 2 * block.marks.len() <= layer || is_check {
                 continue;
             }
-            let goes_on = |group: &Vec<Block>| {
-                let again = |b: &Block| !b.layers.is_empty() && b.layers == block.layers;
+            let goes_on = |group: &Vec<RowBlock>| {
+                let again = |b: &RowBlock| !b.layers.is_empty() && b.layers == block.layers;
                 self.joined(group).len() < cells
                     && block.marks.len() < cells
                     && !group.iter().any(again)
@@ -185,10 +190,10 @@ impl Reader {
     }
 
     /// The marks of a group in row-major order.
-    fn joined(&self, group: &[Block]) -> Vec<bool> {
+    fn joined(&self, group: &[RowBlock]) -> Vec<bool> {
         let (side, cells, layer) = (self.shape.side, self.shape.cells(), self.layer_size());
         let as_written: Vec<bool> = group.iter().flat_map(|block| block.marks.clone()).collect();
-        if let [Block { marks, rows, layers, .. }] = group {
+        if let [RowBlock { marks, rows, layers, .. }] = group {
             if marks.len() == cells
                 && *rows == side
                 && layers.len() * layer == cells
@@ -218,7 +223,7 @@ impl Reader {
     }
 
     /// The last group that is meant as a board, even if it has too few or too many cells.
-    fn last(&self, text: &str) -> Option<Found> {
+    fn last(&self, text: &str) -> Option<FoundBoard> {
         let (cells, layer) = (self.shape.cells(), self.layer_size());
         let mut last: Option<(Vec<bool>, Range<usize>)> = None;
         for group in self.groups(text) {
@@ -243,7 +248,7 @@ impl Reader {
                 found if found == cells => Ok(marks),
                 found => Err(format!("the last board has {found} cells, not {cells}")),
             };
-            Found { board, place, form: "the last board drawn" }
+            FoundBoard { board, place, form: "the last board drawn" }
         })
     }
 }

@@ -19,7 +19,7 @@ use crate::base::{Basis, Failure, Fault, Judgement, Reading, Verdict};
 use crate::oracle::target::Sense;
 
 /// A board in a reply.
-struct Found {
+struct FoundBoard {
     /// Or why what was written is no board.
     board: Result<Vec<bool>, String>,
     place: Range<usize>,
@@ -46,10 +46,10 @@ fn ruling(findings: Vec<String>, expected: String, got: String) -> Judgement {
     Judgement { findings, failure, ..Judgement::new(Verdict::Wrong) }
 }
 
-fn final_board(text: &str, shape: Shape, crosses: usize) -> Option<Found> {
+fn final_board(text: &str, shape: Shape, crosses: usize) -> Option<FoundBoard> {
     let drawn = grid::boards(text, shape).max_by_key(|found| found.place.end);
     // Rows of ones and zeros look like coordinates too.
-    let is_apart = |listed: &Found| {
+    let is_apart = |listed: &FoundBoard| {
         drawn
             .as_ref()
             .is_none_or(|d| d.board.is_err() || !d.place.contains(&(listed.place.end - 1)))

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Mention, Role, Scene};
+use super::{Mention, Purpose, Scene};
 use crate::reply::claim::sentence::Sentence;
 use crate::reply::value::token::Peek;
 use crate::reply::value::{Exact, Parser, Value};
@@ -61,14 +61,14 @@ impl Scene<'_> {
                 _ => is_operator(sign) && leads,
             };
             let continues = last.is_some_and(|last| match (sentence.before(start), last.role) {
-                ("≈", Role::Free) => true,
-                ("=", Role::Free) => mention.rounds(last),
-                (_, role) => role == Role::Operand && is_operator(start - 1),
+                ("≈", Purpose::Free) => true,
+                ("=", Purpose::Free) => mention.rounds(last),
+                (_, role) => role == Purpose::Operand && is_operator(start - 1),
             });
             let is_result = sentence.before(start) == "="
                 && last.and_then(Mention::number).is_some_and(|last| !last.exact.has_unknowns());
             if is_continued || continues {
-                mentions[index].role = Role::Operand;
+                mentions[index].role = Purpose::Operand;
             } else {
                 mentions[index].calculated |= is_result;
             }

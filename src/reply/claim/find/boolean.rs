@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Mention, Role};
+use super::{Mention, Purpose};
 use crate::reply::claim::cue::{self, Cues};
 use crate::reply::claim::expected::with_tokens;
 use crate::reply::claim::question::{Stem, request, stem};
@@ -93,9 +93,9 @@ impl Proposition {
                 let mut found =
                     particle(sentence, start..end).or_else(|| self.echo(sentence, start..end));
                 // In `Solvable: no` the particle answers the words before it.
-                if let Some(found) = found.as_mut().filter(|it| it.role == Role::Particle)
+                if let Some(found) = found.as_mut().filter(|it| it.role == Purpose::Particle)
                     && let Some(heading) = mentions.pop_if(|it: &mut Mention| {
-                        it.role == Role::Predicate
+                        it.role == Purpose::Predicate
                             && it.span.end + 1 == start
                             && sentence.is(start - 1, ": =")
                     })
@@ -149,7 +149,7 @@ impl Proposition {
                 || sentence.any(span.start..last, Cues::PLAN);
             return found(
                 holds != self.inverted,
-                if is_idle { Role::Operand } else { Role::Predicate },
+                if is_idle { Purpose::Operand } else { Purpose::Predicate },
             );
         }
         let mut words = span.clone().filter(|at| !is_negation(at) && !sentence.has(*at, Cues::NO));
@@ -162,7 +162,7 @@ impl Proposition {
             && content <= self.stems.len() + 3
             && !sentence.holds(span.clone(), "only")
             && self.stems.iter().all(|stem| said.any(|root| root == *stem));
-        found(denies(span.end) == (self.inverted && !is_short), Role::Predicate)
+        found(denies(span.end) == (self.inverted && !is_short), Purpose::Predicate)
             .filter(|_| is_short || is_repeated)
     }
 }
@@ -189,9 +189,9 @@ fn particle(sentence: Sentence, span: Range<usize>) -> Option<Mention> {
     // `Certainly!` is a pleasantry unless it is all there is.
     let is_polite = sentence.is(end - 1, "absolutely certainly definitely indeed course");
     let role = match () {
-        () if sentence.cues_in(first..end).contains(Cues::YES | Cues::NO) => Role::Torn,
-        () if is_polite => Role::Unlikely,
-        () => Role::Particle,
+        () if sentence.cues_in(first..end).contains(Cues::YES | Cues::NO) => Purpose::Torn,
+        () if is_polite => Purpose::Unlikely,
+        () => Purpose::Particle,
     };
     Some(Mention::new(
         Value::Boolean(truth),

@@ -1,7 +1,7 @@
 //! Finds the options of a multiple choice, by their letters, their text or their value.
 
 use super::boolean::Proposition;
-use super::{Mention, Role, Scene};
+use super::{Mention, Purpose, Scene};
 use crate::reply::claim::cue::Cues;
 use crate::reply::claim::expected::{self, with_tokens};
 use crate::reply::claim::question::request;
@@ -249,7 +249,7 @@ impl Scene<'_> {
                 };
                 let is_compared = sentence.before(at) == "than";
                 let role = number
-                    .map_or(if is_compared { Role::Operand } else { Role::Free }, |number| {
+                    .map_or(if is_compared { Purpose::Operand } else { Purpose::Free }, |number| {
                         number.role
                     });
                 Some(Mention::new(Value::Choice(index), at..end, role))
@@ -318,7 +318,7 @@ impl Scene<'_> {
             return Some(Mention::new(
                 Value::Many(Brackets::Set, letters),
                 at..at + 1,
-                Role::Letter,
+                Purpose::Letter,
             ));
         }
         let bracketed = among(token.text, "( [")
@@ -337,7 +337,7 @@ impl Scene<'_> {
             .max_by_key(|found| found.1);
         let (role, end) = match text {
             Some((own, last)) if own == index => (
-                Role::Letter,
+                Purpose::Letter,
                 last + usize::from(sentence.text(end) == "(" && sentence.text(last) == ")"),
             ),
             // `A:` opens a model's turn as often as it names an option.
@@ -346,12 +346,12 @@ impl Scene<'_> {
             }
             _ if !bracketed && !self.is_option(sentence, at, from) => return None,
             Some((_, last)) if !tokens.at(last).is_word() && sentence.text(end) != "," => {
-                (Role::Torn, last)
+                (Purpose::Torn, last)
             }
-            _ => (Role::Letter, end),
+            _ => (Purpose::Letter, end),
         };
         (bracketed
-            || role != Role::Letter
+            || role != Purpose::Letter
             || !sentence.is_content(at.wrapping_sub(1))
             || sentence.before(at).len() == 1
             || at == from)

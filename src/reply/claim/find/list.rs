@@ -1,7 +1,7 @@
 //! Finds lists and sets: in brackets, or as items with commas between them.
 
 use super::number::formula_end;
-use super::{Mention, Role, Scene};
+use super::{Mention, Purpose, Scene};
 use crate::reply::claim::cue::Cues;
 use crate::reply::claim::sentence::Sentence;
 use crate::reply::value::text::Text;
@@ -64,10 +64,10 @@ impl Scene<'_> {
             .any(|at| among(sentence.text(at), "only sole unique"))
             && sentence.has(start.wrapping_sub(1), Cues::LINK);
         let role = match () {
-            () if sentence.text(at) == "…" => Role::Torn,
-            () if !is_bracketed && items.len() == 1 && !is_sole => Role::Unlikely,
-            () if self.reader.question.quotes(&sentence.tokens[start..end]) => Role::Restated,
-            () => Role::Free,
+            () if sentence.text(at) == "…" => Purpose::Torn,
+            () if !is_bracketed && items.len() == 1 && !is_sole => Purpose::Unlikely,
+            () if self.reader.question.quotes(&sentence.tokens[start..end]) => Purpose::Restated,
+            () => Purpose::Free,
         };
         if let [Value::Many(_, inner)] = &mut items[..] {
             items = std::mem::take(inner);

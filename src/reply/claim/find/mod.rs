@@ -12,7 +12,7 @@ pub mod word;
 use std::ops::Range;
 
 use super::cue::{self, Cues};
-use super::rule::Rule;
+use super::rule::ReadingRule;
 use super::sentence::Sentence;
 use super::{Form, Reader};
 use crate::reply::value::token::{Token, style};
@@ -30,16 +30,16 @@ pub struct Mention {
     /// `None` for an expression too large to work out.
     pub value: Option<Value>,
     pub span: Range<usize>,
-    pub role: Role,
+    pub role: Purpose,
     /// It is written as arithmetic, or follows some and an equals sign.
     pub calculated: bool,
     /// The mark that it fills.
-    pub mark: Option<Rule>,
+    pub mark: Option<ReadingRule>,
 }
 
 /// What the finder knows of a mention from its form alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum Purpose {
     Free,
     /// A term of a calculation that goes on, or a name that is only part of another thing.
     Operand,
@@ -62,12 +62,12 @@ pub enum Role {
 }
 
 impl Mention {
-    pub fn new(value: impl Into<Option<Value>>, span: Range<usize>, role: Role) -> Self {
+    pub fn new(value: impl Into<Option<Value>>, span: Range<usize>, role: Purpose) -> Self {
         Self { value: value.into(), span, role, calculated: false, mark: None }
     }
 
     pub fn is_claimed(&self) -> bool {
-        !matches!(self.role, Role::Operand | Role::Restated)
+        !matches!(self.role, Purpose::Operand | Purpose::Restated)
     }
 
     /// Whether it is the other cut short, as `0.33` is `1/3`.

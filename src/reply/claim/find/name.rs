@@ -2,7 +2,7 @@
 
 use super::word::{MONTHS, Word, signs, verbatim, words};
 use crate::reply::claim::expected::with_tokens;
-use crate::reply::claim::question::{Question, stem};
+use crate::reply::claim::question::{AskedWords, stem};
 use crate::reply::value::numeral::Commas;
 use crate::reply::value::token::{Class, Peek, Token, among};
 use crate::reply::value::{Value, groups};
@@ -14,14 +14,14 @@ const TITLES: &str = "sir dr mr mrs professor president king queen lord lady mt 
 pub struct Name {
     /// Each word, and whether it is needed.
     words: Vec<(String, bool)>,
-    pub shape: Shape,
+    pub shape: NameForm,
     /// The question has all its words.
     pub is_echo: bool,
     is_proper: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum NameForm {
     /// A formula, a code or a sequence: every sign counts, and its place.
     Exact,
     Phrase,
@@ -50,7 +50,7 @@ impl Names {
         matches!(value, Value::Text(text) if text.words == [Self::RIGHT])
     }
 
-    pub fn new<'a>(answers: impl Iterator<Item = &'a str>, question: &Question) -> Self {
+    pub fn new<'a>(answers: impl Iterator<Item = &'a str>, question: &AskedWords) -> Self {
         let mut names = Self::default();
         for answer in answers {
             let answer = &verbatim(answer);
@@ -61,16 +61,16 @@ impl Names {
         }
         names.all.retain(|name| !name.words.is_empty());
         // Beside `Noyes Chapman`, `Chapman` is his surname and not anyone's.
-        let is_surname = |name: &&Name| name.shape == Shape::Surname;
+        let is_surname = |name: &&Name| name.shape == NameForm::Surname;
         let surnames: Vec<_> =
             names.all.iter().filter(is_surname).map(|it| it.words.clone()).collect();
         for name in names.all.iter_mut().filter(|it| !is_surname(&&**it)) {
-            name.shape = if surnames.contains(&name.words) { Shape::Alone } else { name.shape };
+            name.shape = if surnames.contains(&name.words) { NameForm::Alone } else { name.shape };
         }
         names
     }
 
-    fn add(&mut self, tokens: &[Token], text: &str, question: &Question) {
+    fn add(&mut self, tokens: &[Token], text: &str, question: &AskedWords) {
         let is_sign = |token: &Token| {
             token.class == Class::Command || among(token.text, "= ^ * < > ≤ ≥ | _ √ [ ] \\{")
         };
@@ -81,7 +81,7 @@ impl Names {
         let whole = Name::new(tokens, text, question);
         if tokens.iter().any(is_sign) || is_wordless || is_sequence || whole.words.is_empty() {
             let words = signs(tokens, text).into_iter().map(|word| (word.key, true)).collect();
-            self.all.push(Name { words, shape: Shape::Exact, ..whole });
+            self.all.push(Name { words, shape: NameForm::Exact, ..whole });
             // A date or a number has other spellings.
             let is_date = groups::date(tokens, 0).is_some_and(|(_, end)| end == tokens.len());
             if is_date || matches!(tokens, [only] if only.is_numeral() && !groups::is_code(tokens))
@@ -93,10 +93,10 @@ impl Names {
         if let [_, .., surname @ (word, true)] = &whole.words[..]
             && (question.asks_person
                 && whole.is_proper
-                && whole.shape != Shape::List
+                && whole.shape != NameForm::List
                 && word.len() > 3)
         {
-            self.all.push(Name { words: vec![surname.clone()], shape: Shape::Surname, ..whole });
+            self.all.push(Name { words: vec![surname.clone()], shape: NameForm::Surname, ..whole });
         }
         self.all.push(whole);
         // What an answer adds in brackets or in a clause may be left out, and `or` offers a choice.
@@ -133,7 +133,7 @@ impl Names {
 }
 
 impl Name {
-    fn new(tokens: &[Token], text: &str, question: &Question) -> Self {
+    fn new(tokens: &[Token], text: &str, question: &AskedWords) -> Self {
         let found = words(tokens);
         let has = |marks: &str| tokens.iter().any(|token| among(token.text, marks));
         let numbers = found.iter().filter(|word| word.key.starts_with(char::is_numeric)).count();
@@ -143,10 +143,10 @@ impl Name {
             && text.contains(char::is_lowercase);
         let is_person = is_proper && question.asks_person && !has(", and & of");
         let shape = match () {
-            () if is_date => Shape::Free,
-            () if has("and &") || has(",") && found.len() > 1 => Shape::List,
-            () if numbers < 2 && (has("of in") || is_person) => Shape::Free,
-            () => Shape::Phrase,
+            () if is_date => NameForm::Free,
+            () if has("and &") || has(",") && found.len() > 1 => NameForm::List,
+            () if numbers < 2 && (has("of in") || is_person) => NameForm::Free,
+            () => NameForm::Phrase,
         };
         let is_given = |word: &Word| question.mentions(tokens[word.start].text);
         let first =
@@ -172,13 +172,13 @@ impl Name {
     /// How many of `words` it takes up from their start, and how many of those are not its own.
     pub fn spans(&self, words: &[Word]) -> Option<(usize, usize)> {
         let most = match self.shape {
-            Shape::Exact | Shape::Surname | Shape::Alone => 0,
+            NameForm::Exact | NameForm::Surname | NameForm::Alone => 0,
             // `B flat major` is not `B major`.
-            Shape::Phrase => usize::from(self.words.iter().all(|(word, _)| word.len() > 1)),
-            Shape::Free => 2,
-            Shape::List => 16,
+            NameForm::Phrase => usize::from(self.words.iter().all(|(word, _)| word.len() > 1)),
+            NameForm::Free => 2,
+            NameForm::List => 16,
         };
-        let is_ordered = !matches!(self.shape, Shape::Free | Shape::List);
+        let is_ordered = !matches!(self.shape, NameForm::Free | NameForm::List);
         let mut used = vec![false; self.words.len()];
         let (mut at, mut from, mut gaps, mut found) = (0, 0, 0, (0, 0));
         while let Some(word) = words.get(at).filter(|_| gaps <= most) {
@@ -187,7 +187,7 @@ impl Name {
                 let joins = |whole: &str, a: &str, b: &str| {
                     whole.strip_prefix(a) == Some(b)
                         && !whole.contains(char::is_numeric)
-                        && self.shape != Shape::Exact
+                        && self.shape != NameForm::Exact
                 };
                 let is_split =
                     words.get(at + 1).is_some_and(|next| joins(key, &word.key, &next.key));
@@ -227,7 +227,7 @@ impl Name {
             && word.key.len() == 1
             && self.words.last().is_some_and(|last| last.0 != key);
         // Text copied from a page has its footnote marks against the year.
-        let is_noted = self.shape == Shape::Free
+        let is_noted = self.shape == NameForm::Free
             && key.len() == 4
             && word.key.len() <= 6
             && key.parse::<u16>().is_ok();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::word::MONTHS;
-use super::{Mention, Role, Scene};
+use super::{Mention, Purpose, Scene};
 use crate::reply::claim::Form;
 use crate::reply::claim::cue::Cues;
 use crate::reply::claim::question::{Stem, size, stem, word_after};
@@ -33,14 +33,14 @@ impl Scene<'_> {
             parser.quantity(self.reader.question.scale).map(Value::Number)
         };
         let mut mention = match read {
-            Ok(value) => Mention::new(value, at..parser.at.min(tokens.len()), Role::Free),
+            Ok(value) => Mention::new(value, at..parser.at.min(tokens.len()), Purpose::Free),
             Err(Refusal::Malformed) if token.text == "\\frac" || tokens.at(at + 1).text == "/" => {
                 return (None, formula_end(tokens, at));
             }
             Err(Refusal::Malformed) => return (None, at + 1),
             Err(Refusal::TooLarge) => {
                 let end = formula_end(tokens, at);
-                return (Some(Mention::new(None, at..end, Role::Free)), end);
+                return (Some(Mention::new(None, at..end, Purpose::Free)), end);
             }
         };
         mention.calculated = parser.calculates && !algebra;
@@ -97,28 +97,28 @@ impl Scene<'_> {
             && groups::end(written, 0) == written.len()
             && groups::is_code(written)
         {
-            mention.role = Role::Torn;
+            mention.role = Purpose::Torn;
             return;
         }
         let (role, skip) = match (sentence.text(end), sentence.text(end + 1)) {
-            ("–" | "to", _) if sentence.text(start.wrapping_sub(1)) != "up" => (Role::Torn, 1),
-            ("and", _) if sentence.text(start.wrapping_sub(1)) == "between" => (Role::Torn, 1),
-            ("out", "of") if self.reader.question.asks_share => (Role::Free, 2),
+            ("–" | "to", _) if sentence.text(start.wrapping_sub(1)) != "up" => (Purpose::Torn, 1),
+            ("and", _) if sentence.text(start.wrapping_sub(1)) == "between" => (Purpose::Torn, 1),
+            ("out", "of") if self.reader.question.asks_share => (Purpose::Free, 2),
             ("in" | "of", _)
                 if first.exact.float() >= Some(1.0)
                     && first.unit.is_none()
                     && self.reader.question.asks_share =>
             {
-                (Role::Free, 1)
+                (Purpose::Free, 1)
             }
             _ => return,
         };
         let mut parser = Parser::new(sentence.tokens, self.text, &self.work, false);
         parser.at = end
             + skip
-            + usize::from(among(sentence.text(end + skip), "the every") && role == Role::Free);
+            + usize::from(among(sentence.text(end + skip), "the every") && role == Purpose::Free);
         let Ok(second) = parser.quantity(None) else { return };
-        if role == Role::Free {
+        if role == Purpose::Free {
             let Ok(share) = self.work.divide(&first.exact, &second.exact) else { return };
             mention.value = Some(Value::Number(share.into()));
         } else if first.exact.float() >= second.exact.float()
@@ -130,7 +130,7 @@ impl Scene<'_> {
     }
 
     /// `None` if it is no quantity at all.
-    fn role(&self, sentence: Sentence, mention: &Mention) -> Option<Role> {
+    fn role(&self, sentence: Sentence, mention: &Mention) -> Option<Purpose> {
         let (tokens, question) = (sentence.tokens, &self.reader.question);
         let Range { start, end } = mention.span;
         let (before, first, after) = (tokens.before(start, 1), &tokens[start], tokens.at(end));
@@ -141,24 +141,24 @@ impl Scene<'_> {
         {
             return None;
         } else if sentence.holds(start..end, "±") && number.is_some() {
-            return Some(Role::Torn);
-        } else if first.has(style::BOXED) && first.is_formula() || mention.role != Role::Free {
+            return Some(Purpose::Torn);
+        } else if first.has(style::BOXED) && first.is_formula() || mention.role != Purpose::Free {
             return Some(mention.role);
         }
         let Some(number) = number.filter(|number| number.exact.rational().is_some()) else {
             let is_symbolic = number.is_some_and(|number| number.exact.has_unknowns());
             return Some(match () {
-                () if is_symbolic && !self.wants_algebra() => Role::Operand,
-                () if is_quoted() => Role::Restated,
-                () if is_symbolic && end == start + 1 => Role::Unlikely,
-                () => Role::Free,
+                () if is_symbolic && !self.wants_algebra() => Purpose::Operand,
+                () if is_quoted() => Purpose::Restated,
+                () if is_symbolic && end == start + 1 => Purpose::Unlikely,
+                () => Purpose::Free,
             });
         };
         let is_year = first.is_numeral() && first.text.len() == 4 && end == start + 1;
         let noun = stem(word_after(tokens, end).text);
         let is_asked = question.asked.contains(&noun);
         if is_year && question.asks_year && !is_quoted() {
-            return Some(Role::Free);
+            return Some(Purpose::Free);
         } else if self.only_names(sentence, start..end, is_asked) {
             return None;
         }
@@ -185,18 +185,18 @@ impl Scene<'_> {
             () if first.is_word() && is_part && matches!(self.reader.form, Form::Integer) => {
                 return None;
             }
-            () if is_worded => Role::Operand,
+            () if is_worded => Purpose::Operand,
             () if before.text != "=" && (question.numbers.iter().any(is_given) || is_copied()) => {
-                Role::Restated
+                Purpose::Restated
             }
             () if question.asks_share && is_whole
                 || question.excludes(number.unit) && !question.asks_share =>
             {
-                Role::Unlikely
+                Purpose::Unlikely
             }
-            () if is_year && among(before.text, "in since") => Role::Unlikely,
-            () if among(before.text, "the these those") && !is_asked => Role::Unlikely,
-            () => Role::Free,
+            () if is_year && among(before.text, "in since") => Purpose::Unlikely,
+            () if among(before.text, "the these those") && !is_asked => Purpose::Unlikely,
+            () => Purpose::Free,
         })
     }
 

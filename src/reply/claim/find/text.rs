@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::name::{Name, Names, Shape};
-use super::{Mention, Role, Scene, word};
+use super::name::{Name, NameForm, Names};
+use super::{Mention, Purpose, Scene, word};
 use crate::reply::claim::cue::Cues;
 use crate::reply::claim::sentence::Sentence;
 use crate::reply::value::Value;
@@ -19,9 +19,9 @@ impl Scene<'_> {
     pub(super) fn names(&self, sentence: Sentence, from: usize, names: &Names) -> Vec<Mention> {
         let tokens = &sentence.tokens[from..];
         let (words, signs) = (word::words(tokens), word::signs(tokens, self.text));
-        let mut found: Vec<(Range<usize>, Role)> = Vec::new();
+        let mut found: Vec<(Range<usize>, Purpose)> = Vec::new();
         for name in &names.all {
-            let words = if name.shape == Shape::Exact { &signs } else { &words };
+            let words = if name.shape == NameForm::Exact { &signs } else { &words };
             for (at, first) in words.iter().enumerate() {
                 let Some((length, gaps)) = name.spans(&words[at..]) else { continue };
                 let span = from + first.start..from + words[at + length - 1].end;
@@ -30,7 +30,7 @@ impl Scene<'_> {
                 );
             }
         }
-        found.sort_by_key(|(span, role)| (span.start, *role == Role::Loose, !span.end));
+        found.sort_by_key(|(span, role)| (span.start, *role == Purpose::Loose, !span.end));
         let (mut found, mut mentions, mut at) = (found.into_iter().peekable(), Vec::new(), from);
         while at < sentence.len() {
             while found.next_if(|(span, _)| span.start < at).is_some() {}
@@ -43,7 +43,7 @@ impl Scene<'_> {
                             .iter()
                             .all(|&at| sentence.tokens.at(at).is_numeral())
             };
-            let rival = || (at..at + (at..limit).take_while(is_new).count(), Role::Rival);
+            let rival = || (at..at + (at..limit).take_while(is_new).count(), Purpose::Rival);
             let (span, role) = found.next_if(|(span, _)| span.start == at).unwrap_or_else(rival);
             at = span.end.max(at + 1);
             if !span.is_empty() {
@@ -51,14 +51,15 @@ impl Scene<'_> {
             }
         }
         self.mark_guesses(sentence, from, &mut mentions);
-        mentions.retain(|it| it.role != Role::Rival || is_stated(self, sentence, from, it, names));
+        mentions
+            .retain(|it| it.role != Purpose::Rival || is_stated(self, sentence, from, it, names));
         mentions
     }
 
     /// Every right answer is one value, whichever was written, and no other text is that value.
-    fn text_of(&self, sentence: Sentence, span: Range<usize>, role: Role) -> Value {
+    fn text_of(&self, sentence: Sentence, span: Range<usize>, role: Purpose) -> Value {
         let mut text = Text::new(&sentence.tokens[span], self.text);
-        if role != Role::Rival {
+        if role != Purpose::Rival {
             text.words = vec![Names::RIGHT.into()];
         }
         Value::Text(text)
@@ -66,7 +67,7 @@ impl Scene<'_> {
 
     /// The words as they stand, which are no right answer.
     pub fn other_text(&self, sentence: Sentence, span: Range<usize>) -> Mention {
-        Mention::new(self.text_of(sentence, span.clone(), Role::Rival), span, Role::Free)
+        Mention::new(self.text_of(sentence, span.clone(), Purpose::Rival), span, Purpose::Free)
     }
 
     /// `None` if the words are not the name after all.
@@ -77,7 +78,7 @@ impl Scene<'_> {
         span: Range<usize>,
         name: &Name,
         gaps: usize,
-    ) -> Option<Role> {
+    ) -> Option<Purpose> {
         let (tokens, question, Range { start, end }) =
             (sentence.tokens, &self.reader.question, span);
         let [before, earlier] = [1, 2].map(|steps| tokens[from..].before(start - from, steps));
@@ -85,8 +86,8 @@ impl Scene<'_> {
         let is_named =
             before.has(style::CAPITAL) && sentence.is_content(start - 1) && before.text.len() > 1;
         let is_part = match name.shape {
-            Shape::Exact => self.runs_on(sentence, from, start..end),
-            Shape::Surname | Shape::Alone if is_named => true,
+            NameForm::Exact => self.runs_on(sentence, from, start..end),
+            NameForm::Surname | NameForm::Alone if is_named => true,
             _ if before.text == "-" && first.is_attached() => {
                 first.is_numeral() || among(earlier.text, "non anti un")
             }
@@ -118,9 +119,9 @@ impl Scene<'_> {
             || is_quoted(start..end + 2)
             || question.asks_order && sentence.is_content(end);
         Some(match () {
-            () if is_relative || name.is_echo && is_echo => Role::Operand,
-            () if gaps > 0 || name.shape == Shape::Surname => Role::Loose,
-            () => Role::Free,
+            () if is_relative || name.is_echo && is_echo => Purpose::Operand,
+            () if gaps > 0 || name.shape == NameForm::Surname => Purpose::Loose,
+            () => Purpose::Free,
         })
     }
 
@@ -161,7 +162,7 @@ impl Scene<'_> {
         };
         for run in mentions.chunk_by_mut(is_next) {
             let start = run[0].span.start;
-            let rivals = run.iter().filter(|item| item.role == Role::Rival).count();
+            let rivals = run.iter().filter(|item| item.role == Purpose::Rival).count();
             let offers =
                 run.windows(2).flat_map(|pair| pair[0].span.end..pair[1].span.start).any(is_or);
             // `Known as X or Y` gives two names of one thing.
@@ -170,8 +171,8 @@ impl Scene<'_> {
             let are_names =
                 run.iter().all(|item| sentence.tokens[item.span.start].has(style::CAPITAL));
             if rivals > 0 && offers && !renames && (is_bare || are_names) || rivals > 1 && is_bare {
-                for item in run.iter_mut().filter(|item| item.role != Role::Rival) {
-                    item.role = Role::Torn;
+                for item in run.iter_mut().filter(|item| item.role != Purpose::Rival) {
+                    item.role = Purpose::Torn;
                 }
             }
         }
