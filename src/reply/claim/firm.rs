@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::Form;
 use super::cue::Cues;
 use super::find::{Purpose, Scene};
+use super::plain::is_neutral;
 use super::sentence::Sentence;
 use super::statement::{Stance, Statement};
 use crate::reply::mark::{Mark, Sign};
@@ -89,8 +90,7 @@ impl Scene<'_> {
         let is_key = self.text[mark.whole.start..mark.inside.start].contains('"');
         let tag = before.trim_end().strip_suffix('>').and_then(|rest| rest.rsplit_once('<'));
         let is_wrapped = tag.map(|(_, name)| name.to_lowercase()).is_some_and(|name| {
-            name.bytes().all(|byte| byte.is_ascii_lowercase())
-                && !among(&name, "answer eoe p b br strong response output solution")
+            name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') && !is_neutral(&name)
         });
         let cues = self.tag(previous);
         let previous = Sentence { tokens: previous, cues: &cues };

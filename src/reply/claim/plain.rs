@@ -8,9 +8,23 @@ use super::Form;
 use super::cue::Cues;
 use super::find::{Mention, Purpose, Scene};
 use super::sentence::Sentence;
+use crate::reply::value::markup;
 use crate::reply::value::token::{Class, Peek, among};
 
+/// Whether a tag's name, in lower case, says nothing against what the tag holds.
+pub fn is_neutral(tag: &str) -> bool {
+    const WORDS: &str = "answer final response output solution eoe br em strong span im end eot id";
+    tag.split('_').all(|word| word.len() < 2 || among(word, WORDS))
+}
+
 impl Scene<'_> {
+    /// Tags are no tokens, so their names are looked at apart: `<wrong_answer>`.
+    pub fn has_telling_tag(&self) -> bool {
+        let lower = self.text.to_ascii_lowercase();
+        let mut tags = lower.match_indices('<').filter_map(|(at, _)| markup::tag(&lower[at..]));
+        tags.any(|(name, closes, _)| !closes && !is_neutral(name))
+    }
+
     /// The one value that the span says. `mentions` are those that lie in it.
     pub fn plain<'m>(
         &self,

@@ -200,6 +200,7 @@ impl Scene<'_> {
         let mentions = self.find(all, all.all());
         held.stance == Stance::Asserted
             && self.plain(all, all.all(), &mentions).is_some_and(|it| it.agrees(&held.mention))
+            && !self.has_telling_tag()
     }
 
     /// A pattern's capture, which is the value or is none.

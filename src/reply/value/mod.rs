@@ -3,7 +3,7 @@
 mod algebra;
 mod function;
 pub mod groups;
-mod markup;
+pub mod markup;
 pub mod numeral;
 mod parse;
 mod request;
