@@ -34,6 +34,9 @@ pub use verdict::{
     Audit, Basis, CaseResult, Cut, Cuts, Expect, Failure, Judgement, Part, Reading, Verdict,
 };
 
+/// What a suite says about a task, by name. No verdict or fingerprint depends on it.
+pub type Fields = std::collections::BTreeMap<String, String>;
+
 /// A panic in one thread is one `error` trial, and must not stop the others.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

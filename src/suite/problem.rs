@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::function::{Function, Published};
 use super::{Case, Package, Question, Tools};
-use crate::base::{Compare, Fault, did_you_mean};
+use crate::base::{Compare, Fault, Fields, did_you_mean};
 use crate::run::sandbox::Limits;
 
 #[derive(Default)]
@@ -14,6 +14,8 @@ pub struct Problem {
     pub id: String,
     /// The published benchmark that it belongs to, such as `HumanEval+`; otherwise empty.
     pub benchmark: String,
+    /// Such as `difficulty`, `platform` and `contest_date` (`YYYY-MM-DD`).
+    pub fields: Fields,
     /// Where new cases are saved.
     pub folder: Option<PathBuf>,
     pub title: Option<String>,
