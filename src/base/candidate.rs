@@ -1,6 +1,7 @@
 //! A candidate, whatever file it came from. The serialised names are part of the stored formats.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -18,6 +19,9 @@ pub struct Candidate {
     /// As the candidate spells it; the suite knows which problem that is.
     pub problem: String,
     pub case: Option<String>,
+    /// The task that it came with, which stands in for a problem of the suite.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub task: Option<OwnTask>,
     pub model: String,
     /// `YYYY-MM-DD`, if one is stated.
     pub date: Option<String>,
@@ -43,6 +47,7 @@ impl Candidate {
             id: None,
             problem: problem.into(),
             case: None,
+            task: None,
             model: UNKNOWN_MODEL.to_owned(),
             date: None,
             expect: None,
@@ -70,6 +75,18 @@ impl Candidate {
     pub fn name(&self) -> &str {
         self.id.as_deref().unwrap_or(&self.origin)
     }
+}
+
+/// A record's own task: a row such as `--cases` reads.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct OwnTask {
+    /// Of the row's content, whatever the order of its keys and its spacing.
+    pub key: Fingerprint,
+    /// The benchmark that it counts for, unless the row is in a published one.
+    pub benchmark: String,
+    /// JSON as Python writes it, shared by the task's samples. Empty where it is stored apart.
+    #[serde(default, skip_serializing_if = "str::is_empty")]
+    pub row: Arc<str>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

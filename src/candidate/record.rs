@@ -329,6 +329,7 @@ impl<'a> Unread<'a> {
             id: self.word("id")?,
             case: self.word("case")?.or_else(|| origin.case(&problem, &answer)),
             problem,
+            task: None,
             model: model.unwrap_or_else(|| UNKNOWN_MODEL.to_owned()),
             date: match self.parsed("date", parse_date)? {
                 None => origin.date.clone()?,
