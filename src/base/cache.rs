@@ -4,7 +4,7 @@
 //! So is one that another build of refgrade wrote, which its successor then replaces.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use super::conditions::RULES;
@@ -46,4 +46,46 @@ pub fn put(area: &str, key: Fingerprint, bytes: &[u8]) {
         Ok(())
     };
     store().ok();
+}
+
+/// The least room that a file takes.
+pub const BLOCK: u64 = 4096;
+
+/// Removes the oldest files and folders in `folder`, until the rest hold at most `most` bytes.
+pub fn trim(folder: &Path, most: u64) {
+    let size = |path: &Path| -> u64 {
+        let files = walkdir::WalkDir::new(path).into_iter().flatten();
+        files.filter_map(|file| Some(file.metadata().ok()?.len().max(BLOCK))).sum()
+    };
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut entries: Vec<_> = entries
+        .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())))
+        .collect();
+    entries.sort();
+    let mut kept = 0;
+    for (_, path) in entries.into_iter().rev() {
+        kept += size(&path);
+        if kept > most {
+            fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path)).ok();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::{Duration, SystemTime};
+
+    use super::*;
+
+    #[test]
+    fn the_oldest_entries_go_first() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, age) in [("new", 1), ("old", 3), ("middle", 2)] {
+            let file = fs::File::create(folder.path().join(name)).unwrap();
+            file.set_modified(SystemTime::now() - Duration::from_secs(age * 60)).unwrap();
+        }
+        trim(folder.path(), 2 * BLOCK);
+        let left = ["new", "middle", "old"].map(|name| folder.path().join(name).exists());
+        assert_eq!(left, [true, true, false]);
+    }
 }

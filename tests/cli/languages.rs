@@ -1,4 +1,4 @@
-//! The six built-in languages, the user's own, and `refgrade doctor`.
+//! The built-in languages, the user's own, and `refgrade doctor`.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -252,7 +252,7 @@ fn doctor_reports_what_works_and_what_to_install() {
     let space = Workspace::new();
     space.write(
         "languages.yaml",
-        ["cpp", "rust", "java"].map(|name| format!("{name}: {{build: [absent]}}\n")).concat(),
+        ["cpp", "rust", "java", "go"].map(|name| format!("{name}: {{build: [absent]}}\n")).concat(),
     );
     let ran = space.run(&["doctor"]).exits(0).says("landlock    ok").says("python      ok");
     ran.says("java        no").says("install a Java development kit");

@@ -1,6 +1,5 @@
 //! Builds a source in the sandbox, or takes the result from the cache.
 
-use std::fs;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -8,7 +7,7 @@ use std::time::Duration;
 use super::languages::{Family, Language};
 use super::runner::Server;
 use super::toolchain::Toolchain;
-use super::{BuildError, Runner, Source, java, python};
+use super::{BuildError, Runner, Source, go, java, python, typescript};
 use crate::base::text::{clip, pattern};
 use crate::base::{Fault, Fingerprinter, cache};
 use crate::run::sandbox::{Ending, Job, Limits, NamedFile, Run};
@@ -67,7 +66,8 @@ impl Fillers {
             }
             let mut name = names.fill_word(&language.source, LIMITS);
             while source.support.iter().any(|(other, _)| *other == name) {
-                name.insert(0, '_');
+                // Go passes over a file whose name starts with `_`.
+                name.insert(0, if language.family == Family::Go { 'x' } else { '_' });
             }
             let is_source = |other: &&String| {
                 other
@@ -99,11 +99,18 @@ impl Fillers {
     fn fill_word(&self, word: &str, limits: Limits) -> String {
         word.replace("{sources}", &self.sources.join(" "))
             .replace("{source}", &self.source)
+            .replace("{stem}", self.source.rsplit_once('.').map_or(&self.source, |(stem, _)| stem))
             .replace("{class}", &self.classes.file)
             .replace("{main}", &self.classes.main)
             .replace("{module}", self.module)
             .replace("{memory}", &(limits.memory >> 20).max(16).to_string())
     }
+}
+
+/// The command that builds the file `name` alone.
+pub(super) fn command(language: &Language, name: &str) -> Vec<String> {
+    let names = Fillers { source: name.into(), sources: vec![name.into()], ..Fillers::default() };
+    names.fill(&language.build, LIMITS)
 }
 
 impl Runner {
@@ -188,8 +195,16 @@ impl Runner {
         let prelude = prelude(program);
         let mut files = super::lent(&program.files);
         files.extend(prelude.iter().map(|text| (".prelude", text.as_bytes())));
+        let family = program.toolchain.language.family;
+        let node = (family == Family::Typescript).then(|| typescript::declarations(&files));
+        files.extend(node.iter().map(|text| (typescript::DECLARATIONS, text.as_bytes())));
+        let launcher = match family {
+            Family::Go => go::launcher(self, &program.toolchain, &files),
+            _ => Vec::new(),
+        };
         let build = |more: &[String]| {
-            let job = Job { words: &[words, more].concat(), files: &files, ..Job::default() };
+            let job =
+                Job { words: &[&launcher, words, more].concat(), files: &files, ..Job::default() };
             self.submit(&program.toolchain, Server::Spawner, job, LIMITS)
         };
         let first = build(&[])?;
@@ -269,38 +284,15 @@ fn unpack(mut packed: &[u8]) -> Option<Vec<NamedFile>> {
 fn trim_cache(added: u64) {
     const STEP: u64 = CACHE_BYTES / 8;
     static WRITTEN: AtomicU64 = AtomicU64::new(STEP - 1);
-    let added = added.max(BLOCK);
+    let added = added.max(cache::BLOCK);
     let before = WRITTEN.fetch_add(added, Ordering::Relaxed);
     if let Some(folder) = cache::folder().filter(|_| before / STEP != (before + added) / STEP) {
-        trim(&folder.join(CACHE_AREA), CACHE_BYTES);
-    }
-}
-
-/// The least room that a file takes.
-const BLOCK: u64 = 4096;
-
-fn trim(folder: &std::path::Path, most: u64) {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut files: Vec<_> = entries
-        .filter_map(|entry| {
-            let file = entry.metadata().ok()?;
-            Some((file.modified().ok()?, file.len().max(BLOCK), entry.path()))
-        })
-        .collect();
-    files.sort();
-    let mut kept = 0;
-    for (_, bytes, path) in files.into_iter().rev() {
-        kept += bytes;
-        if kept > most {
-            fs::remove_file(path).ok();
-        }
+        cache::trim(&folder.join(CACHE_AREA), CACHE_BYTES);
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::time::SystemTime;
-
     use super::*;
 
     fn failed(ending: Ending, said: &str) -> BuildError {
@@ -334,17 +326,5 @@ mod tests {
         let packed = pack(&files);
         assert_eq!(unpack(&packed), Some(files));
         assert_eq!(unpack(&packed[..packed.len() - 1]), None);
-    }
-
-    #[test]
-    fn the_oldest_builds_go_first() {
-        let folder = tempfile::tempdir().unwrap();
-        for (name, age) in [("new", 1), ("old", 3), ("middle", 2)] {
-            let file = fs::File::create(folder.path().join(name)).unwrap();
-            file.set_modified(SystemTime::now() - Duration::from_secs(age * 60)).unwrap();
-        }
-        trim(folder.path(), 2 * BLOCK);
-        let left = ["new", "middle", "old"].map(|name| folder.path().join(name).exists());
-        assert_eq!(left, [true, true, false]);
     }
 }

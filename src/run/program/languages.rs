@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::base::{Fault, Fingerprint, Fingerprinter, did_you_mean};
 use crate::input::yaml::Document;
 
-const PLACEHOLDERS: [&str; 6] = ["source", "sources", "class", "main", "module", "memory"];
+const PLACEHOLDERS: [&str; 7] = ["source", "sources", "stem", "class", "main", "module", "memory"];
 
 /// Knowledge of a language that a command line cannot express.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -20,6 +20,8 @@ pub enum Family {
     Rust,
     Java,
     Javascript,
+    Typescript,
+    Go,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -200,7 +202,7 @@ impl Languages {
         find(extension).or_else(|| find(&extension.to_lowercase()))
     }
 
-    /// `python`, `c`, `cpp`, `rust`, `java`, `javascript`, and the user's own.
+    /// The built-in languages, and the user's own.
     pub fn names(&self) -> Vec<&str> {
         self.0.iter().map(|language| language.name.as_str()).collect()
     }

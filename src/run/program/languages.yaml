@@ -96,3 +96,31 @@ javascript:
   out_of_memory: [heap out of memory, Array buffer allocation failed, Fatal JavaScript out of memory]
   install: Node.js (apt install nodejs)
   sample: process.exit(0)
+
+typescript:
+  aliases: [ts]
+  extensions: [ts]
+  family: typescript
+  source: main.ts
+  # Versions differ in their defaults, so each is spelt out.
+  build:
+    [tsc, --target, esnext, --module, commonjs, --esModuleInterop, --strict, "false",
+     --skipLibCheck, --pretty, "false", "{sources}", refgrade-node.d.ts]
+  run: [node, "--max-old-space-size={memory}", --stack-size=60000, "{stem}.js"]
+  runtime_memory: 96
+  out_of_memory: [heap out of memory, Array buffer allocation failed, Fatal JavaScript out of memory]
+  install: Node.js and TypeScript (apt install nodejs npm; npm install --global typescript)
+  sample: "const code: number = 0; process.exit(code);"
+
+go:
+  aliases: [golang]
+  extensions: [go]
+  family: go
+  source: main.go
+  build: [go, build, "-ldflags=-s -w", -o, main, "{sources}"]
+  run: [./main]
+  # With nowhere to keep settings, `go` starts no process to report on its use.
+  env: {CGO_ENABLED: "0", GOTOOLCHAIN: local, GOPROXY: "off", XDG_CONFIG_HOME: /dev/null}
+  out_of_memory: ["runtime: out of memory", "runtime: cannot allocate memory"]
+  install: Go (apt install golang-go, or https://go.dev/dl)
+  sample: "package main\nfunc main() {}"

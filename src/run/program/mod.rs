@@ -3,12 +3,15 @@
 mod build;
 mod conditions;
 mod ending;
+mod go;
 mod java;
 mod languages;
 mod pool;
 mod python;
 mod runner;
+mod stock;
 mod toolchain;
+mod typescript;
 
 use self::languages::Family;
 use crate::base::{Fault, Fingerprint, Fingerprinter};
@@ -42,7 +45,7 @@ impl Source {
                     .is_some_and(|(_, name)| !name.trim_start().to_lowercase().starts_with("utf"))
         };
         match family {
-            Family::Rust | Family::Java => self.text.clone().into_bytes(),
+            Family::Rust | Family::Java | Family::Go => self.text.clone().into_bytes(),
             Family::Python if !self.text.lines().take(2).any(declares_encoding) => {
                 self.text.clone().into_bytes()
             }

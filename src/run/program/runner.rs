@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::languages::Family;
 use super::pool::Pool;
+use super::stock::Stock;
 use super::toolchain::{self, Toolchain};
 use super::{BuildError, Driver, Invocation, Languages, Program, Source, python};
 use crate::base::text::clip;
@@ -29,6 +30,7 @@ pub struct Runner {
     toolchains: HashMap<String, OnceLock<Result<Arc<Toolchain>, Fault>>>,
     private: Mutex<Vec<PathBuf>>,
     pool: Pool,
+    pub(super) stock: Stock,
     /// A problem's own programs are run again, whatever the cache holds of them.
     pub afresh: bool,
 }
@@ -51,6 +53,7 @@ impl Runner {
             isolation: if sandboxed { OnceLock::new() } else { Ok(Isolation::None).into() },
             private: Mutex::new(private.into_iter().flatten().collect()),
             pool: Pool::default(),
+            stock: Stock::default(),
             afresh: false,
         }
     }
@@ -88,7 +91,9 @@ impl Runner {
         let toolchain = self.find(language)?;
         self.vouch_for(&toolchain)?;
         let Some(tool) = toolchain.tool() else { return Ok("needs no tool".into()) };
-        let version = toolchain::ask(tool, &["--version"]).unwrap_or_default();
+        let question =
+            if toolchain.language.family == Family::Go { "version" } else { "--version" };
+        let version = toolchain::ask(tool, &[question]).unwrap_or_default();
         let version = version.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
         Ok(format!("{}  {}", tool.display(), clip(version, 80)).trim_end().to_owned())
     }
@@ -208,7 +213,11 @@ impl Runner {
                 Warm { command, stdin: driver.source.as_bytes(), resident }
             });
             let private = lock(&self.private).clone();
-            let profile = Profile { view: &toolchain.view(&private), env: &toolchain.env, warm };
+            let mut view = toolchain.view(&private);
+            if toolchain.language.family == Family::Go {
+                self.stock.root().inspect(|root| view.show(root));
+            }
+            let profile = Profile { view: &view, env: &toolchain.env, warm };
             Slot::start(self.chosen_isolation()?, &profile)
                 .map_err(|fault| fault.remedy("`refgrade doctor` shows what works here"))
         };
@@ -218,7 +227,13 @@ impl Runner {
 }
 
 fn job<'a>(words: &'a [String], call: Invocation<'a>) -> Job<'a> {
-    Job { words, payload: &[], stdin: call.stdin, files: call.files, collect: Some(call.collect) }
+    Job {
+        words,
+        stdin: call.stdin,
+        files: call.files,
+        collect: Some(call.collect),
+        ..Job::default()
+    }
 }
 
 /// A runtime that manages its own heap says that it ran out, and then exits like any failure.

@@ -11,6 +11,7 @@ use std::{env, fs};
 use super::conditions::{SYSTEM_PACKAGES, contents, survey};
 use super::languages::{Family, Language};
 use super::python::Interpreter;
+use super::typescript;
 use crate::base::text::clip;
 use crate::base::{Fault, Fingerprint, Fingerprinter};
 use crate::run::sandbox::View;
@@ -69,7 +70,7 @@ impl Toolchain {
                 );
                 interpreter.paths("executable").next().unwrap_or(found)
             } else {
-                behind_shim(language.family, found)?
+                behind_shim(language.family, found, &mut needs.libraries)?
             };
             *word = tool.display().to_string();
             needs.tools.push(tool);
@@ -278,14 +279,26 @@ fn follow_wrapper(program: PathBuf, found: &mut Vec<PathBuf>) {
     }
 }
 
-fn behind_shim(family: Family, tool: PathBuf) -> Result<PathBuf, Fault> {
+/// Adds to `homes` the folder of a tool that needs all of its own.
+fn behind_shim(family: Family, tool: PathBuf, homes: &mut Vec<PathBuf>) -> Result<PathBuf, Fault> {
     let name = tool.file_name().and_then(|name| name.to_str()).unwrap_or_default();
     let real = match (family, name) {
         (Family::Rust, "rustc") => ask(&tool, &["--print", "sysroot"])?
             .lines()
             .next()
             .map(|root| format!("{root}/bin/rustc")),
-        (Family::Javascript, "node") if is_shim(&tool) => {
+        (Family::Go, "go") => ask(&tool, &["env", "GOROOT"])?.lines().next().map(|root| {
+            homes.push(root.into());
+            format!("{root}/bin/go")
+        }),
+        (Family::Typescript, "tsc") => {
+            let node = which("node").map(|node| behind_shim(family, node, homes)).transpose()?;
+            typescript::compiler(&tool, node.as_deref()).map(|(compiler, package)| {
+                homes.push(package);
+                compiler.display().to_string()
+            })
+        }
+        (Family::Javascript | Family::Typescript, "node") if is_shim(&tool) => {
             ask(&tool, &["-p", "process.execPath"])?.lines().next().map(String::from)
         }
         (Family::Java, "java" | "javac") if is_shim(&tool) => {

@@ -64,8 +64,8 @@ impl Scratch {
     }
 
     /// A regular file in the working folder.
-    pub fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
-        let read = || -> io::Result<Vec<u8>> {
+    pub fn open(&self, name: &str) -> io::Result<Option<io::Take<fs::File>>> {
+        let open = || -> io::Result<_> {
             let mut parts = name.split('/').filter(|part| !part.is_empty());
             let last = parts.next_back().ok_or(Errno::NOENT)?;
             let work = enter(self.root.as_fd(), WORK)?;
@@ -75,11 +75,9 @@ impl Scratch {
             if !file.metadata()?.is_file() {
                 return Err(Errno::NOENT.into());
             }
-            let mut bytes = Vec::new();
-            file.take(SCRATCH_BYTES).read_to_end(&mut bytes)?;
-            Ok(bytes)
+            Ok(file.take(SCRATCH_BYTES))
         };
-        if_there(read())
+        if_there(open())
     }
 
     /// A new file in the folder, which no name leads to.

@@ -1,7 +1,7 @@
 //! A sandbox that is set up once and then runs one job after another.
 
 use std::ffi::{CString, OsStr, OsString};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
@@ -55,6 +55,8 @@ pub struct Job<'a> {
     pub files: &'a [(&'a str, &'a [u8])],
     /// The files to read back. `None` asks for all that are new, if the run succeeds.
     pub collect: Option<&'a [&'a str]>,
+    /// A folder to copy them to, if they are too large to be read into memory.
+    pub store: Option<&'a Path>,
 }
 
 pub struct Slot {
@@ -173,7 +175,15 @@ impl Slot {
             None => Vec::new(),
         };
         for name in names {
-            run.collected.extend(self.scratch.read(&name)?.map(|bytes| (name, bytes)));
+            let Some(mut file) = self.scratch.open(&name)? else { continue };
+            if let Some(path) = job.store.map(|folder| folder.join(&name)) {
+                fs::create_dir_all(path.parent().unwrap_or(&path))?;
+                io::copy(&mut file, &mut fs::File::create(path)?)?;
+            } else {
+                let mut bytes = Vec::new();
+                file.read_to_end(&mut bytes)?;
+                run.collected.push((name, bytes));
+            }
         }
         Ok(run)
     }
