@@ -57,6 +57,7 @@ impl EngineArgs {
             languages: self.runner.language_file(),
             columns: self.columns.clone(),
             shrink: self.shrink.map_or(Budget::GRADE, Budget::of),
+            ..Settings::default()
         };
         Engine::open(&self.cases, &settings)
     }

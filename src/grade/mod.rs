@@ -49,6 +49,8 @@ pub struct Settings {
     pub afresh: bool,
     /// An inferred reading, or a model that could not be checked, is no answer.
     pub strict: bool,
+    /// Code is run on no further case once it has failed one. Such trials must not be recorded.
+    pub first_failure: bool,
 }
 
 impl Default for Settings {
@@ -61,6 +63,7 @@ impl Default for Settings {
             shrink: Budget::GRADE,
             afresh: false,
             strict: false,
+            first_failure: false,
         }
     }
 }
@@ -111,9 +114,10 @@ impl Engine {
         runner.hide(folder.filter(|_| cases.is_file()).unwrap_or(cases));
         let runner = Arc::new(runner);
         let workers = Arc::new(Workers::new(settings.jobs.unwrap_or_else(cores))?);
+        let Settings { shrink, first_failure, .. } = *settings;
         Ok(Self {
             suite,
-            means: Means { runner: Arc::clone(&runner), workers, shrink: settings.shrink },
+            means: Means { runner: Arc::clone(&runner), workers, shrink, first_failure },
             runner,
             strict: settings.strict,
             tasks: Shelf::default(),

@@ -83,6 +83,8 @@ pub struct Means {
     pub workers: Arc<Workers>,
     /// For shrinking the input on which code fails.
     pub shrink: Budget,
+    /// Code is run on no further case once it has failed one.
+    pub first_failure: bool,
 }
 
 /// What the tasks of one problem share.
@@ -92,6 +94,7 @@ pub struct Bench {
     runner: Arc<Runner>,
     workers: Arc<Workers>,
     shrink: Budget,
+    first_failure: bool,
     fingerprint: OnceLock<Fingerprint>,
 }
 
@@ -130,11 +133,12 @@ pub struct Tasks {
 }
 
 impl Tasks {
-    pub fn new(problem: Arc<Problem>, Means { runner, workers, shrink }: Means) -> Self {
+    pub fn new(problem: Arc<Problem>, means: Means) -> Self {
+        let Means { runner, workers, shrink, first_failure } = means;
         let oracle = Oracle::new(Arc::clone(&problem), &runner);
         let fingerprint = OnceLock::new();
-        let bench = Arc::new(Bench { problem, oracle, runner, workers, shrink, fingerprint });
-        Self { bench, made: Mutex::default() }
+        let bench = Bench { problem, oracle, runner, workers, shrink, first_failure, fingerprint };
+        Self { bench: Arc::new(bench), made: Mutex::default() }
     }
 
     pub fn get(&self, plan: Plan) -> Arc<dyn Task> {

@@ -3,10 +3,9 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::Stopped;
+use super::{Bench, Stopped};
 use crate::base::text::{clip, count};
 use crate::base::{CaseResult, Judgement, Verdict};
-use crate::run::Workers;
 use crate::search::Miss;
 
 /// Cases after this many timeouts are not run: an endless loop would cost the limit on each.
@@ -45,7 +44,7 @@ impl Tally {
     /// those went, as far as the process got. False once no more cases should be run.
     pub fn run(
         &mut self,
-        workers: &Workers,
+        bench: &Bench,
         cases: Range<usize>,
         together: usize,
         attempt: impl Fn(Range<usize>) -> Result<Vec<Option<Ranked>>, Stopped> + Sync,
@@ -55,11 +54,16 @@ impl Tally {
         let timed_out = |outcomes: &[Option<Ranked>]| {
             outcomes.iter().flatten().filter(|(_, miss)| miss.verdict == Verdict::Timeout).count()
         };
+        let settles = |outcomes: &[Option<Ranked>]| {
+            bench.first_failure && outcomes.iter().any(Option::is_some)
+        };
         let seen = AtomicUsize::new(self.timeouts);
-        let attempts = workers.each(batches.len(), |index| {
+        let attempts = bench.workers.each(batches.len(), |index| {
             let outcomes = attempt(batches[index].clone());
-            let go_on = outcomes.as_deref().map(timed_out).is_ok_and(|timeouts| {
+            let go_on = outcomes.as_deref().is_ok_and(|outcomes| {
+                let timeouts = timed_out(outcomes);
                 seen.fetch_add(timeouts, Ordering::Relaxed) + timeouts < MOST_TIMEOUTS
+                    && !settles(outcomes)
             });
             (outcomes, go_on)
         });
@@ -67,8 +71,9 @@ impl Tally {
         for (batch, outcomes) in batches.into_iter().zip(attempts) {
             let outcomes = outcomes?;
             self.timeouts += timed_out(&outcomes);
+            let is_settled = settles(&outcomes);
             batch.zip(outcomes).for_each(|(index, outcome)| self.record(index, outcome));
-            if self.timeouts >= MOST_TIMEOUTS {
+            if is_settled || self.timeouts >= MOST_TIMEOUTS {
                 return Ok(false);
             }
         }
@@ -122,8 +127,12 @@ impl Tally {
         if judgement.verdict != Verdict::Pass && total > 1 {
             judgement.findings = match (wording, format!("{failed} of {total}")) {
                 (Wording::Cases, share) => {
+                    let after = match self.timeouts {
+                        MOST_TIMEOUTS.. => format!("{MOST_TIMEOUTS} timeouts"),
+                        _ => "that".to_owned(),
+                    };
                     let stop = format!(
-                        "After {MOST_TIMEOUTS} timeouts it was not run on the last {}.",
+                        "After {after} it was not run on the last {}.",
                         count(left, "case")
                     );
                     let sum = format!("It fails {share} cases: {}.", by_verdict(&judgement.cases));

@@ -59,7 +59,7 @@ impl ProgramTask {
         let resolved = oracle.resolve_all(scope.clone(), workers)?;
         oracle.refuse_silence()?;
         let mut tally = Tally::new(scope.clone());
-        tally.run(workers, scope.clone(), 1, |batch| {
+        tally.run(&self.bench, scope.clone(), 1, |batch| {
             let case = &problem.cases[batch.start];
             let tried = built.try_case(resolved[batch.start - scope.start], &case.setting);
             let (miss, _) = tried.map_err(|why| case.fault(why))?;

@@ -31,7 +31,7 @@ impl Task for Recorded {
     }
 
     fn judge(&self, candidate: &Candidate, _: Option<&str>) -> Result<Judgement, Stopped> {
-        let Bench { problem, oracle, workers, .. } = &*self.bench;
+        let Bench { problem, oracle, .. } = &*self.bench;
         let case = &problem.cases[self.case];
         if problem.function().is_some() {
             return Err(case.fault("a function problem takes code, not a recorded output").into());
@@ -48,7 +48,7 @@ impl Task for Recorded {
         }
         let scope = self.case..self.case + 1;
         let mut tally = Tally::new(scope.clone());
-        tally.run(workers, scope, 1, |_| {
+        tally.run(&self.bench, scope, 1, |_| {
             let (resolved, got) = (oracle.resolve(self.case)?, got.as_bytes());
             let objection = oracle.objection(resolved, &case.setting, got);
             let objection = objection.map_err(|why| case.fault(why))?;

@@ -161,7 +161,7 @@ impl CallTable {
                     .collect())
             };
             let cases = page.start.max(scope.start)..page.end.min(scope.end);
-            if !tally.run(workers, cases, together, attempt)? {
+            if !tally.run(bench, cases, together, attempt)? {
                 break;
             }
         }
