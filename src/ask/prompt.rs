@@ -9,7 +9,7 @@ use crate::base::text::{clip, count, pattern};
 use crate::base::{Fault, did_you_mean};
 use crate::grade::Engine;
 use crate::results::report;
-use crate::suite::{Problem, Question};
+use crate::suite::Problem;
 use crate::task::Plan;
 
 const TEMPLATE: &str = "{task}\n\n{instruction}";
@@ -98,7 +98,7 @@ impl Template {
     /// The prompt is empty if the suite has no words for the task.
     fn prompt(&self, engine: &Engine, problem: &Arc<Problem>, plan: Plan) -> Prompt {
         let text = match plan {
-            Plan::Question(index) => with_choices(&problem.questions[index]),
+            Plan::Question(index) => problem.questions[index].with_choices(),
             _ => problem.statement.as_deref().unwrap_or_default().trim().to_owned(),
         };
         let task = engine.with_tasks(problem, |tasks| tasks.get(plan));
@@ -145,15 +145,4 @@ fn read_template(path: &Path) -> Result<String, Fault> {
             .remedy("write {task} where the statement or the question belongs"));
     }
     Ok(template)
-}
-
-fn with_choices(question: &Question) -> String {
-    let mut text = question.text.trim().to_owned();
-    if !text.is_empty() && !question.rules.choices.is_empty() {
-        text.push('\n');
-        for (letter, choice) in ('A'..='Z').zip(&question.rules.choices) {
-            text += &format!("\n{letter}. {choice}");
-        }
-    }
-    text
 }

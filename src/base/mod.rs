@@ -29,7 +29,7 @@ pub use rng::Rng;
 pub use shelf::Shelf;
 pub use sieve::Sieve;
 pub use tolerance::Tolerance;
-pub use trial::{Standing, Trial};
+pub use trial::{About, Review, Standing, Trial, field_text};
 pub use verdict::{
     Audit, Basis, CaseResult, Cut, Cuts, Expect, Failure, Judgement, Part, Reading, Verdict,
 };

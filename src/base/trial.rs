@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Answer, Candidate, Conditions, Fault, Fingerprint, Judgement, Verdict};
+use crate::base::{Answer, Candidate, Conditions, Fault, Fields, Fingerprint, Judgement, Verdict};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trial {
@@ -13,7 +13,7 @@ pub struct Trial {
     pub candidate: Candidate,
     /// The problem's id as the suite spells it.
     pub problem: String,
-    /// `HumanEval`, `HumanEval+`, `MBPP`, `MBPP+`, or empty.
+    /// Such as `HumanEval+`, or the name of a table's file. Empty for case files.
     pub benchmark: String,
     /// The case that was answered, or `None` for the problem's program.
     pub task: Option<String>,
@@ -23,6 +23,36 @@ pub struct Trial {
     pub conditions: Conditions,
     pub judgement: Judgement,
     pub standing: Standing,
+    #[serde(default)]
+    pub about: About,
+    /// A person's ruling on it, if the ledger holds one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub review: Option<Review>,
+}
+
+/// What the cases say about a task, beyond what bears on a verdict.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct About {
+    /// The question with its choices, or the statement of what code is to do.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub question: String,
+    #[serde(skip_serializing_if = "Fields::is_empty")]
+    pub fields: Fields,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Review {
+    pub verdict: Verdict,
+    /// What refgrade decided.
+    pub computed: Verdict,
+    pub why: String,
+}
+
+/// A JSON value as a field to group by: a text without its quotes, and nothing for null.
+pub fn field_text(json: &str) -> Option<String> {
+    let text = serde_json::from_str(json).unwrap_or_else(|_| Some(json.to_owned()));
+    text.filter(|text| !text.trim().is_empty())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,7 +89,16 @@ impl Trial {
             conditions: Conditions::default(),
             judgement: Judgement::error(fault),
             standing: Standing::Unplaced,
+            about: About::default(),
+            review: None,
         }
+    }
+
+    /// Its record's fields and its task's. The task's win, since they are the same for all answers.
+    pub fn fields(&self) -> Fields {
+        let own = self.candidate.extra.iter();
+        let own = own.filter_map(|(name, value)| Some((name.clone(), field_text(value.get())?)));
+        own.chain(self.about.fields.clone()).collect()
     }
 
     /// Whether the candidate has an `expect` that its verdict does not meet.

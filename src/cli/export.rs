@@ -3,10 +3,10 @@
 use super::Exit;
 use super::options::LedgerArgs;
 use crate::base::Fault;
-use crate::results::ledger::{Filter, Ledger, export_line};
+use crate::results::ledger::{Exporter, Filter, Forgotten, Ledger};
 use crate::results::report::{Stdout, complain};
 
-/// Print every trial as JSON Lines, with its answer, judgements and labels
+/// Print every trial as JSON Lines, with its answer, judgements, labels and corrections
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
   refgrade export | gzip > trials.jsonl.gz
@@ -21,12 +21,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit, Fault> {
-    let filter = args.filter.on(args.problem.as_deref())?;
+    let filter = args.filter.on(args.problem.as_deref())?.with(Forgotten::Included);
     let ledger = Ledger::open(&args.ledger.ledger)?;
     let trials = ledger.trials(&filter)?;
     let (mut out, mut exit) = (Stdout::default(), Exit::Done);
+    let mut exporter = Exporter::default();
     for record in ledger.records(&trials) {
-        match record.and_then(|record| export_line(&record, filter.label.as_deref())) {
+        match record.and_then(|record| exporter.line(record, &filter)) {
             Ok(line) => out.line(&line)?,
             // Exporting is how the rest of a damaged ledger is saved.
             Err(fault) => {

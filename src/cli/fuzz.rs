@@ -130,6 +130,8 @@ fn fuzz_one(
         conditions: Conditions::default(),
         judgement,
         standing: Standing::Judged,
+        about: Plan::Code.about(&problem),
+        review: None,
     }))
 }
 

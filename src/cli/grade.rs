@@ -74,7 +74,7 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
         Some(shards) => on_slurm(&args, shards, recorder.as_ref(), &mut results),
         None => here(&args, &engine, recorder.as_ref(), 0, &mut |event| results.take(event)),
     };
-    let recorded = recorder.map_or(Ok(()), Recorder::finish);
+    let recorded = recorder.map_or(Ok(()), Recorder::finish_run);
     graded.and(recorded)?;
     results.finish()
 }

@@ -61,7 +61,9 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     let mut printer = Printer { format: args.format, ..Printer::default() };
     let progress = progress::start(true);
     progress::expect_total(&progress, trials.len() as u64);
-    let regrade = Regrade { engine: &engine, recorder: &recorder, force: args.force };
+    let across_tables = !args.filter.benchmarks.is_empty();
+    let regrade =
+        Regrade { engine: &engine, recorder: &recorder, force: args.force, across_tables };
     regrade.run(ledger, &trials, |outcome| {
         progress.inc(1);
         printer.add(outcome)

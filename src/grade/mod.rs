@@ -15,8 +15,8 @@ pub use identity::first_key;
 pub use pipeline::{Counted, Event, Item, Order, Shard};
 
 use crate::base::{
-    Answer, Candidate, Conditions, Fault, Fingerprint, Fingerprinter, Generation, Judgement, Shelf,
-    Standing, Trial,
+    Answer, Candidate, Conditions, Fault, Fingerprint, Fingerprinter, Generation, Judgement,
+    Review, Shelf, Standing, Trial, Verdict,
 };
 use crate::candidate::{Flags, Surroundings};
 use crate::input::{self, MIB};
@@ -77,6 +77,9 @@ pub trait Memory: Sync {
         suite: Fingerprint,
         conditions: &Conditions,
     ) -> Option<Judgement>;
+
+    /// A person's ruling on this answer, which got the verdict `computed`.
+    fn review(&self, key: Fingerprint, benchmark: &str, computed: Verdict) -> Option<Review>;
 
     fn record(&self, trial: Arc<Trial>) -> Result<(), Fault>;
 }
@@ -217,7 +220,9 @@ impl Engine {
         let task = plan.case(problem).map(String::from);
         // Stored with the answer, so that regrading finds the same task whatever chose it now.
         candidate.case = task.clone().or(candidate.case);
+        let about = plan.about(problem);
         let (problem, benchmark) = (problem.id.clone(), problem.benchmark.clone());
+        let review = memory.and_then(|memory| memory.review(key, &benchmark, judgement.verdict));
         Trial {
             key,
             position,
@@ -229,6 +234,8 @@ impl Engine {
             conditions,
             judgement,
             standing,
+            about,
+            review,
         }
     }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
-use crate::base::{Compare, Fault};
+use crate::base::{Compare, Fault, Fields};
 use crate::input;
 use crate::reply::claim;
 use crate::reply::structure::is_mapping;
@@ -106,9 +106,22 @@ pub struct Question {
     pub source: Option<String>,
     pub wanted: Wanted,
     pub rules: claim::Rules,
+    /// Beside those of its problem.
+    pub fields: Fields,
 }
 
 impl Question {
+    pub fn with_choices(&self) -> String {
+        let mut text = self.text.trim().to_owned();
+        if !text.is_empty() && !self.rules.choices.is_empty() {
+            text.push('\n');
+            for (letter, choice) in ('A'..='Z').zip(&self.rules.choices) {
+                text += &format!("\n{letter}. {choice}");
+            }
+        }
+        text
+    }
+
     /// As declared, or because its right answers are mappings.
     pub fn wants_json(&self) -> bool {
         let is_open = self.wanted == Wanted::Value

@@ -69,7 +69,8 @@ impl Suite {
             return Err(fault);
         }
         let index = self.entries.len();
-        let number = id.rsplit_once('/').filter(|_| !problem.benchmark.is_empty());
+        let is_published = !problem.benchmark.is_empty() && problem.questions.is_empty();
+        let number = id.rsplit_once('/').filter(|_| is_published);
         for alias in [id.as_str()].into_iter().chain(number.map(|(_, number)| number)) {
             self.by_alias
                 .entry(loosely(alias))

@@ -12,7 +12,7 @@ use crate::run::sandbox::Limits;
 #[derive(Default)]
 pub struct Problem {
     pub id: String,
-    /// The published benchmark that it belongs to, such as `HumanEval+`; otherwise empty.
+    /// A published benchmark such as `HumanEval+`, or the name of its table. Empty for a folder.
     pub benchmark: String,
     /// Such as `difficulty`, `platform` and `contest_date` (`YYYY-MM-DD`).
     pub fields: Fields,

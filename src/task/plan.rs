@@ -1,6 +1,6 @@
 //! Works out which task of a problem an answer is for.
 
-use crate::base::{Answer, Candidate, Fault};
+use crate::base::{About, Answer, Candidate, Fault};
 use crate::reply::code;
 use crate::run::program::Languages;
 use crate::suite::{Problem, Wanted};
@@ -75,6 +75,22 @@ impl Plan {
     pub fn all(problem: &Problem) -> impl Iterator<Item = Self> + use<> {
         let code = problem.takes_programs().then_some(Self::Code);
         code.into_iter().chain((0..problem.questions.len()).map(Self::Question))
+    }
+
+    /// What the task asks, and its fields.
+    pub fn about(self, problem: &Problem) -> About {
+        let mut fields = problem.fields.clone();
+        let question = match self {
+            Self::Question(index) => {
+                fields.extend(problem.questions[index].fields.clone());
+                problem.questions[index].with_choices()
+            }
+            _ => {
+                let prompt = problem.function().map(|function| function.prompt.as_str());
+                problem.statement.as_deref().or(prompt).unwrap_or_default().trim().to_owned()
+            }
+        };
+        About { question, fields }
     }
 
     /// The id of the case that is answered, or `None` for the problem's code.

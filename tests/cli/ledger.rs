@@ -234,7 +234,7 @@ fn an_export_survives_gzip_and_a_pipe() {
 fn a_bad_line_or_file_does_not_stop_a_merge() {
     let space = overlapping();
     let good = export(&space, "1.db").stdout;
-    let newer = good.lines().next().unwrap().replace("\"format\":1", "\"format\":2");
+    let newer = good.lines().next().unwrap().replace("\"format\":1", "\"format\":99");
     space.write("mixed.jsonl", format!("{{\"cut\n{newer}\n{good}"));
     let ran = space.run(&["merge", "gone.db", "a.jsonl", "mixed.jsonl"]).exits(2);
     ran.says("gone.db: no such file")

@@ -75,7 +75,7 @@ impl History {
                 attempt.date.to_string(),
                 one_line(&problem.title()).into_owned(),
                 one_line(ruling.task.as_deref().unwrap_or_default()).into_owned(),
-                one_line(&record.candidate.model).into_owned(),
+                one_line(record.model()).into_owned(),
                 painted(attempt.verdict) + &paint(DIM, remark),
                 paint(DIM, one_line(&clip(file_name(record), 48))),
             ]);

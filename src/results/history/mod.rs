@@ -53,12 +53,14 @@ pub struct Series {
 #[derive(Clone, Copy, Debug)]
 pub struct Attempt {
     pub date: Date,
+    pub undated: bool,
     graded: i64,
     position: u32,
     pub trial: u32,
     pub suite: u32,
     pub round: u16,
     pub verdict: Verdict,
+    pub reviewed: bool,
     pub partial: bool,
     flipped: bool,
     cited: bool,
@@ -70,8 +72,21 @@ pub type When = (Date, i64, u32);
 impl Attempt {
     fn of(facts: &Facts) -> Self {
         let &Facts { date, graded, position, trial, suite, round, verdict, .. } = facts;
-        let &Facts { partial, flipped, cited, .. } = facts;
-        Self { date, graded, position, trial, suite, round, verdict, partial, flipped, cited }
+        let &Facts { undated, reviewed, partial, flipped, cited, .. } = facts;
+        Self {
+            date,
+            undated,
+            graded,
+            position,
+            trial,
+            suite,
+            round,
+            verdict,
+            reviewed,
+            partial,
+            flipped,
+            cited,
+        }
     }
 
     pub fn when(&self) -> When {
@@ -154,6 +169,11 @@ impl History {
         self.series().map(|series| series.attempts.len()).sum()
     }
 
+    /// The problems of each benchmark. No rate may span two of them.
+    pub fn benchmarks(&self) -> impl Iterator<Item = &[ProblemLog]> {
+        self.problems.chunk_by(|a, b| a.benchmark == b.benchmark)
+    }
+
     /// Each model over all problems.
     pub fn rows(&self) -> Vec<ModelRow<'_>> {
         rows(self.problems.iter().flat_map(|problem| &problem.tasks))
@@ -221,6 +241,11 @@ pub struct ModelRow<'a> {
     pub model: usize,
     pub tasks: Vec<(&'a TaskLog, &'a Series)>,
     pub summary: Summary,
+}
+
+/// Each model over the problems of one benchmark.
+pub fn rows_of(problems: &[ProblemLog]) -> Vec<ModelRow<'_>> {
+    rows(problems.iter().flat_map(|problem| &problem.tasks))
 }
 
 fn rows<'a>(tasks: impl Iterator<Item = &'a TaskLog>) -> Vec<ModelRow<'a>> {

@@ -6,6 +6,7 @@ use std::sync::{Arc, mpsc};
 use crate::base::{Answer, Candidate, Drift, Fault, Fingerprint, Standing, Trial, Verdict};
 use crate::grade::{Engine, Event, Item, Memory, Order};
 use crate::results::ledger::{Filed, Ledger, Recorder, Ruling};
+use crate::suite::Question;
 
 pub enum Regraded<'a> {
     /// For this reason, this many trials.
@@ -26,9 +27,12 @@ pub type Cause = (&'static str, String);
 fn cause(before: &Ruling, after: &Trial) -> Cause {
     let (then, now) = (&before.conditions, &after.conditions);
     let drift = now.describe_drift(then);
+    let is_newly_named = before.benchmark.is_empty() && before.is_of_a_table();
     let (name, words) = match drift.as_deref() {
         _ if before.result.verdict == Verdict::Error => ("error", "the error is gone"),
-        _ if before.benchmark != after.benchmark => ("benchmark", "another benchmark"),
+        _ if before.benchmark != after.benchmark && !is_newly_named => {
+            ("benchmark", "another benchmark")
+        }
         _ if before.suite != after.suite => ("suite", "the suite changed"),
         Some(words) if now.drift(then).contains(Drift::MACHINE) => ("machine", words),
         Some(_) => ("release", "refgrade changed"),
@@ -43,6 +47,8 @@ pub struct Regrade<'a> {
     pub recorder: &'a Recorder,
     /// Also judges the answers whose verdict under today's suite and conditions is known.
     pub force: bool,
+    /// The trials were picked by their benchmark, so they are meant for these cases whatever it is.
+    pub across_tables: bool,
 }
 
 impl Regrade<'_> {
@@ -90,13 +96,10 @@ impl Regrade<'_> {
     fn prepare(&self, record: Filed) -> Result<(Item, Vec<Ruling>), &'static str> {
         let latest = record.latest(|ruling| !ruling.result.partial).ok_or("partial")?;
         let problem = latest.problem.clone();
-        // A short id such as `2` may also be a spelling of quite another problem in these cases.
-        let is_here = match self.engine.suite.find(&problem) {
-            Ok(found) => found.id == problem,
-            Err(_) => self.engine.suite.knows(&problem),
-        };
-        if !is_here {
-            return Err(NOT_IN_CASES);
+        match &record.candidate.task {
+            Some(task) if task.row.is_empty() => return Err("without their task"),
+            None if !self.is_here(&record, &problem) => return Err(NOT_IN_CASES),
+            _ => {}
         }
         if matches!(record.candidate.answer, Answer::Unavailable(_)) {
             return Err("without an answer");
@@ -107,6 +110,26 @@ impl Regrade<'_> {
         });
         let past = counted.cloned().collect();
         Ok((Item::Stored(record.key, Candidate { problem, ..record.candidate }), past))
+    }
+
+    fn is_here(&self, record: &Filed, problem: &str) -> bool {
+        let Ok(found) = self.engine.suite.find(problem) else {
+            return self.engine.suite.knows(problem);
+        };
+        // Two tables may use one id for different questions. A renamed table asks the same ones.
+        let is_same_task = |ruling: &Ruling| {
+            let asks_the_same = |question: &Question| {
+                found.question_fingerprint(question) == ruling.suite
+                    || record.about(ruling).is_some_and(|about| {
+                        !about.question.is_empty() && about.question == question.with_choices()
+                    })
+            };
+            !ruling.is_of_a_table()
+                || ["", &found.benchmark].contains(&&*ruling.benchmark)
+                || found.questions.iter().any(asks_the_same)
+        };
+        // A short id such as `2` may also be a spelling of quite another problem in these cases.
+        found.id == problem && (self.across_tables || record.rulings.iter().any(is_same_task))
     }
 
     fn outcome<'t>(&self, key: Fingerprint, trial: &'t Trial, past: &[Ruling]) -> Regraded<'t> {

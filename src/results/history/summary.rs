@@ -87,8 +87,10 @@ impl AddAssign for Totals {
 pub struct Milestone {
     pub when: When,
     pub model: usize,
-    /// The failed attempts that came before it.
+    /// The failed attempts of earlier dates or runs. Within one run, answers have no order.
     pub failures: u64,
+    /// Its date is only that of its first grading.
+    pub undated: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -122,9 +124,11 @@ impl Summary {
             }
         }
         let mut days = attempts.chunk_by(|a, b| a.date == b.date);
-        let first = days.find_map(|day| day.iter().filter(|a| passed(a)).map(Attempt::when).min());
-        summary.first_solved =
-            first.map(|when| Milestone { when, model, failures: failures_before(when, attempts) });
+        let first = days.find_map(|day| day.iter().filter(|a| passed(a)).min_by_key(|a| a.when()));
+        summary.first_solved = first.map(|first| {
+            let (when, undated) = (first.when(), first.undated);
+            Milestone { when, model, failures: failures_before(when, attempts), undated }
+        });
         summary.with_status(status(attempts))
     }
 
@@ -191,7 +195,8 @@ fn passed(attempt: &Attempt) -> bool {
 
 fn failures_before(when: When, attempts: &[Attempt]) -> u64 {
     let until = attempts.iter().take_while(|attempt| attempt.date <= when.0);
-    until.filter(|a| a.counts() && !passed(a) && a.when() < when).count() as u64
+    until.filter(|a| a.counts() && !passed(a) && (a.date, a.graded) < (when.0, when.1)).count()
+        as u64
 }
 
 fn status(attempts: &[Attempt]) -> Option<Status> {
@@ -219,6 +224,8 @@ mod tests {
         for (day, letters) in (1..).zip(days.split(' ')) {
             attempts.extend((0..).zip(letters.chars()).map(|(position, letter)| Attempt {
                 date: jiff::civil::date(2025, 1, day),
+                undated: false,
+                reviewed: false,
                 graded: 0,
                 position,
                 trial: 0,
@@ -257,7 +264,7 @@ mod tests {
     #[test]
     fn only_real_failures_before_the_first_pass_are_counted() {
         let first = summary("ffe nr fpfp f").first_solved.unwrap();
-        assert_eq!((first.when.0.day(), first.failures), (3, 3));
+        assert_eq!((first.when.0.day(), first.failures), (3, 2));
     }
 
     #[test]

@@ -23,10 +23,11 @@ bitflags::bitflags! {
         const FLIPPED = 2;
         const PARTIAL = 4;
         const CITED = 8;
+        const UNDATED = 64;
     }
 }
 
-/// How far the bits of a `Drift` are shifted, above those flags.
+/// How far the bits of a `Drift` are shifted, into the gap between those flags.
 const DRIFT: u8 = 4;
 
 /// One judgement and its trial. The numbers are ids of rows.
@@ -40,8 +41,12 @@ pub struct Facts {
     pub position: u32,
     /// The stated date, or else the day of first grading.
     pub date: Date,
+    /// No date was stated.
+    pub undated: bool,
     pub round: u16,
     pub verdict: Verdict,
+    /// The verdict is a person's. Like all corrections, this is not packed but added on reading.
+    pub reviewed: bool,
     pub counts: bool,
     /// Another suite decided otherwise whether this answer passes.
     pub flipped: bool,
@@ -56,14 +61,16 @@ pub struct Facts {
 
 impl Facts {
     fn from_row(row: &Row<'_>) -> Result<Self> {
-        let graded = row.get(4)?;
+        let (graded, stated) = (row.get(4)?, row.get_ref(5)?.as_str().ok());
         Ok(Self {
             trial: row.get(0)?,
             suite: row.get(1)?,
             model: row.get(2)?,
             position: row.get::<_, i64>(3)?.try_into().unwrap_or(u32::MAX),
             graded,
-            date: effective_date(row.get_ref(5)?.as_str().ok(), Time(graded)),
+            date: effective_date(stated, Time(graded)),
+            undated: stated.is_none(),
+            reviewed: false,
             round: row.get::<_, i64>(6)?.try_into().unwrap_or(u16::MAX),
             verdict: verdict(row, 7)?,
             counts: row.get(8)?,
@@ -90,6 +97,7 @@ impl Facts {
                 | flag(self.flipped, Marks::FLIPPED)
                 | flag(self.partial, Marks::PARTIAL)
                 | flag(self.cited, Marks::CITED)
+                | flag(self.undated, Marks::UNDATED)
                 | self.drift.bits() << DRIFT,
         );
     }
@@ -109,6 +117,8 @@ impl Facts {
             date: Date::new(year, bytes[26] as i8, bytes[27] as i8).ok()?,
             round: u16::from_le_bytes(at(bytes, 28)),
             verdict: *VERDICTS.get(usize::from(bytes[30]))?,
+            undated: marks.contains(Marks::UNDATED),
+            reviewed: false,
             counts: marks.contains(Marks::COUNTS),
             flipped: marks.contains(Marks::FLIPPED),
             partial: marks.contains(Marks::PARTIAL),
@@ -149,14 +159,14 @@ fn work_out(db: &Connection, block: i64) -> Result<(Vec<u8>, Vec<u8>)> {
 }
 
 /// Visits every judgement, with its id, in the order of those ids.
-pub fn scan(db: &Connection, mut each: impl FnMut(i64, &Facts) -> Result<()>) -> Result<()> {
+pub fn scan(db: &Connection, mut each: impl FnMut(i64, &mut Facts) -> Result<()>) -> Result<()> {
     let mut select = db.prepare_cached("SELECT facts, conditions FROM blocks WHERE id = ?")?;
     for block in 0..=last_judgement(db)? / JUDGEMENTS {
         let mut visit = |packed: &[u8], conditions: &[u8]| {
             let mut conditions = conditions.as_chunks().0.iter().copied().map(u32::from_le_bytes);
             for (id, bytes) in (block * JUDGEMENTS + 1..).zip(packed.as_chunks().0) {
                 let facts = Facts::unpack(bytes, conditions.next().unwrap_or_default());
-                each(id, &facts.ok_or_else(|| damaged("a block is unreadable"))?)?;
+                each(id, &mut facts.ok_or_else(|| damaged("a block is unreadable"))?)?;
             }
             Ok(())
         };

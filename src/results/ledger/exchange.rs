@@ -1,5 +1,6 @@
 //! Trials out of a ledger as JSON Lines, and into one from exports and other ledgers.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -9,13 +10,14 @@ use serde::{Deserialize, Serialize};
 
 use super::format::{UPGRADE, explain, newer};
 use super::store::Store;
-use super::{Filed, Filter, Ledger};
-use crate::base::Fault;
+use super::{Filed, Filter, Forgotten, Ledger, Ruling};
+use crate::base::text::loosely;
+use crate::base::{Fault, Fingerprint};
 use crate::input::Lines;
 use crate::results::report::json_line;
 
-/// Of exports. A field that an earlier release can pass over does not raise it.
-const FORMAT: i64 = 1;
+/// Of exports. A line is of format 1 unless it holds what that release must not pass over.
+const FORMAT: i64 = 2;
 
 /// The field of an export's row that holds the whole record.
 const FIELD: &str = "ledger";
@@ -24,22 +26,58 @@ const FIELD: &str = "ledger";
 const BATCH: usize = 2048;
 const BATCH_BYTES: usize = 8 << 20;
 
-/// The fields of `grade --format jsonl` for the latest judgement, and then the whole record.
-pub fn export_line(record: &Filed, label: Option<&str>) -> Result<String, Fault> {
-    #[derive(Serialize)]
-    struct Versioned<'a> {
-        format: i64,
-        #[serde(flatten)]
-        record: &'a Filed,
+/// A record's own task of more bytes than this is written on the first line that has it, and no other.
+const REPEATED: usize = 4096;
+
+#[derive(Default)]
+pub struct Exporter {
+    /// The large own tasks that earlier lines hold.
+    written: HashSet<Fingerprint>,
+}
+
+impl Exporter {
+    /// The fields of `grade --format jsonl` for the latest judgement that `filter` takes, and then
+    /// the whole record.
+    pub fn line(&mut self, mut record: Filed, filter: &Filter) -> Result<String, Fault> {
+        #[derive(Serialize)]
+        struct Versioned<'a> {
+            format: i64,
+            #[serde(flatten)]
+            record: &'a Filed,
+        }
+        if let Some(task) = &mut record.candidate.task
+            && task.row.len() > REPEATED
+            && !self.written.insert(task.key)
+        {
+            task.row = "".into();
+        }
+        let label = filter.label.as_ref();
+        let is_tagged = |ruling: &Ruling| label.is_none_or(|l| ruling.labels.contains_key(l));
+        let is_asked = |ruling: &Ruling| {
+            filter.benchmarks.iter().any(|name| loosely(name) == loosely(&ruling.benchmark))
+        };
+        let ruling = record.latest(|it| is_tagged(it) && is_asked(it)).or(record.latest(is_tagged));
+        let ruling = ruling.ok_or_else(|| Fault::new("a judgement is missing"))?;
+        let mut trial = record.trial(ruling);
+        trial.candidate.extra.remove(FIELD);
+        if record.is_forgotten(&ruling.benchmark) {
+            trial.candidate.carry("forgotten", &true.into());
+        }
+        let mut line = json_line(&trial).into_bytes();
+        line.pop();
+        line.extend([",\"", FIELD, "\":"].concat().bytes());
+        let is_as_of_old = record.corrections.is_empty()
+            && record.renames.is_empty()
+            && record.candidate.task.is_none();
+        let whole = Versioned { format: if is_as_of_old { 1 } else { FORMAT }, record: &record };
+        serde_json::to_writer(&mut line, &whole).map_err(Fault::new)?;
+        line.push(b'}');
+        // A field carried through from an indented file spans lines.
+        if let Some(at) = memchr::memchr2(b'\n', b'\r', &line) {
+            line[at..].iter_mut().filter(|b| matches!(b, b'\n' | b'\r')).for_each(|b| *b = b' ');
+        }
+        String::from_utf8(line).map_err(Fault::new)
     }
-    let ruling = record.latest(|ruling| label.is_none_or(|l| ruling.labels.contains_key(l)));
-    let mut trial = record.trial(ruling.ok_or_else(|| Fault::new("a judgement is missing"))?);
-    trial.candidate.extra.remove(FIELD);
-    let mut line = json_line(&trial);
-    line.pop();
-    let whole = serde_json::to_string(&Versioned { format: FORMAT, record }).map_err(Fault::new)?;
-    // A field carried through from an indented file spans lines.
-    Ok(format!("{line},\"{FIELD}\":{}}}", whole.replace(['\n', '\r'], " ")))
 }
 
 /// What a merge did.
@@ -92,8 +130,9 @@ struct Merger<'a> {
 
 impl Merger<'_> {
     fn ledger(&mut self, source: &Path) -> Result<(), Fault> {
-        let opened = Ledger::open(source)
-            .and_then(|ledger| Ok((ledger.trials(&Filter::default())?, ledger)));
+        let opened = Ledger::open(source).and_then(|ledger| {
+            Ok((ledger.trials(&Filter::default().with(Forgotten::Included))?, ledger))
+        });
         match opened {
             Ok((trials, ledger)) => ledger.records(&trials).try_for_each(|read| self.take(read)),
             Err(fault) => self.take(Err(fault)),
@@ -125,6 +164,7 @@ impl Merger<'_> {
         match read {
             Ok(record) => {
                 self.bytes += record.candidate.answer.text().len();
+                self.bytes += record.candidate.task.as_ref().map_or(0, |task| task.row.len());
                 self.pending.push(record);
             }
             Err(fault) => {

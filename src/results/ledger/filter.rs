@@ -13,6 +13,9 @@ pub struct Filter {
     /// In any of its spellings.
     #[arg(skip)]
     pub problem: Option<String>,
+    /// Only this benchmark: HumanEval+, a table's file name without extensions, or none
+    #[arg(long = "benchmark", value_name = "NAME")]
+    pub benchmarks: Vec<String>,
     /// Only this model; repeat it for several
     #[arg(long = "model", value_name = "NAME")]
     pub models: Vec<String>,
@@ -29,9 +32,43 @@ pub struct Filter {
     #[arg(long, value_name = "DATE", value_parser = period)]
     #[arg(conflicts_with_all = ["since", "until"])]
     date: Option<(Date, Date)>,
+    #[arg(skip)]
+    pub forgotten: Forgotten,
+}
+
+/// What a filter does with the trials that `refgrade forget` took out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Forgotten {
+    #[default]
+    LeftOut,
+    Included,
+    Only,
+}
+
+/// What to call a benchmark. Problems that are folders have none.
+pub fn benchmark_title(name: &str) -> &str {
+    if name.is_empty() { "no benchmark" } else { name }
+}
+
+/// The one of `known` that `name` is a spelling of.
+pub fn benchmark_meant<'a>(name: &str, known: &'a [String]) -> Result<&'a str, Fault> {
+    let spelt = |known: &'a String| if known.is_empty() { "none" } else { known.as_str() };
+    let exact = known.iter().find(|known| *known == name);
+    let found = exact.or_else(|| known.iter().rfind(|it| loosely(spelt(it)) == loosely(name)));
+    found.map(String::as_str).ok_or_else(|| unknown("benchmark", name, known.iter().map(spelt)))
 }
 
 impl Filter {
+    pub fn with(self, forgotten: Forgotten) -> Self {
+        Self { forgotten, ..self }
+    }
+
+    /// Whether it takes every trial.
+    pub fn is_open(&self) -> bool {
+        let names = self.problem.iter().chain(&self.label).chain(&self.models);
+        names.chain(&self.benchmarks).next().is_none() && self.since.or(self.until).is_none()
+    }
+
     /// The flags, checked and made ready for use.
     pub fn on(&self, problem: Option<&str>) -> Result<Self, Fault> {
         let (since, until) =
@@ -64,6 +101,7 @@ pub fn problems_meant<'a>(name: &str, known: &[&'a str]) -> Result<Vec<&'a str>,
     let loose = loosely(name);
     let found = matching(&|problem| problem == name)
         .or_else(|| matching(&|problem| loosely(problem) == loose))
+        .or_else(|| matching(&|p| p.rsplit_once('@').is_some_and(|(id, _)| id == name)))
         .or_else(|| matching(&|p| p.rsplit_once('/').is_some_and(|(_, number)| number == name)));
     found.ok_or_else(|| unknown("problem", name, known.iter().copied()))
 }

@@ -13,7 +13,7 @@ use crate::base::Fault;
 const APPLICATION_ID: i64 = 0x5266_4764;
 
 /// Step N takes a ledger from format N to N + 1. A released step is never edited: add another.
-const MIGRATIONS: [&str; 2] = [include_str!("schema.sql"), include_str!("conditions.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("schema.sql"), include_str!("format-2.sql")];
 
 /// The format that this release writes.
 const FORMAT: i64 = MIGRATIONS.len() as i64;
@@ -122,7 +122,7 @@ fn recognise(path: &Path, create: OpenFlags) -> Result<(Connection, i64), Fault>
     // SQLite would otherwise plan a look-up again for each value that is bound to it.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)
         .map_err(|error| explain(path, &error))?;
-    db.set_prepared_statement_cache_capacity(32);
+    db.set_prepared_statement_cache_capacity(48);
     Ok((db, format))
 }
 
@@ -155,6 +155,7 @@ fn migrate(db: &mut Connection) -> Result<()> {
         change.pragma_update(None, "application_id", APPLICATION_ID)?;
         change.pragma_update(None, "user_version", step)?;
     }
+    super::blocks::fill(&change, usize::MAX)?;
     change.commit()
 }
 

@@ -8,7 +8,8 @@ use rusqlite::{Connection, OptionalExtension, Result, ToSql, params};
 
 use super::record::Ruling;
 use super::store::json;
-use crate::base::{Conditions, Fingerprint, Fingerprinter};
+use super::{Time, descriptions};
+use crate::base::{About, Conditions};
 
 /// Of each table.
 const REMEMBERED: usize = 65_536;
@@ -17,7 +18,9 @@ const REMEMBERED: usize = 65_536;
 pub struct Ids {
     models: HashMap<String, i64>,
     labels: HashMap<String, i64>,
-    suites: HashMap<Fingerprint, i64>,
+    suites: HashMap<Vec<u8>, i64>,
+    /// The rows of `suites` that were described, with the time of that description.
+    described: HashMap<i64, Time>,
     conditions: HashMap<Conditions, i64>,
 }
 
@@ -39,12 +42,55 @@ impl Ids {
     pub fn suite(&mut self, db: &Connection, ruling: &Ruling) -> Result<i64> {
         let Ruling { problem, benchmark, task, suite, .. } = ruling;
         let task = task.as_deref().unwrap_or_default();
-        let whole = Fingerprinter::new("").field(problem).field(benchmark).field(task).field(suite);
-        remembered(&mut self.suites, &whole.finish(), || {
+        let lengths = [problem.len().to_le_bytes(), benchmark.len().to_le_bytes()];
+        let texts = [problem.as_bytes(), benchmark.as_bytes(), task.as_bytes()];
+        let whole = [&suite.0, lengths.as_flattened(), texts[0], texts[1], texts[2]].concat();
+        remembered(&mut self.suites, &whole[..], || {
+            if let Some(id) = adopted(db, ruling)? {
+                return Ok(id);
+            }
             let columns = "problem, benchmark, task, fingerprint";
             find_or_add(db, "suites", columns, params![problem, benchmark, task, suite.0])
         })
     }
+
+    /// See [`descriptions::put`], which this spares most of its calls.
+    pub fn describe(
+        &mut self,
+        db: &Connection,
+        suite: i64,
+        about: &About,
+        at: Time,
+        is_news: bool,
+    ) -> Result<()> {
+        if self.described.len() >= REMEMBERED {
+            self.described.clear();
+        }
+        match self.described.insert(suite, at) {
+            Some(before) if before == at => Ok(()),
+            _ => descriptions::put(db, suite, about, at, is_news),
+        }
+    }
+}
+
+/// Format 1 gave a table's questions no benchmark. The first table that has the very same question
+/// takes over its row of `suites`, and so its history, in whichever order the two arrive.
+fn adopted(db: &Connection, ruling: &Ruling) -> Result<Option<i64>> {
+    if !ruling.is_of_a_table() {
+        return Ok(None);
+    }
+    let mut select = db.prepare_cached(
+        "SELECT id, benchmark FROM suites WHERE problem = ?1 AND task = ?1 AND fingerprint = ?2
+         AND (benchmark IN ('', ?3) OR ?3 = '') ORDER BY benchmark != ?3, benchmark LIMIT 1",
+    )?;
+    let values = (&ruling.problem, ruling.suite.0, &ruling.benchmark);
+    let found: Option<(i64, String)> = select.query_row(values, |row| row.try_into()).optional()?;
+    let Some((id, benchmark)) = found else { return Ok(None) };
+    if benchmark.is_empty() && !ruling.benchmark.is_empty() {
+        db.prepare_cached("UPDATE suites SET benchmark = ? WHERE id = ?")?
+            .execute((&ruling.benchmark, id))?;
+    }
+    Ok(Some(id))
 }
 
 fn remembered<K: Eq + Hash + ToOwned<Owned: Eq + Hash + Borrow<K>> + ?Sized>(

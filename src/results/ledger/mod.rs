@@ -1,6 +1,9 @@
 //! Every trial ever graded, in SQLite. docs/ledger.md describes the format.
 
 mod blocks;
+mod corrections;
+mod descriptions;
+mod election;
 mod exchange;
 mod filter;
 mod format;
@@ -13,8 +16,9 @@ mod store;
 mod time;
 
 pub use blocks::Facts;
-pub use exchange::{export_line, merge};
-pub use filter::{Filter, unknown};
+pub use corrections::{Action, Correction, Corrector, Rename};
+pub use exchange::{Exporter, merge};
+pub use filter::{Filter, Forgotten, benchmark_title, unknown};
 pub use reader::{Brief, Ledger};
 pub use record::{Filed, Ruling, short_key};
 pub use recorder::Recorder;

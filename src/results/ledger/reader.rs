@@ -1,25 +1,33 @@
 //! Reads a ledger: quickly as entries, or whole as records.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use jiff::civil::Date;
 use rusqlite::{Connection, Result, Row};
 use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
 
 use super::blocks::Facts;
-use super::filter::{Filter, problems_meant, unknown};
+use super::descriptions::{self, Description};
+use super::filter::{Filter, Forgotten, benchmark_meant, problems_meant, unknown};
 use super::format::{self, damaged, explain};
 use super::record::{Filed, Ruling};
-use super::{Time, blocks, keys};
-use crate::base::{Conditions, Fault, Fingerprint};
+use super::{Correction, Rename, Time, blocks, corrections, keys};
+use crate::base::{Conditions, Fault, Fields, Fingerprint, Shelf, field_text};
+use crate::input::MIB;
 
 pub struct Ledger {
     db: Connection,
     path: PathBuf,
+    /// Oldest first, the undone ones too.
+    pub renames: Vec<Rename>,
+    own_tasks: Shelf<Arc<str>, { 32 * MIB }>,
 }
 
-/// The judgement that counts for one trial in one benchmark, without the texts.
+/// The judgement that counts for one trial in one benchmark, without the texts, and as
+/// corrected.
 pub struct Brief<'a> {
     pub facts: &'a Facts,
     pub suite: &'a SuiteRow,
@@ -49,7 +57,9 @@ impl SuiteRow {
 impl Ledger {
     /// Never creates a ledger.
     pub fn open(path: &Path) -> Result<Self, Fault> {
-        Ok(Self { db: format::open_to_read(path)?, path: path.to_owned() })
+        let db = format::open_to_read(path)?;
+        let renames = Rename::all(&db).map_err(|error| explain(path, &error))?;
+        Ok(Self { db, path: path.to_owned(), renames, own_tasks: Shelf::default() })
     }
 
     fn explained<T>(&self, result: Result<T>) -> Result<T, Fault> {
@@ -60,9 +70,42 @@ impl Ledger {
         self.explained(self.db.prepare(sql).and_then(|mut all| all.query_map([], read)?.collect()))
     }
 
+    /// What each row of `models` counts for.
+    fn renamed(&self) -> Result<Vec<String>, Fault> {
+        self.rows("SELECT name FROM models ORDER BY id", |row| {
+            Ok(Rename::apply(&self.renames, row.get_ref(0)?.as_str()?).to_owned())
+        })
+    }
+
     /// In alphabetical order.
     pub fn models(&self) -> Result<Vec<String>, Fault> {
-        self.rows("SELECT name FROM models ORDER BY name", |row| row.get(0))
+        Ok(BTreeSet::from_iter(self.renamed()?).into_iter().collect())
+    }
+
+    /// In alphabetical order. The empty name stands for problems that are in none.
+    pub fn benchmarks(&self) -> Result<Vec<String>, Fault> {
+        self.rows("SELECT DISTINCT benchmark FROM suites ORDER BY 1", |row| row.get(0))
+    }
+
+    /// The fields of each task that has any, by [`Facts::suite`].
+    pub fn task_fields(&self) -> Result<HashMap<u32, Fields>, Fault> {
+        let sql = "SELECT suite, fields FROM descriptions WHERE fields != '{}'";
+        Ok(self.rows(sql, |row| Ok((row.get(0)?, parse(row, 1)?)))?.into_iter().collect())
+    }
+
+    /// Visits the other fields of each record that has any, with its [`Facts::trial`].
+    pub fn record_fields(&self, mut each: impl FnMut(u32, Fields)) -> Result<(), Fault> {
+        let visit = |row: &Row<'_>| {
+            let extra: HashMap<String, Box<RawValue>> = parse(row, 1)?;
+            let text = |(name, value): (_, Box<RawValue>)| Some((name, field_text(value.get())?));
+            row.get(0).map(|trial| each(trial, extra.into_iter().filter_map(text).collect()))
+        };
+        let sql = "SELECT id, candidate -> 'extra' AS extra FROM trials WHERE extra != '{}'";
+        self.explained(self.db.prepare(sql).and_then(|mut all| all.query_map([], visit)?.collect()))
+    }
+
+    pub(super) fn corrections(&self) -> Result<HashMap<Fingerprint, Vec<Correction>>, Fault> {
+        self.explained(corrections::by_key(&self.db))
     }
 
     /// In alphabetical order.
@@ -76,15 +119,22 @@ impl Ledger {
     }
 
     /// Streams the entries that pass `filter`, in no particular order, from one moment's ledger.
-    /// A problem, model or label that the ledger does not know is a fault.
+    /// A benchmark, problem, model or label that the ledger does not know is a fault.
     pub fn entries(&self, filter: &Filter, mut each: impl FnMut(&Brief<'_>)) -> Result<(), Fault> {
         let _moment = self.explained(self.db.unchecked_transaction())?;
         // Ids count up from 1 in both tables, so a row's index is its id less one.
         let sql = "SELECT problem, benchmark, task, fingerprint FROM suites ORDER BY id";
         let suites = self.rows(sql, SuiteRow::from_row)?;
-        let models: Vec<String> = self.rows("SELECT name FROM models ORDER BY id", |r| r.get(0))?;
-        let suites = wanted_suites(&suites, filter.problem.as_deref())?;
-        let models = wanted_models(&models, &filter.models)?;
+        let mut suites = wanted_suites(&suites, filter.problem.as_deref())?;
+        if !filter.benchmarks.is_empty() {
+            let known = self.benchmarks()?;
+            let meant = filter.benchmarks.iter().map(|name| benchmark_meant(name, &known));
+            let meant: Vec<&str> = meant.collect::<Result<_, _>>()?;
+            suites.iter_mut().for_each(|it| _ = it.take_if(|it| !meant.contains(&&*it.benchmark)));
+        }
+        let models = self.renamed()?;
+        let models = self.wanted_models(&models, &filter.models)?;
+        let logs = self.explained(corrections::by_id(&self.db))?;
         let tagged = filter.label.as_deref().map(|label| self.tagged(label)).transpose()?;
         let mut tagged = tagged.map(|ids| ids.into_iter().peekable());
         let dates = filter.since.unwrap_or(Date::MIN)..=filter.until.unwrap_or(Date::MAX);
@@ -93,14 +143,46 @@ impl Ledger {
             let suite = suites.get((facts.suite as usize).wrapping_sub(1));
             let model = models.get((facts.model as usize).wrapping_sub(1));
             let named = suite.zip(model).ok_or_else(|| damaged("a suite or a model is missing"))?;
-            if let (Some(suite), Some(model)) = named
-                && counts
-                && dates.contains(&facts.date)
-            {
+            let (&Some(suite), &Some((first_id, model))) = named else { return Ok(()) };
+            if !counts || !dates.contains(&facts.date) {
+                return Ok(());
+            }
+            facts.model = first_id;
+            let mut is_forgotten = false;
+            if let Some(log) = logs.get(&facts.trial) {
+                is_forgotten = corrections::is_forgotten(log, &suite.benchmark);
+                if let Some(review) = corrections::review(log, &suite.benchmark, facts.verdict) {
+                    (facts.verdict, facts.reviewed) = (review.verdict, true);
+                }
+            }
+            if filter.forgotten != if is_forgotten { Forgotten::LeftOut } else { Forgotten::Only } {
                 each(&Brief { facts, suite, model });
             }
             Ok(())
         }))
+    }
+
+    /// Each of `models` with the id of the first that has its name, or `None` if it was not asked for.
+    fn wanted_models<'a>(
+        &self,
+        models: &'a [String],
+        asked: &[String],
+    ) -> Result<Vec<Option<(u32, &'a str)>>, Fault> {
+        if let Some(name) = asked.iter().find(|name| !models.contains(name)) {
+            let fault = unknown("model", name, models.iter().map(String::as_str));
+            let new = Rename::apply(&self.renames, name);
+            return Err(if new == name {
+                fault
+            } else {
+                fault.remedy(format!("it is now `{new}`"))
+            });
+        }
+        let mut first_ids = HashMap::new();
+        let wanted = |(model, id): (&'a String, u32)| {
+            let first_id = *first_ids.entry(model).or_insert(id);
+            (asked.is_empty() || asked.contains(model)).then_some((first_id, model.as_str()))
+        };
+        Ok(models.iter().zip(1..).map(wanted).collect())
     }
 
     /// The ids of the judgements that a label tags, in order.
@@ -133,11 +215,22 @@ impl Ledger {
     ) -> impl Iterator<Item = Result<Filed, Fault>> + 'a {
         trials.chunks(32).flat_map(|trials| {
             let _moment = self.db.unchecked_transaction();
-            trials
-                .iter()
-                .map(|&trial| self.explained(read_record(&self.db, trial)))
-                .collect::<Vec<_>>()
+            trials.iter().map(|&trial| self.explained(self.record(trial))).collect::<Vec<_>>()
         })
+    }
+
+    fn record(&self, trial: u32) -> Result<Filed> {
+        let mut record = read_record(&self.db, trial)?;
+        record.renames = Rename::touching(&self.renames, &record.candidate.model);
+        if let Some(task) = &mut record.candidate.task {
+            let name = task.key.to_string();
+            task.row = match self.own_tasks.get(&name) {
+                Some(row) => Arc::clone(&*row),
+                None => descriptions::own_task(&self.db, task.key)?,
+            };
+            self.own_tasks.put(&name, Arc::new(task.row.clone()), task.row.len());
+        }
+        Ok(record)
     }
 
     /// The trials that `name` may mean: a candidate's id or path, or else the start of a key.
@@ -168,27 +261,18 @@ fn wanted_suites<'a>(
     Ok(suites.iter().map(|suite| meant.contains(&&*suite.problem).then_some(suite)).collect())
 }
 
-/// `models`, with `None` in place of those that were not asked for.
-fn wanted_models<'a>(
-    models: &'a [String],
-    asked: &[String],
-) -> Result<Vec<Option<&'a str>>, Fault> {
-    if let Some(name) = asked.iter().find(|name| !models.contains(name)) {
-        return Err(unknown("model", name, models.iter().map(String::as_str)));
-    }
-    let wanted = |model| asked.is_empty() || asked.contains(model);
-    Ok(models.iter().map(|model| wanted(model).then_some(model.as_str())).collect())
-}
-
 fn read_record(db: &Connection, trial: u32) -> Result<Filed> {
     let mut tags = db.prepare_cached(
         "SELECT name, tagged FROM tags CROSS JOIN labels ON id = label WHERE judgement = ?",
     )?;
     let mut judgements = db.prepare_cached(
-        "SELECT problem, benchmark, task, fingerprint, judge, judged, details, judgements.id, json
-         FROM judgements CROSS JOIN suites ON suites.id = suite
-         CROSS JOIN conditions ON conditions.id = conditions WHERE trial = ?",
+        "SELECT problem, benchmark, task, fingerprint, judge, judged, details, judgements.id, json,
+                described, fields, question
+         FROM judgements CROSS JOIN suites ON suites.id = judgements.suite
+         CROSS JOIN conditions ON conditions.id = conditions LEFT JOIN descriptions USING (suite)
+         WHERE trial = ?",
     )?;
+    let mut descriptions = Vec::new();
     let rulings = judgements.query_map([trial], |row| {
         let SuiteRow { problem, benchmark, task, fingerprint: suite } = SuiteRow::from_row(row)?;
         let labels = tags
@@ -196,6 +280,10 @@ fn read_record(db: &Connection, trial: u32) -> Result<Filed> {
             .collect::<Result<_>>()?;
         let (judge, judged, result) = (row.get(4)?, Time(row.get(5)?), parse(row, 6)?);
         let conditions = parse(row, 8)?;
+        if let Some(described) = row.get::<_, Option<_>>(9)?.map(Time) {
+            let (benchmark, about) = (benchmark.clone(), descriptions::about(row, 10)?);
+            descriptions.push(Description { benchmark, suite, described, about });
+        }
         Ok(Ruling { problem, benchmark, task, suite, conditions, judge, judged, labels, result })
     })?;
     let mut rulings: Vec<Ruling> = rulings.collect::<Result<_>>()?;
@@ -203,7 +291,9 @@ fn read_record(db: &Connection, trial: u32) -> Result<Filed> {
         let conditions = serde_json::to_string(&r.conditions).ok();
         (r.judged, r.suite, r.result.verdict.name(), r.judge.clone(), conditions)
     });
-    db.prepare_cached("SELECT key, graded, position, candidate FROM trials WHERE id = ?")?
+    descriptions.sort_by(|a, b| (&a.benchmark, a.suite).cmp(&(&b.benchmark, b.suite)));
+    descriptions.dedup_by(|a, b| (&a.benchmark, a.suite) == (&b.benchmark, b.suite));
+    db.prepare_cached("SELECT key, graded, position, candidate, amended FROM trials WHERE id = ?")?
         .query_row([trial], |row| {
             Ok(Filed {
                 key: Fingerprint(row.get(0)?),
@@ -211,10 +301,14 @@ fn read_record(db: &Connection, trial: u32) -> Result<Filed> {
                 position: row.get::<_, i64>(2)?.unsigned_abs(),
                 candidate: parse(row, 3)?,
                 rulings,
+                amended: row.get::<_, Option<_>>(4)?.map(Time),
+                descriptions,
+                corrections: corrections::of_trial(db, trial)?,
+                renames: Vec::new(),
             })
         })
 }
 
-fn parse<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> Result<T> {
+pub(super) fn parse<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> Result<T> {
     serde_json::from_str(row.get_ref(column)?.as_str()?).map_err(damaged)
 }

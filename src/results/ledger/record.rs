@@ -5,8 +5,11 @@ use std::collections::BTreeMap;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::Time;
-use crate::base::{Candidate, Conditions, Fingerprint, Judgement, Standing, Trial, Verdict};
+use super::descriptions::Description;
+use super::{Correction, Rename, Time, corrections};
+use crate::base::{
+    About, Candidate, Conditions, Fingerprint, Judgement, Review, Standing, Trial, Verdict,
+};
 
 /// One answer, with every judgement that it has had.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -16,10 +19,21 @@ pub struct Filed {
     pub graded: Time,
     /// Its place in the input of that run.
     pub position: u64,
+    /// With its model as it was graded: see [`Self::model`].
     pub candidate: Candidate,
     /// Oldest first.
     #[serde(rename = "judgements")]
     pub rulings: Vec<Ruling>,
+    /// When its record's other fields last changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub amended: Option<Time>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub descriptions: Vec<Description>,
+    /// Oldest first, like the renames of its model.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub corrections: Vec<Correction>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub renames: Vec<Rename>,
 }
 
 /// A judgement, with what made it and when.
@@ -72,6 +86,11 @@ impl Ruling {
             result: trial.judgement.clone(),
         }
     }
+
+    /// A table's row is a problem with one question, and both have the row's id.
+    pub fn is_of_a_table(&self) -> bool {
+        self.task.as_ref() == Some(&self.problem)
+    }
 }
 
 impl Filed {
@@ -88,19 +107,51 @@ impl Filed {
         })
     }
 
-    /// The trial as it was under one of its judgements.
+    /// The model that it counts for.
+    pub fn model(&self) -> &str {
+        Rename::apply(&self.renames, &self.candidate.model)
+    }
+
+    pub(super) fn description(&self, ruling: &Ruling) -> Option<&Description> {
+        let mut all = self.descriptions.iter();
+        all.find(|it| it.suite == ruling.suite && it.benchmark == ruling.benchmark)
+    }
+
+    /// The question and the fields of the task that was judged.
+    pub fn about(&self, ruling: &Ruling) -> Option<&About> {
+        self.description(ruling).map(|description| &description.about)
+    }
+
+    pub fn review(&self, ruling: &Ruling) -> Option<Review> {
+        corrections::review(&self.corrections, &ruling.benchmark, ruling.result.verdict)
+    }
+
+    pub fn is_forgotten(&self, benchmark: &str) -> bool {
+        corrections::is_forgotten(&self.corrections, benchmark)
+    }
+
+    /// The trial as it counts under one of its judgements, with its corrections.
     pub fn trial(&self, ruling: &Ruling) -> Trial {
+        let (mut candidate, mut judgement) = (self.candidate.clone(), ruling.result.clone());
+        self.model().clone_into(&mut candidate.model);
+        let review = self.review(ruling);
+        if let Some(review) = review.as_ref().filter(|review| review.verdict != review.computed) {
+            judgement.verdict = review.verdict;
+            judgement.score = Judgement::new(review.verdict).score;
+        }
         Trial {
             key: self.key,
             position: self.position,
-            candidate: self.candidate.clone(),
+            candidate,
             problem: ruling.problem.clone(),
             benchmark: ruling.benchmark.clone(),
             task: ruling.task.clone(),
             suite: ruling.suite,
             conditions: ruling.conditions.clone(),
-            judgement: ruling.result.clone(),
+            judgement,
             standing: Standing::Known,
+            about: self.about(ruling).cloned().unwrap_or_default(),
+            review,
         }
     }
 

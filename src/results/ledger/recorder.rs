@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -11,9 +12,13 @@ use rusqlite::Connection;
 use super::format::{self, explain};
 use super::record::Ruling;
 use super::store::Store;
-use super::{Ledger, Time};
-use crate::base::{Conditions, Fault, Fingerprint, Judgement, Standing, Trial, lock};
+use super::{Correction, Ledger, Time, corrections};
+use crate::base::text::count;
+use crate::base::{
+    Conditions, Fault, Fingerprint, Judgement, Review, Standing, Trial, Verdict, lock,
+};
 use crate::grade::Memory;
+use crate::results::report::{note, warn};
 
 /// Half of the 100 ms that we promise; the other half is for the writing itself.
 const INTERVAL: Duration = Duration::from_millis(50);
@@ -31,6 +36,17 @@ pub struct Recorder {
     readers: Mutex<Vec<Connection>>,
     /// The ids of the conditions that the ledger held at the start. Under others it knows nothing.
     conditions: HashMap<Conditions, i64>,
+    corrections: HashMap<Fingerprint, Vec<Correction>>,
+}
+
+/// What became of a run's trials.
+#[derive(Default)]
+struct Intake {
+    /// Some trial is new, or is judged under a new suite.
+    has_news: AtomicBool,
+    /// Known trials that only gained a label.
+    relabelled: AtomicU64,
+    forgotten: AtomicU64,
 }
 
 /// Not a channel, which would wake the writer for every trial.
@@ -41,6 +57,7 @@ struct Shared {
     ready: Condvar,
     /// The queue has room again, or the writer has failed.
     emptied: Condvar,
+    intake: Intake,
 }
 
 #[derive(Default)]
@@ -77,9 +94,29 @@ impl Recorder {
 
     /// One that knows what the ledger knows, and records nothing.
     pub fn preview(path: &Path) -> Result<Self, Fault> {
-        let conditions = Ledger::open(path)?.conditions()?.into_iter().zip(0..).collect();
-        let (shared, readers) = Default::default();
-        Ok(Self { path: path.to_owned(), shared, writer: None, readers, conditions })
+        let ledger = Ledger::open(path)?;
+        let conditions = ledger.conditions()?.into_iter().zip(0..).collect();
+        let ((shared, readers), corrections) = (Default::default(), ledger.corrections()?);
+        Ok(Self { path: path.to_owned(), shared, writer: None, readers, conditions, corrections })
+    }
+
+    /// As [`Self::finish`], and says where history will not be what the run's answers suggest.
+    pub fn finish_run(mut self) -> Result<(), Fault> {
+        self.close()?;
+        let Intake { has_news, relabelled, forgotten } = &self.shared.intake;
+        if let (false, known @ 1..) = (has_news.load(Relaxed), relabelled.load(Relaxed)) {
+            warn(&format!(
+                "this run adds no trial: its answers are identical to known ones, so the label only \
+                 tags those {known}; if they are new answers, give them a date with --date, or ids"
+            ));
+        }
+        if let trials @ 1.. = forgotten.load(Relaxed) {
+            let trials = count(trials, "trial");
+            note(&format!(
+                "history leaves out {trials} of this run as forgotten; see `refgrade forget --undo`"
+            ));
+        }
+        Ok(())
     }
 
     /// Commits what is queued.
@@ -124,11 +161,19 @@ impl Memory for Recorder {
         serde_json::from_str(&details.ok()?).ok()
     }
 
+    fn review(&self, key: Fingerprint, benchmark: &str, computed: Verdict) -> Option<Review> {
+        corrections::review(self.corrections.get(&key)?, benchmark, computed)
+    }
+
     /// Queues a trial, known ones too: they may gain a label, or become the latest judgement again.
     /// Waits if the queue is full, and fails once the ledger cannot be written.
     fn record(&self, trial: Arc<Trial>) -> Result<(), Fault> {
         if trial.standing == Standing::Unplaced || self.writer.is_none() {
             return Ok(());
+        }
+        let log = self.corrections.get(&trial.key);
+        if log.is_some_and(|log| corrections::is_forgotten(log, &trial.benchmark)) {
+            self.shared.intake.forgotten.fetch_add(1, Relaxed);
         }
         let size = size(&trial);
         let full = |queue: &mut Queue| queue.size >= FULL && queue.fault.is_none();
@@ -159,7 +204,10 @@ fn size(trial: &Trial) -> usize {
     let failure = trial.judgement.failure.as_ref();
     let failure = failure.map_or(0, |f| f.input.len() + f.expected.len() + f.got.len());
     let cases = trial.judgement.cases.len() * 64;
-    OVERHEAD + trial.candidate.answer.text().len() + extra + support + failure + cases
+    // Its samples share a task's row, but nothing says that they come together.
+    let task = trial.candidate.task.as_ref().map_or(0, |task| task.row.len());
+    let texts = task + trial.candidate.answer.text().len() + trial.about.question.len();
+    OVERHEAD + texts + extra + support + failure + cases
 }
 
 impl Shared {
@@ -171,9 +219,15 @@ impl Shared {
             taken = Instant::now();
             store.batch(|batch| {
                 let now = Time::now();
-                trials
-                    .into_iter()
-                    .try_for_each(|t| batch.grade(&t, began, &Ruling::of(&t, labels, now)))
+                for trial in trials {
+                    match batch.grade(&trial, began, &Ruling::of(&trial, labels, now))? {
+                        Some(gained) if !gained.suite => {
+                            self.intake.relabelled.fetch_add(gained.label.into(), Relaxed);
+                        }
+                        _ => self.intake.has_news.store(true, Relaxed),
+                    }
+                }
+                Ok(())
             })?;
             if closed {
                 return store.tidy();

@@ -1,16 +1,17 @@
-//! Writes trials, judgements and tags, and decides which judgement counts.
+//! Writes trials, judgements and tags.
 
 use std::path::Path;
 
-use rusqlite::{Connection, OptionalExtension, Result, TransactionBehavior};
+use rusqlite::{Connection, Result, TransactionBehavior};
 
+use super::election::{Gained, Provenance};
 use super::exchange::Merged;
-use super::format::{self, damaged};
 use super::ids::Ids;
 use super::keys::Keys;
-use super::record::{Filed, Ruling, Weight};
-use super::{Time, blocks};
-use crate::base::{Candidate, Conditions, Drift, Fault, Fingerprint, Trial, Verdict};
+use super::reader::parse;
+use super::record::{Filed, Ruling};
+use super::{Time, blocks, descriptions, format};
+use crate::base::{Candidate, Fault, Fingerprint, OwnTask, Trial};
 
 /// After a failed transaction its keys and ids are wrong, so a store that has returned an error
 /// must not be used again.
@@ -55,113 +56,125 @@ impl Store {
     }
 }
 
-/// Where a judgement comes from, which decides what its time means.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Provenance {
-    /// Made or confirmed just now: it is the newest, whatever the clock says.
-    Grading,
-    /// From another ledger: only the times can tell, and the outcome must not depend on order.
-    Merging,
-}
-
-/// A judgement that a trial already has.
-struct Held {
-    id: i64,
-    suite: i64,
-    fingerprint: Fingerprint,
-    conditions: i64,
-    /// Empty while the trial has no other judgement to compare it with.
-    conditions_json: String,
-    judge: String,
-    verdict: Verdict,
-    partial: bool,
-    judged: i64,
-    counts: bool,
-    flipped: bool,
-    drift: Drift,
-    details: String,
-}
-
-impl Held {
-    fn weight(&self) -> Weight {
-        Weight::of(self.verdict, self.partial)
-    }
-
-    /// The greatest wins. All after `time` only breaks ties, as the reader's order does.
-    fn rank(&self, time: i64) -> impl Ord + '_ {
-        (
-            self.weight(),
-            time,
-            self.fingerprint,
-            self.verdict.name(),
-            &self.judge,
-            &self.conditions_json,
-        )
-    }
-
-    fn conditions(&self) -> Result<Conditions> {
-        serde_json::from_str(&self.conditions_json).map_err(damaged)
-    }
-}
-
 /// An open transaction.
 pub struct Batch<'a> {
-    db: &'a Connection,
+    pub db: &'a Connection,
     keys: &'a mut Keys,
-    ids: &'a mut Ids,
+    pub ids: &'a mut Ids,
+}
+
+/// A row of `trials`.
+struct Stored<'a> {
+    key: Fingerprint,
+    graded: Time,
+    position: u64,
+    candidate: &'a Candidate,
+    amended: Option<Time>,
 }
 
 impl Batch<'_> {
-    /// Records a trial of the run that began at `began`.
-    pub fn grade(&mut self, trial: &Trial, began: Time, ruling: &Ruling) -> Result<()> {
-        if let Some(id) = self.keys.find(self.db, trial.key)? {
-            return self.rule(id, ruling, Provenance::Grading).map(drop);
+    /// Records a trial of the run that began at `began`. If it was known, says what it gained.
+    pub fn grade(&mut self, trial: &Trial, began: Time, ruling: &Ruling) -> Result<Option<Gained>> {
+        let &Trial { key, position, ref candidate, .. } = trial;
+        let suite = self.ids.suite(self.db, ruling)?;
+        self.ids.describe(self.db, suite, &trial.about, began, true)?;
+        candidate.task.iter().try_for_each(|task| descriptions::put_own_task(self.db, task))?;
+        if let Some(id) = self.keys.find(self.db, key)? {
+            self.amend(id, candidate, ruling.judged)?;
+            return self.rule(id, suite, ruling, Provenance::Grading).map(Some);
         }
         // A new trial has no judgement for this one to compete with.
-        let id = self.put_trial(None, trial.key, began, trial.position, &trial.candidate)?;
-        let judgement = self.put_judgement(id, ruling)?;
+        let stored = Stored { key, graded: began, position, candidate, amended: None };
+        let id = self.put_trial(None, stored)?;
+        let judgement = self.put_judgement(id, suite, ruling)?;
         for (label, tagged) in &ruling.labels {
             let label = self.ids.label(self.db, label)?;
             self.put_tag(judgement, label, tagged.0)?;
         }
-        Ok(())
+        Ok(None)
+    }
+
+    /// A known trial's candidate, and when it was amended.
+    fn candidate(&self, id: i64) -> Result<(Candidate, Option<Time>)> {
+        self.db
+            .prepare_cached("SELECT candidate, amended FROM trials WHERE id = ?")?
+            .query_row([id], |row| Ok((parse(row, 0)?, row.get::<_, Option<_>>(1)?.map(Time))))
+    }
+
+    fn put_candidate(&self, id: i64, candidate: &Candidate, amended: Option<Time>) -> Result<()> {
+        self.db
+            .prepare_cached("UPDATE trials SET candidate = ?, amended = ? WHERE id = ?")?
+            .execute((candidate_json(candidate)?, amended.map(|time| time.0), id))
+            .map(drop)
+    }
+
+    /// Takes in what a record says now beside its answer, which is no part of its identity.
+    fn amend(&self, id: i64, new: &Candidate, now: Time) -> Result<()> {
+        if new.extra.is_empty() && new.task.is_none() {
+            return Ok(());
+        }
+        let (mut held, amended) = self.candidate(id)?;
+        if !take_fields(&mut held, new) {
+            return Ok(());
+        }
+        self.put_candidate(id, &held, Some(now).max(amended.map(|time| Time(time.0 + 1))))
     }
 
     /// Unites a record from elsewhere with what is here.
     pub fn merge(&mut self, record: &Filed, merged: &mut Merged) -> Result<()> {
-        let Filed { key, graded, position, candidate, rulings } = record;
-        let found = self.keys.find(self.db, *key)?;
+        let &Filed { key, graded, position, ref candidate, amended, .. } = record;
+        candidate.task.iter().try_for_each(|task| descriptions::put_own_task(self.db, task))?;
+        let stored = Stored { key, graded, position, candidate, amended };
+        let found = self.keys.find(self.db, key)?;
         let id = match found {
-            Some(id) if !self.is_earlier(record, id)? => id,
-            _ => self.put_trial(found, *key, *graded, *position, candidate)?,
+            Some(id) => self.unite(id, stored).map(|()| id)?,
+            None => self.put_trial(None, stored)?,
         };
         *if found.is_some() { &mut merged.known } else { &mut merged.added } += 1;
-        for ruling in rulings {
-            let is_new = self.rule(id, ruling, Provenance::Merging)?;
-            merged.judgements += u64::from(is_new && found.is_some());
+        for ruling in &record.rulings {
+            let suite = self.ids.suite(self.db, ruling)?;
+            if let Some(it) = record.description(ruling) {
+                self.ids.describe(self.db, suite, &it.about, it.described, false)?;
+            }
+            if found.is_none() && record.rulings.len() == 1 && ruling.labels.is_empty() {
+                self.put_judgement(id, suite, ruling)?;
+            } else {
+                let gained = self.rule(id, suite, ruling, Provenance::Merging)?;
+                merged.judgements += u64::from(gained.judgement && found.is_some());
+            }
         }
-        Ok(())
+        record.corrections.iter().try_for_each(|correction| correction.put(self.db, id))?;
+        record.renames.iter().try_for_each(|rename| rename.put(self.db))
     }
 
-    fn is_earlier(&self, record: &Filed, id: i64) -> Result<bool> {
-        let mut select = self.db.prepare_cached(
-            "SELECT (?, ?, ?) < (graded, position, candidate) FROM trials WHERE id = ?",
-        )?;
-        let (graded, candidate) = (record.graded.0, json(&record.candidate)?);
-        select.query_row((graded, integer(record.position), candidate, id), |row| row.get(0))
+    /// Keeps the earlier first grading of a known trial, with the fields that were amended last.
+    fn unite(&mut self, id: i64, other: Stored<'_>) -> Result<()> {
+        let Stored { graded, position, candidate, amended, .. } = other;
+        let (is_earlier, was_amended): (bool, bool) = self
+            .db
+            .prepare_cached(
+                "SELECT (?, ?, ?) < (graded, position, candidate), amended NOTNULL
+                 FROM trials WHERE id = ?",
+            )?
+            .query_row((graded.0, integer(position), candidate_json(candidate)?, id), |row| {
+                row.try_into()
+            })?;
+        let held = (was_amended || amended.is_some()).then(|| self.candidate(id)).transpose()?;
+        if is_earlier {
+            self.put_trial(Some(id), other)?;
+        }
+        let Some((held, held_amended)) = held else { return Ok(()) };
+        let mut united = if is_earlier { candidate } else { &held }.clone();
+        let in_order = if amended > held_amended { [&held, candidate] } else { [candidate, &held] };
+        in_order.into_iter().for_each(|one| _ = take_fields(&mut united, one));
+        self.put_candidate(id, &united, amended.max(held_amended))
     }
 
     /// Adds a trial, or replaces the one with this id.
-    fn put_trial(
-        &mut self,
-        id: Option<i64>,
-        key: Fingerprint,
-        graded: Time,
-        position: u64,
-        candidate: &Candidate,
-    ) -> Result<i64> {
+    fn put_trial(&mut self, id: Option<i64>, stored: Stored<'_>) -> Result<i64> {
+        let Stored { key, graded, position, candidate, amended } = stored;
         let model = self.ids.model(self.db, &candidate.model)?;
-        self.db.prepare_cached("REPLACE INTO trials VALUES (?,?,?,?,?,?,?,?,?,?)")?.execute((
+        self.db.prepare_cached("REPLACE INTO trials VALUES (?,?,?,?,?,?,?,?,?,?,?)")?.execute((
             id,
             key.0,
             candidate.name(),
@@ -171,7 +184,8 @@ impl Batch<'_> {
             integer(position),
             candidate.generation.repair_round,
             candidate.answer.fingerprint().0,
-            json(candidate)?,
+            candidate_json(candidate)?,
+            amended.map(|time| time.0),
         ))?;
         let Some(id) = id else {
             let id = self.db.last_insert_rowid();
@@ -185,81 +199,7 @@ impl Batch<'_> {
         Ok(id)
     }
 
-    /// Adds a judgement or refreshes the same one, and says whether it was new.
-    fn rule(&mut self, trial: i64, ruling: &Ruling, source: Provenance) -> Result<bool> {
-        let suite = self.ids.suite(self.db, ruling)?;
-        let conditions = self.ids.conditions(self.db, &ruling.conditions)?;
-        let mut held = self.held(trial, &ruling.benchmark)?;
-        let Ruling { judge, result, .. } = ruling;
-        let is_same = |held: &Held| {
-            (held.suite, held.conditions, &held.judge, held.verdict, held.partial)
-                == (suite, conditions, judge, result.verdict, result.partial)
-        };
-        let is_new = !held.iter().any(is_same);
-        if is_new {
-            self.put_judgement(trial, ruling)?;
-            held = self.held(trial, &ruling.benchmark)?;
-        }
-        let at = held.iter().position(is_same).ok_or_else(|| damaged("a judgement is missing"))?;
-        let newest = held.iter().map(|held| held.judged).max().unwrap_or_default();
-        let is_newest = held.iter().filter(|other| other.judged >= held[at].judged).count() == 1;
-        let (mut judged, details) = (ruling.judged.0, json(result)?);
-        let this = &mut held[at];
-        let refresh = match source {
-            Provenance::Grading => {
-                judged = judged.max(newest + 1);
-                !is_newest || details != this.details
-            }
-            Provenance::Merging => (judged, &details) > (this.judged, &this.details),
-        };
-        if refresh {
-            this.judged = judged;
-            self.db
-                .prepare_cached("UPDATE judgements SET judged = ?, details = ? WHERE id = ?")?
-                .execute((judged, details, this.id))?;
-        }
-        self.elect(&held)?;
-        for (label, tagged) in &ruling.labels {
-            self.tag(&held, &held[at], label, tagged.0, source)?;
-        }
-        Ok(is_new)
-    }
-
-    fn held(&self, trial: i64, benchmark: &str) -> Result<Vec<Held>> {
-        let mut select = self.db.prepare_cached(
-            "SELECT judgements.id, suite, fingerprint, judge, verdict, partial, judged, counts,
-                    flipped, details, drift, conditions
-             FROM judgements CROSS JOIN suites ON suites.id = suite WHERE trial = ? AND benchmark = ?",
-        )?;
-        let rows = select.query_map((trial, benchmark), |row| {
-            Ok(Held {
-                id: row.get(0)?,
-                suite: row.get(1)?,
-                fingerprint: Fingerprint(row.get(2)?),
-                judge: row.get(3)?,
-                verdict: blocks::verdict(row, 4)?,
-                partial: row.get(5)?,
-                judged: row.get(6)?,
-                counts: row.get(7)?,
-                flipped: row.get(8)?,
-                details: row.get(9)?,
-                drift: Drift::from_bits_truncate(row.get(10)?),
-                conditions: row.get(11)?,
-                conditions_json: String::new(),
-            })
-        })?;
-        let mut held: Vec<Held> = rows.collect::<Result<_>>()?;
-        if held.len() > 1 {
-            let mut select = self.db.prepare_cached("SELECT json FROM conditions WHERE id = ?")?;
-            for one in &mut held {
-                one.conditions_json = select.query_row([one.conditions], |row| row.get(0))?;
-            }
-        }
-        Ok(held)
-    }
-
-    fn put_judgement(&mut self, trial: i64, ruling: &Ruling) -> Result<i64> {
-        let suite = self.ids.suite(self.db, ruling)?;
+    pub fn put_judgement(&mut self, trial: i64, suite: i64, ruling: &Ruling) -> Result<i64> {
         let conditions = self.ids.conditions(self.db, &ruling.conditions)?;
         let Ruling { judge, judged, result, .. } = ruling;
         let (verdict, judged) = (result.verdict.name(), judged.0);
@@ -278,73 +218,30 @@ impl Batch<'_> {
             ))
     }
 
-    /// Marks the judgement that counts, among those of one trial in one benchmark.
-    fn elect(&self, held: &[Held]) -> Result<()> {
-        let Some(winner) = held.iter().max_by_key(|held| held.rank(held.judged)) else {
-            return Ok(());
-        };
-        let disagrees = |other: &&Held| {
-            other.weight() == Weight::Full
-                && (other.verdict == Verdict::Pass) != (winner.verdict == Verdict::Pass)
-        };
-        let (mut overturned, mut drifted) = (false, Drift::default());
-        for other in held.iter().filter(disagrees) {
-            if other.suite == winner.suite {
-                drifted |= winner.conditions()?.drift(&other.conditions()?);
-            } else {
-                overturned = true;
-            }
-        }
-        for one in held {
-            let counts = one.id == winner.id;
-            let (flipped, drift) = if counts { (overturned, drifted) } else { Default::default() };
-            if (counts, flipped, drift) != (one.counts, one.flipped, one.drift) {
-                self.db
-                    .prepare_cached(
-                        "UPDATE judgements SET (counts, flipped, drift) = (?,?,?) WHERE id = ?",
-                    )?
-                    .execute((counts, flipped, drift.bits(), one.id))?;
-                blocks::outdate(self.db, one.id)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// A label tags one judgement for each trial and benchmark, chosen like the one that counts.
-    fn tag(
-        &mut self,
-        held: &[Held],
-        this: &Held,
-        label: &str,
-        mut tagged: i64,
-        source: Provenance,
-    ) -> Result<()> {
-        let label = self.ids.label(self.db, label)?;
-        let mut select =
-            self.db.prepare_cached("SELECT tagged FROM tags WHERE judgement = ? AND label = ?")?;
-        for other in held {
-            let since: Option<i64> =
-                select.query_row([other.id, label], |r| r.get(0)).optional()?;
-            let Some(since) = since else { continue };
-            if source == Provenance::Grading && other.id == this.id {
-                return Ok(());
-            } else if source == Provenance::Grading {
-                tagged = tagged.max(since + 1);
-            }
-            if other.rank(since) >= this.rank(tagged) {
-                return Ok(());
-            }
-            self.db
-                .prepare_cached("DELETE FROM tags WHERE judgement = ? AND label = ?")?
-                .execute([other.id, label])?;
-        }
-        self.put_tag(this.id, label, tagged)
-    }
-
-    fn put_tag(&self, judgement: i64, label: i64, tagged: i64) -> Result<()> {
+    pub fn put_tag(&self, judgement: i64, label: i64, tagged: i64) -> Result<()> {
         let mut insert = self.db.prepare_cached("INSERT INTO tags VALUES (?, ?, ?)")?;
         insert.execute([judgement, label, tagged]).map(drop)
     }
+}
+
+/// Gives `held` the other fields and the own task that `new` has, and says whether any was news.
+fn take_fields(held: &mut Candidate, new: &Candidate) -> bool {
+    let mut is_news = false;
+    for (name, value) in &new.extra {
+        let old = held.extra.insert(name.clone(), value.clone());
+        is_news |= old.is_none_or(|old| old.get() != value.get());
+    }
+    if let Some(task) = &new.task {
+        is_news |= held.task.replace(task.clone()).is_none_or(|old| old.key != task.key);
+    }
+    is_news
+}
+
+/// Without the row of its own task, which `own_tasks` holds.
+fn candidate_json(candidate: &Candidate) -> Result<String> {
+    let Some(task) = &candidate.task else { return json(candidate) };
+    let task = Some(OwnTask { row: "".into(), ..task.clone() });
+    json(&Candidate { task, ..candidate.clone() })
 }
 
 fn integer(position: u64) -> i64 {

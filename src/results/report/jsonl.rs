@@ -96,6 +96,12 @@ pub fn write_trial(buffer: &mut Vec<u8>, trial: &Trial) {
     object.field("latency_ms", generation.latency_ms);
     object.field("repair_round", generation.repair_round);
     object.field("repair_of", &generation.repair_of);
+    if !trial.about.fields.is_empty() {
+        object.field("fields", &trial.about.fields);
+    }
+    if let Some(review) = &trial.review {
+        object.field("review", review);
+    }
     object.carry(trial);
 }
 

@@ -143,5 +143,5 @@ impl Output {
 fn case_counts(trial: &Trial) -> Option<(usize, usize)> {
     let cases = &trial.judgement.cases;
     let passed = || cases.iter().filter(|case| case.verdict == Verdict::Pass).count();
-    trial.benchmark.is_empty().then(|| (passed(), cases.len()))
+    (trial.benchmark.is_empty() || trial.task.is_some()).then(|| (passed(), cases.len()))
 }

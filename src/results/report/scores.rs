@@ -16,6 +16,7 @@ pub struct Scores {
     /// Repairs and partial runs, which are no fair samples.
     left_out: u64,
     benchmark: String,
+    is_published: bool,
     has_base: bool,
     key: String,
 }
@@ -49,6 +50,7 @@ impl Scores {
         if self.benchmark.is_empty() {
             self.benchmark.clone_from(&trial.benchmark);
         }
+        self.is_published |= !trial.benchmark.is_empty() && trial.task.is_none();
         let base = trial.part("base");
         self.has_base |= base.is_some();
         self.key.clear();
@@ -71,7 +73,7 @@ impl Scores {
 
     /// Whether rates say more than a list of verdicts does.
     pub fn are_worth_rating(&self) -> bool {
-        !self.benchmark.is_empty() || self.samples().any(|samples| samples > 1)
+        self.is_published || self.samples().any(|samples| samples > 1)
     }
 
     fn samples(&self) -> impl Iterator<Item = u64> {

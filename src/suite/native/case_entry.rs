@@ -141,6 +141,7 @@ impl Written<'_> {
             ("pattern", entry.pattern.is_some()),
             ("unordered", entry.unordered.is_some()),
             ("ignore", entry.ignore.is_some()),
+            ("fields", !entry.fields.is_empty()),
             ("source", entry.source.is_some()),
             ("tolerance", entry.tolerance.is_some() && self.problem.function().is_some()),
         ];
@@ -193,6 +194,7 @@ impl Written<'_> {
             source: entry.source,
             wanted,
             rules,
+            fields: entry.fields,
         };
         let unordered = unordered(self.file, &self.at("unordered"), entry.unordered.as_ref())?;
         if question.wants_json() {

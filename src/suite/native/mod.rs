@@ -148,6 +148,7 @@ fn settings(
     Ok(Problem {
         id: id.to_owned(),
         folder: Some(folder.to_owned()),
+        fields: written.fields.clone(),
         title: written.title.clone(),
         statement: written.statement.as_ref().map(|s| statement(folder, file, s)).transpose()?,
         limits: limits(file, "limits", written.limits.as_ref(), Limits::default())?,

@@ -4,7 +4,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::base::Tolerance;
+use crate::base::{Fields, Tolerance};
 
 /// `problem.yaml`: one problem, whose id is the name of its folder.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -42,6 +42,10 @@ pub struct ProblemFile {
     pub unordered: Option<serde_json::Value>,
     /// For JSON answers: the paths of fields that are not compared, such as `items[].id`.
     pub ignore: Option<Vec<String>>,
+    /// Anything to group results by, such as `difficulty: hard`. No verdict depends on it.
+    #[serde(default)]
+    #[schemars(schema_with = "named_scalars")]
+    pub fields: Fields,
     pub cases: Option<Vec<CaseEntry>>,
 }
 
@@ -130,6 +134,10 @@ pub struct CaseEntry {
     pub unordered: Option<serde_json::Value>,
     /// In place of the problem's.
     pub ignore: Option<Vec<String>>,
+    /// Of a question, beside the problem's.
+    #[serde(default)]
+    #[schemars(schema_with = "named_scalars")]
+    pub fields: Fields,
 }
 
 /// Tells `expected: null`, which a function may well return, from no `expected` at all.
@@ -147,6 +155,10 @@ fn paths(_: &mut SchemaGenerator) -> Schema {
 
 fn scalars(generator: &mut SchemaGenerator) -> Schema {
     json_schema!({"type": "array", "items": scalar(generator)})
+}
+
+fn named_scalars(generator: &mut SchemaGenerator) -> Schema {
+    json_schema!({"type": "object", "additionalProperties": scalar(generator)})
 }
 
 /// A JSON Schema in draft 7, which is the newest that YAML editors agree on.

@@ -79,6 +79,10 @@ impl Columns {
         self.found.iter().find(|(ours, _)| *ours == role).map(|(_, theirs)| theirs.as_str())
     }
 
+    pub fn role(&self, column: &str) -> Option<&str> {
+        self.found.iter().find(|(_, theirs)| theirs == column).map(|(ours, _)| *ours)
+    }
+
     pub fn is_mapped(&self, role: &str) -> bool {
         self.mapped.contains(&role)
     }

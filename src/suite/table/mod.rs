@@ -2,6 +2,7 @@
 
 mod choices;
 mod columns;
+mod fields;
 mod rows;
 #[cfg(test)]
 mod tests;
@@ -52,6 +53,7 @@ fn decimals(text: &str, mark: char) -> Option<usize> {
 /// What a table's rows say as a whole, which is needed to read any one of them.
 pub struct Table {
     path: PathBuf,
+    benchmark: String,
     columns: Columns,
     numbering: Option<Numbering>,
     decimal_commas: bool,
@@ -74,7 +76,8 @@ impl Table {
                     .map_err(|fault| Fault { file: Some(path.display().to_string()), ..fault })?
             }
         };
-        let table = Self { path, columns, numbering: None, decimal_commas: false };
+        let benchmark = fields::benchmark_of(&path);
+        let table = Self { path, benchmark, columns, numbering: None, decimal_commas: false };
         let (mut commas, mut points) = (false, false);
         let numbering = choices::numbering(rows().filter_map(|row| {
             let answer = table.cell(&row, "expected")?;
@@ -150,7 +153,8 @@ impl Table {
         if question.wants_json() {
             question.rules.leniency = self.leniency(row);
         }
-        Ok(Problem { id, questions: vec![question], ..Default::default() })
+        let (benchmark, fields) = (self.benchmark.clone(), fields::of(row, &self.columns));
+        Ok(Problem { id, benchmark, fields, questions: vec![question], ..Default::default() })
     }
 
     /// The expected answer, then any others that are accepted.
