@@ -21,7 +21,15 @@ impl Grader {
     /// # Errors
     /// The first fault in the cases, with its file and line.
     pub fn open(cases: impl AsRef<Path>) -> Result<Self, Fault> {
-        Self::with(cases.as_ref(), &Settings::default())
+        Self::with(Some(cases.as_ref()), &Settings::default())
+    }
+
+    /// A grader for records that bring their own task or expected answer.
+    ///
+    /// # Errors
+    /// If its threads cannot be started.
+    pub fn without_cases() -> Result<Self, Fault> {
+        Self::with(None, &Settings::default())
     }
 
     /// As [`open`](Self::open), but programs run without isolation. Only for code that you trust.
@@ -29,7 +37,7 @@ impl Grader {
     /// # Errors
     /// As for `open`.
     pub fn open_unsandboxed(cases: impl AsRef<Path>) -> Result<Self, Fault> {
-        Self::with(cases.as_ref(), &Settings { sandboxed: false, ..Settings::default() })
+        Self::with(Some(cases.as_ref()), &Settings { sandboxed: false, ..Settings::default() })
     }
 
     /// Grades as `--strict` does, for rewards: an answer that had to be inferred from prose, or a
@@ -40,7 +48,7 @@ impl Grader {
         self
     }
 
-    fn with(cases: &Path, settings: &Settings) -> Result<Self, Fault> {
+    fn with(cases: Option<&Path>, settings: &Settings) -> Result<Self, Fault> {
         crate::input::encoding::send_warnings_to(report::warn);
         let engine = Engine::open(cases, settings)?;
         match engine.suite.faults().first() {
@@ -75,6 +83,11 @@ impl Record {
     /// Source code, in a language such as `python` or `cpp`.
     pub fn program(problem: &str, language: &str, text: &str) -> Self {
         Self(Map::new()).with("problem", problem).with("language", language).with("program", text)
+    }
+
+    /// A raw chat reply to a task of its own, which is any row that `--cases` reads.
+    pub fn with_task(task: Value, reply: &str) -> Self {
+        Self(Map::from_iter([("task".to_owned(), task)])).with("reply", reply)
     }
 
     /// Says which of the problem's questions it answers.

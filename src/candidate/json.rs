@@ -2,7 +2,7 @@
 
 use super::formats::TOOLS;
 use super::origin::Origin;
-use super::{Flow, Sink, go_on, record};
+use super::{Flow, Sink, go_on, own, record};
 use crate::base::{Candidate, Fault};
 use crate::input::json::{self, LineCounter, Object};
 use crate::input::{self, Lines};
@@ -14,9 +14,11 @@ pub fn read(origin: &Origin<'_>, sink: Sink<'_>) -> Flow {
     match lines.next_line() {
         Some(Ok((_, first))) if json::opens_document(first, named_json) => {
             let text = lines.into_rest()?;
-            let text = json::mend(&text).unwrap_or(text);
-            return json::rows(origin.path, &text).into_iter().try_for_each(|row| {
-                read_value(row.map(|(line, value)| (line, value.get())), origin, sink)
+            let mended = json::mend_in_place(&text);
+            let valid = mended.as_deref().unwrap_or(&text);
+            return json::rows(origin.path, valid).into_iter().try_for_each(|row| {
+                let row = row.map(|(line, value)| (line, &text[json::span(valid, value.get())]));
+                read_value(row, origin, sink)
             });
         }
         Some(first) => read_value(first, origin, sink)?,
@@ -34,16 +36,16 @@ pub fn read_lines(mut lines: Lines<'_>, origin: &Origin<'_>, sink: Sink<'_>) -> 
 }
 
 /// One JSON object and the line that it starts on: a record, or something that holds several.
-fn read_value(value: Result<(usize, &str), Fault>, origin: &Origin<'_>, sink: Sink<'_>) -> Flow {
-    let Ok((line, text)) = value else { return go_on(Err(value.err()), sink) };
-    let object = match Object::parse(text) {
-        Ok(object) => object,
-        Err(error) => {
-            return match json::mend(text) {
-                Some(mended) => read_value(Ok((line, &mended)), origin, sink),
-                None => sink(Err(json::fault(origin.path, line, &error))),
-            };
-        }
+pub fn read_value(
+    value: Result<(usize, &str), Fault>,
+    origin: &Origin<'_>,
+    sink: Sink<'_>,
+) -> Flow {
+    let Ok((line, written)) = value else { return go_on(Err(value.err()), sink) };
+    let mut mended = None;
+    let (object, text) = match parse(written, &mut mended) {
+        Ok(parsed) => parsed,
+        Err(error) => return sink(Err(json::fault(origin.path, line, &error))),
     };
     let mut lines = LineCounter::new(text, line);
     if let [(key, list)] = &object.0[..]
@@ -52,16 +54,53 @@ fn read_value(value: Result<(usize, &str), Fault>, origin: &Origin<'_>, sink: Si
     {
         return records
             .iter()
-            .try_for_each(|one| sink(read_record(one.get(), lines.of(one), origin)));
+            .try_for_each(|one| each(read_record(one.get(), lines.of(one), origin), sink));
     }
     let is_ours = object.0.iter().any(|(key, value)| record::holds_answer(key, value));
     match TOOLS.iter().find(|(has_shape, _)| !is_ours && has_shape(&object)) {
         Some((_, read)) => go_on(read(&object, lines, origin, sink), sink),
-        None => sink(record::from_json(&object, line, origin)),
+        None => each(
+            candidates(&object, (!std::ptr::eq(text, written)).then_some(written), line, origin),
+            sink,
+        ),
     }
 }
 
-pub fn read_record(text: &str, line: usize, origin: &Origin<'_>) -> Result<Candidate, Fault> {
-    let object = Object::parse(text).map_err(|error| json::fault(origin.path, line, &error))?;
-    record::from_json(&object, line, origin)
+/// An object with the text that it was parsed from, which is kept in `mended` if it had to be.
+fn parse<'a>(
+    written: &'a str,
+    mended: &'a mut Option<String>,
+) -> serde_json::Result<(Object<'a>, &'a str)> {
+    Object::parse(written).map(|object| (object, written)).or_else(|error| {
+        let text = mended.insert(json::mend(written).ok_or(error)?);
+        Ok((Object::parse(text)?, text.as_str()))
+    })
+}
+
+fn each(read: Result<Vec<Candidate>, Fault>, sink: Sink<'_>) -> Flow {
+    match read {
+        Ok(all) => all.into_iter().try_for_each(|one| sink(Ok(one))),
+        Err(fault) => sink(Err(fault)),
+    }
+}
+
+pub fn read_record(
+    written: &str,
+    line: usize,
+    origin: &Origin<'_>,
+) -> Result<Vec<Candidate>, Fault> {
+    let mut mended = None;
+    let (object, text) =
+        parse(written, &mut mended).map_err(|error| json::fault(origin.path, line, &error))?;
+    candidates(&object, (!std::ptr::eq(text, written)).then_some(written), line, origin)
+}
+
+fn candidates(
+    object: &Object<'_>,
+    unmended: Option<&str>,
+    line: usize,
+    origin: &Origin<'_>,
+) -> Result<Vec<Candidate>, Fault> {
+    own::read(object, unmended, line, origin)
+        .unwrap_or_else(|| record::from_json(object, line, origin).map(|one| vec![one]))
 }

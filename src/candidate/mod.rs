@@ -5,6 +5,7 @@ mod front_matter;
 mod json;
 mod layout;
 mod origin;
+mod own;
 pub mod provider;
 mod record;
 mod single;
@@ -18,7 +19,7 @@ pub use tools::batch_id;
 
 use self::origin::Origin;
 use crate::base::{Candidate, Fault};
-use crate::input::{self, Lines};
+use crate::input::Lines;
 use crate::run::program::Languages;
 use crate::suite::Suite;
 
@@ -76,5 +77,8 @@ pub fn read(
 pub fn from_json(record: &str, around: Surroundings<'_>) -> Result<Candidate, Fault> {
     let record = record.trim_start_matches('\u{FEFF}');
     let origin = Origin::from_flags(Path::new("<record>"), around);
-    json::read_record(input::json::mend(record).as_deref().unwrap_or(record), 1, &origin)
+    let mut all = json::read_record(record, 1, &origin)?.into_iter();
+    all.next().filter(|_| all.next().is_none()).ok_or_else(|| {
+        origin.fault(None, "the record holds several replies").remedy("give each its own")
+    })
 }

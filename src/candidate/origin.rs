@@ -29,6 +29,9 @@ impl<'a> Origin<'a> {
         let problem = match (&around.flags.problem, around.suite.only()) {
             (Some(problem), _) => Ok(problem.clone()),
             (None, Some(only)) => Ok(only.to_owned()),
+            (None, _) if around.suite.absence().is_some() => {
+                around.suite.find("").map(|_| String::new())
+            }
             (None, _) => Err(Fault::in_file(path, "nothing says which problem this answers")
                 .remedy("pass --problem, or state `problem` in the record or the front matter")),
         };
@@ -49,6 +52,11 @@ impl<'a> Origin<'a> {
             }
         };
         Self { date, name: name.to_owned(), ..Self::from_flags(path, around) }
+    }
+
+    /// The benchmark of the flat rows in this file, or `unnamed` in a stream.
+    pub fn benchmark(&self, unnamed: &str) -> String {
+        if self.name.is_empty() { unnamed } else { &self.name }.to_owned()
     }
 
     pub fn at(&self, line: Option<usize>) -> String {

@@ -12,6 +12,7 @@ use crate::input::json::{self, Object};
 use crate::input::parse_date;
 use crate::input::yaml::{Entry, Node};
 use crate::reply::code;
+use crate::suite::Problem;
 
 /// The fields that describe an answer.
 const DESCRIPTION: [&str; 13] = [
@@ -132,6 +133,26 @@ pub fn from_json(
 ) -> Result<Candidate, Fault> {
     let fields = object.0.iter().map(|(key, value)| Field::new(key, FieldValue::Json(value), line));
     Unread { fields: fields.collect(), line: Some(line), origin }.candidate()
+}
+
+/// A record less its task and its answer, which is of this kind.
+pub fn of_own_task(
+    object: &Object<'_>,
+    (kind, text): (&str, Option<String>),
+    problem: &Problem,
+    line: usize,
+    origin: &Origin<'_>,
+) -> Result<Candidate, Fault> {
+    let fields = object.0.iter().map(|(key, value)| Field::new(key, FieldValue::Json(value), line));
+    let mut record = Unread { fields: fields.collect(), line: Some(line), origin };
+    let answer = match text {
+        Some(text) => record.answer_of(kind, text)?,
+        None => Answer::Unavailable(format!("the record's `{kind}` is empty")),
+    };
+    let name = record.word(if record.has("task_id") { "task_id" } else { "problem" })?;
+    let name = name.unwrap_or_else(|| problem.stated_id().to_owned());
+    let case = record.word("case")?.filter(|case| *case != name);
+    Ok(Candidate { case, ..record.describe_for(name, answer)? })
 }
 
 pub fn from_yaml(entries: &[Entry], line: usize, origin: &Origin<'_>) -> Result<Candidate, Fault> {
@@ -255,6 +276,10 @@ impl<'a> Unread<'a> {
             (None, _) => return self.missing_answer(),
         };
         let text = self.text(kind)?.unwrap_or_default();
+        self.answer_of(kind, text)
+    }
+
+    fn answer_of(&mut self, kind: &str, text: String) -> Result<Answer, Fault> {
         Ok(match kind {
             "reply" => Answer::Reply(text),
             "output" => Answer::Output(text),
@@ -321,8 +346,12 @@ impl<'a> Unread<'a> {
     }
 
     fn describe(mut self, answer: Answer) -> Result<Candidate, Fault> {
-        let origin = self.origin;
         let problem = self.problem()?;
+        self.describe_for(problem, answer)
+    }
+
+    fn describe_for(mut self, problem: String, answer: Answer) -> Result<Candidate, Fault> {
+        let origin = self.origin;
         let model = self.word("model")?.or_else(|| origin.model.clone());
         Ok(Candidate {
             origin: origin.at(self.line),

@@ -1,12 +1,19 @@
 //! YAML with a list of records, a single one, or one to a document.
 
 use super::origin::Origin;
-use super::{Flow, Sink, record};
-use crate::input::yaml::{self, Content, Node};
+use super::{Flow, Sink, json, record};
+use crate::input::yaml::{self, Content, Entry, Node};
 
 pub fn read(origin: &Origin<'_>, sink: Sink<'_>) -> Flow {
     let text = crate::input::read_text_within(origin.path, yaml::MAX_SIZE)?;
     yaml::roots(origin.path, &text)?.iter().flat_map(|root| records(root)).try_for_each(|node| {
+        let is_task =
+            |entry: &Entry| entry.key == "task" && matches!(entry.value.content, Content::Map(_));
+        if let Content::Map(entries) = &node.content
+            && (entries.iter().any(is_task) || origin.around.suite.absence().is_some())
+        {
+            return json::read_value(Ok((node.line, &node.json())), origin, sink);
+        }
         sink(match &node.content {
             Content::Map(entries) => record::from_yaml(entries, node.line, origin),
             _ => Err(origin

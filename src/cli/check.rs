@@ -72,8 +72,9 @@ pub fn run(mut args: Args) -> Result<Exit, Fault> {
     let paths: Vec<PathBuf> = paths.into_iter().map(PathBuf::from).collect();
     let flags = Flags { problem: args.problem.clone(), ..Flags::default() };
     // The default folder may well hold answers to problems other than those asked about.
-    let narrowed =
-        paths.is_empty() && (!names.is_empty() || args.engine.cases != Path::new("cases"));
+    let narrowed = paths.is_empty()
+        && (!names.is_empty()
+            || args.engine.cases.as_ref().is_some_and(|path| path != Path::new("cases")));
     if !paths.is_empty() || engine.has_default_candidates() {
         exit = exit.max(expectations(&engine, &paths, &flags, narrowed, &mut checked)?);
     }

@@ -59,7 +59,10 @@ struct ClusterArgs {
     shard_file: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Result<Exit, Fault> {
+pub fn run(mut args: Args) -> Result<Exit, Fault> {
+    if !args.paths.is_empty() {
+        args.engine.allow_no_cases();
+    }
     let engine = args.engine.open()?;
     if let Some(problem) = &args.candidates.problem {
         engine.suite.find(problem)?;

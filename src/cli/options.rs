@@ -1,7 +1,7 @@
 //! Flags that mean the same in every command.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Exit;
 use crate::base::Fault;
@@ -11,11 +11,16 @@ use crate::input::encoding;
 use crate::results::ledger::Recorder;
 use crate::search::Budget;
 
+const CASES: &str = "cases";
+
 #[derive(clap::Args, Clone, Debug)]
 pub struct EngineArgs {
-    /// A folder of problems, one problem, or a benchmark as it is published
-    #[arg(long, value_name = "PATH", default_value = "cases")]
-    pub cases: PathBuf,
+    /// A folder of problems, one problem, or a benchmark as it is published [default: cases]
+    #[arg(long, value_name = "PATH")]
+    pub cases: Option<PathBuf>,
+    /// Pass over the folder `cases`: each record has its own task or expected answer
+    #[arg(long, conflicts_with = "cases")]
+    pub no_cases: bool,
     /// What a question table calls its columns, such as question=prompt,expected=gold
     #[arg(long, value_name = "OURS=THEIRS", value_delimiter = ',', value_parser = column)]
     pub columns: Vec<(String, String)>,
@@ -42,6 +47,11 @@ fn column(text: &str) -> Result<(String, String), Fault> {
 }
 
 impl EngineArgs {
+    /// For commands whose answers may bring their tasks: the folder `cases` need not be there.
+    pub fn allow_no_cases(&mut self) {
+        self.no_cases |= self.cases.is_none() && Path::new(CASES).symlink_metadata().is_err();
+    }
+
     pub fn open(&self) -> Result<Engine, Fault> {
         self.open_afresh(false)
     }
@@ -59,13 +69,14 @@ impl EngineArgs {
             shrink: self.shrink.map_or(Budget::GRADE, Budget::of),
             ..Settings::default()
         };
-        Engine::open(&self.cases, &settings)
+        let cases = self.cases.as_deref().unwrap_or(Path::new(CASES));
+        Engine::open((!self.no_cases).then_some(cases), &settings)
     }
 
     /// The flags again, for another refgrade process.
     pub fn words(&self) -> Vec<OsString> {
         let mut words = words([
-            ("cases", Some(self.cases.clone().into())),
+            ("cases", self.cases.clone().map(Into::into)),
             ("encoding", self.encoding.map(|encoding| encoding.name().into())),
             ("jobs", self.jobs.map(|jobs| jobs.to_string().into())),
             ("shrink", self.shrink.map(|tries| tries.to_string().into())),
@@ -74,6 +85,7 @@ impl EngineArgs {
         let columns =
             self.columns.iter().map(|(ours, theirs)| format!("--columns={ours}={theirs}"));
         words.extend(columns.map(Into::into));
+        words.extend(self.no_cases.then(|| "--no-cases".into()));
         words.extend(self.strict.then(|| "--strict".into()));
         words.extend(self.runner.no_sandbox.then(|| "--no-sandbox".into()));
         words

@@ -46,7 +46,8 @@ pub struct Args {
     filter: Filter,
 }
 
-pub fn run(args: Args) -> Result<Exit, Fault> {
+pub fn run(mut args: Args) -> Result<Exit, Fault> {
+    args.engine.allow_no_cases();
     let path = &args.ledger.ledger;
     let ledger = Ledger::open(path)?;
     let trials = ledger.trials(&args.filter.on(args.problem.as_deref())?)?;

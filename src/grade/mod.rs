@@ -105,16 +105,18 @@ struct Placed<'a> {
 }
 
 impl Engine {
-    pub fn open(cases: &Path, settings: &Settings) -> Result<Self, Fault> {
+    /// Without `cases`, each record must bring its task.
+    pub fn open(cases: Option<&Path>, settings: &Settings) -> Result<Self, Fault> {
         let languages = Languages::load(settings.languages.as_deref())?;
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let (builtins, columns) = (&oracle::offers(), &settings.columns);
-        let suite = Loader { languages: &languages, builtins, columns }.load(cases)?;
+        let loader = Loader { languages: &languages, builtins, columns };
+        let suite = cases.map_or_else(|| Ok(loader.without_cases()), |path| loader.load(path))?;
         let mut runner = Runner::new(languages, settings.sandboxed);
         runner.afresh = settings.afresh;
         // A problem's file stands for its folder, which holds the expected answers.
         let folder = suite.folders().next().and_then(|problem| problem.folder.as_deref());
-        runner.hide(folder.filter(|_| cases.is_file()).unwrap_or(cases));
+        cases.inspect(|cases| runner.hide(folder.filter(|_| cases.is_file()).unwrap_or(cases)));
         let runner = Arc::new(runner);
         let workers = Arc::new(Workers::new(settings.jobs.unwrap_or_else(cores))?);
         let Settings { shrink, first_failure, .. } = *settings;
@@ -154,7 +156,7 @@ impl Engine {
             Ok(candidate) => candidate,
             Err(fault) => return Trial::unplaced(position, None, fault),
         };
-        let placed = self.suite.find(&candidate.problem).and_then(|problem| {
+        let placed = self.suite.of(&candidate).and_then(|problem| {
             self.place(problem, &candidate, None)?.ok_or_else(|| Fault::new("it answers no task"))
         });
         match placed {

@@ -158,7 +158,7 @@ struct Intake<'a> {
 impl<'a> Intake<'a> {
     /// `None` for a candidate that `--case` leaves out.
     fn place(&self, candidate: &Candidate) -> Result<Option<Placed<'a>>, Fault> {
-        let problem = self.engine.suite.find(&candidate.problem)?;
+        let problem = self.engine.suite.of(candidate)?;
         let is_of_another_problem = |id: &str| {
             self.narrows_to_a_case
                 && !problem.has_case(id)

@@ -72,6 +72,11 @@ impl Dataset {
         ))
     }
 
+    /// A row that is in no file.
+    pub fn of_row(row: &str) -> Self {
+        Self::of(Path::new(""), Syntax::Json, [Ok((1, row.to_owned()))].into_iter())
+    }
+
     fn of(
         path: &Path,
         syntax: Syntax,

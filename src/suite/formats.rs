@@ -40,13 +40,22 @@ impl Rows {
         Ok(Self(dataset, format))
     }
 
+    /// A row without an id is known by its number, from 1.
     pub fn problem(&self, row: usize) -> Result<Problem, Fault> {
+        let mut problem = self.unnumbered(row)?;
+        if problem.id.is_empty() {
+            problem.name((row + 1).to_string());
+        }
+        Ok(problem)
+    }
+
+    pub fn unnumbered(&self, row: usize) -> Result<Problem, Fault> {
         /// Roughly what a problem takes beyond its texts.
         const OVERHEAD: usize = 1024;
         let (line, text) = self.0.row(row)?;
         let problem = match &self.1 {
             RowFormat::Benchmark(usual) => usual.problem(&self.0.path, line, text)?,
-            RowFormat::Table(table) => table.problem(row + 1, line, text)?,
+            RowFormat::Table(table) => table.problem(line, text)?,
         };
         Ok(Problem { weight: OVERHEAD + text.len(), ..problem })
     }
@@ -57,6 +66,15 @@ impl Rows {
 }
 
 impl Loader<'_> {
+    /// A suite with no problem, for records that bring their tasks.
+    pub fn without_cases(self) -> Suite {
+        let absence = Fault::new("there are no cases to look its problem up in").remedy(
+            "name them with --cases, start a workspace with `refgrade init`, or give each record \
+             its `task` or its `expected` answer",
+        );
+        Suite { absence: Some(absence), columns: self.columns.to_vec(), ..Suite::default() }
+    }
+
     /// Reads a folder of problems, one problem, or a dataset. One bad problem or row does not stop
     /// the others: see [`Suite::faults`].
     pub fn load(self, path: &Path) -> Result<Suite, Fault> {
@@ -67,7 +85,7 @@ impl Loader<'_> {
         if metadata.is_file() && package::is_archive(path) {
             return self.load(&package::unpack(path)?);
         }
-        let mut suite = Suite::default();
+        let mut suite = Suite { columns: self.columns.to_vec(), ..Suite::default() };
         if metadata.is_dir() {
             let folders = if is_problem(path) { vec![path.to_owned()] } else { subfolders(path)? };
             folders.iter().for_each(|folder| self.add_folder(&mut suite, folder));

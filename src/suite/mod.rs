@@ -8,6 +8,7 @@ mod formats;
 pub mod function;
 mod native;
 mod neighbours;
+pub mod own;
 mod package;
 mod problem;
 mod table;
@@ -39,6 +40,12 @@ pub struct Suite {
     /// Looser spellings; `None` where one would fit several problems.
     by_alias: HashMap<String, Option<usize>>,
     decoded: Shelf<Problem, { 32 * MIB }>,
+    /// The rows that records brought lately.
+    met: Shelf<own::Met, { 16 * MIB }>,
+    /// What `--columns` says, which holds for such rows too.
+    columns: Vec<(String, String)>,
+    /// Why there are no cases, if there are none.
+    absence: Option<Fault>,
     /// Problems whose files are at fault, by id.
     broken: HashMap<String, Fault>,
     faults: Vec<Fault>,
@@ -82,6 +89,21 @@ impl Suite {
         Ok(())
     }
 
+    /// Why there are no cases, if there are none. Then each record must bring its task.
+    pub fn absence(&self) -> Option<&Fault> {
+        self.absence.as_ref()
+    }
+
+    /// The column that `--columns` gives for one of ours.
+    pub fn mapped(&self, ours: &str) -> Option<&str> {
+        self.columns.iter().find(|(role, _)| role == ours).map(|(_, theirs)| theirs.as_str())
+    }
+
+    /// Whether `--columns` gives this column a part.
+    pub fn is_mapped(&self, column: &str) -> bool {
+        self.columns.iter().any(|(_, theirs)| input::delimited::column_name(theirs) == column)
+    }
+
     fn entry(&self, name: &str) -> Option<&(String, Stored)> {
         let index = self.by_id.get(name).copied().or_else(|| *self.by_alias.get(&loosely(name))?);
         self.entries.get(index?)
@@ -100,6 +122,9 @@ impl Suite {
 
     /// The problem that `name` means: in any letter case, and in a benchmark by its number alone.
     pub fn find(&self, name: &str) -> Result<Arc<Problem>, Fault> {
+        if let Some(absence) = &self.absence {
+            return Err(absence.clone());
+        }
         let found = self.entry(name);
         let id = found.map_or(name, |(id, _)| id);
         if let Some(fault) = self.broken.get(id) {

@@ -52,6 +52,12 @@ impl Problem {
     /// As a candidate's `case`: the problem's code, not one of its questions.
     pub const PROGRAM: &'static str = "program";
 
+    /// Gives a row's problem its id, which is also that of its question.
+    pub(super) fn name(&mut self, id: String) {
+        self.questions.iter_mut().for_each(|question| question.id.clone_from(&id));
+        self.id = id;
+    }
+
     pub fn package(&self) -> Option<&Package> {
         if let Code::Contest(package) = &self.code { Some(package) } else { None }
     }

@@ -5,9 +5,10 @@ use crate::input::delimited::column_name;
 
 /// Our name for each column, then the usual others, the likeliest first.
 const ROLES: [&str; 9] = [
-    "question problem prompt input query statement text",
+    "question problem prompt input query statement text responses_create_params.input",
     "expected answer target expected_answer final_answer correct_answer gold gold_answer \
-     ground_truth answerkey answer_key answers ideal expected_output reference label solution",
+     ground_truth answerkey answer_key answers ideal expected_output reference label solution \
+     reward_model.ground_truth.target reward_model.ground_truth",
     "id task_id problem_id question_id unique_id uid qid idx problem name",
     "choices options",
     "accept aliases",
@@ -15,6 +16,13 @@ const ROLES: [&str; 9] = [
     "tolerance",
     "unordered",
     "ignore",
+];
+
+/// Those of them that lie within other columns.
+pub const NESTED: [&str; 3] = [
+    "responses_create_params.input",
+    "reward_model.ground_truth.target",
+    "reward_model.ground_truth",
 ];
 
 fn own_name(names: &'static str) -> &'static str {
@@ -38,7 +46,8 @@ impl Columns {
     /// `present` is every column of the file.
     pub fn find(present: &[&str], mapped: &[(String, String)]) -> Result<Self, Fault> {
         let (mut found, mut named) = (Vec::new(), Vec::new());
-        for (ours, theirs) in mapped {
+        // A flat row's reply is no part of its question.
+        for (ours, theirs) in mapped.iter().filter(|(ours, _)| ours != "reply") {
             let roles = ROLES.map(own_name);
             let Some(role) = roles.into_iter().find(|role| *role == column_name(ours)) else {
                 let fault = Fault::new(format!("--columns cannot map `{ours}`"));
@@ -81,6 +90,12 @@ impl Columns {
 
     pub fn role(&self, column: &str) -> Option<&str> {
         self.found.iter().find(|(_, theirs)| theirs == column).map(|(ours, _)| *ours)
+    }
+
+    /// Whether a column, or one within it, has a part in the question.
+    pub fn uses(&self, column: &str) -> bool {
+        let outer = |name: &'_ str| name == column || name.split('.').next() == Some(column);
+        self.found.iter().any(|(_, theirs)| outer(theirs))
     }
 
     pub fn is_mapped(&self, role: &str) -> bool {

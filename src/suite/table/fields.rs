@@ -36,6 +36,8 @@ pub fn of(row: &Row, columns: &Columns) -> Fields {
     for (name, cell) in row.cells.iter().filter(|(name, _)| !name.is_empty() && is_free(name)) {
         cell.iter().for_each(|cell| add(&mut fields, name.clone(), cell));
     }
+    // Nor is a column within another, such as `reward_model.ground_truth`.
+    fields.retain(|name, _| is_free(name));
     fields
 }
 

@@ -3,6 +3,7 @@
 mod choices;
 mod columns;
 mod fields;
+mod own;
 mod rows;
 #[cfg(test)]
 mod tests;
@@ -26,6 +27,9 @@ use crate::reply::structure::{Leniency, is_mapping};
 
 /// Columns whose list of texts is a list of right answers, by the custom of the sets that use them.
 const ALTERNATIVES: [&str; 3] = ["target", "answers", "ideal"];
+
+/// The same in a training row, where the list may also be spelt in a text.
+const GROUND_TRUTH: &str = "reward_model.ground_truth";
 
 /// The answer types of HLE, TheoremQA, MathVista and OlympiadBench. They are not drawn as ours
 /// are, so they leave the kind to follow from the expected value.
@@ -54,6 +58,7 @@ fn decimals(text: &str, mark: char) -> Option<usize> {
 pub struct Table {
     path: PathBuf,
     benchmark: String,
+    mapped: Vec<(String, String)>,
     columns: Columns,
     numbering: Option<Numbering>,
     decimal_commas: bool,
@@ -63,8 +68,11 @@ impl Table {
     /// `mapped` has our names for columns (`id`, `question`, `expected`), each with the file's.
     pub fn new(dataset: &Dataset, mapped: &[(String, String)]) -> Result<Self, Fault> {
         let path = dataset.path.clone();
-        let rows =
-            || dataset.rows().filter_map(|(line, row)| Row::read(&dataset.path, line, row).ok());
+        let rows = || {
+            dataset
+                .rows()
+                .filter_map(|(line, row)| Row::read(&dataset.path, line, row, mapped).ok())
+        };
         let mut seen = HashSet::from([String::new()]);
         let names = rows().flat_map(|row| row.cells).map(|(name, _)| name);
         let present: Vec<String> = names.filter(|name| seen.insert(name.clone())).collect();
@@ -76,8 +84,9 @@ impl Table {
                     .map_err(|fault| Fault { file: Some(path.display().to_string()), ..fault })?
             }
         };
-        let benchmark = fields::benchmark_of(&path);
-        let table = Self { path, benchmark, columns, numbering: None, decimal_commas: false };
+        let (benchmark, mapped) = (fields::benchmark_of(&path), mapped.to_vec());
+        let table =
+            Self { path, benchmark, mapped, columns, numbering: None, decimal_commas: false };
         let (mut commas, mut points) = (false, false);
         let numbering = choices::numbering(rows().filter_map(|row| {
             let answer = table.cell(&row, "expected")?;
@@ -107,11 +116,22 @@ impl Table {
         Fault::in_file(&self.path, cause).at_line(row.line).remedy(remedy)
     }
 
-    /// `number` counts rows from 1, and is the id in a table without ids.
-    pub fn problem(&self, number: usize, line: usize, text: &str) -> Result<Problem, Fault> {
-        let row = &Row::read(&self.path, line, text)?;
+    fn row(&self, line: usize, text: &str) -> Result<Row, Fault> {
+        Row::read(&self.path, line, text, &self.mapped)
+    }
+
+    /// In a table without ids, its id is empty.
+    pub fn problem(&self, line: usize, text: &str) -> Result<Problem, Fault> {
+        let row = &self.row(line, text)?;
+        let question = self.question(row)?;
+        let id = question.id.clone();
+        let (benchmark, fields) = (self.benchmark.clone(), fields::of(row, &self.columns));
+        Ok(Problem { id, benchmark, fields, questions: vec![question], ..Default::default() })
+    }
+
+    fn question(&self, row: &Row) -> Result<Question, Fault> {
         let id = match self.columns.name("id") {
-            None => number.to_string(),
+            None => String::new(),
             Some(column) => {
                 row.get(column).map(Cell::text).filter(|id| !id.is_empty()).ok_or_else(|| {
                     self.fault(
@@ -142,7 +162,7 @@ impl Table {
             (rules.kind, rules.choices) = (Some(Kind::Choice), choices.texts);
         }
         let mut question = Question {
-            id: id.clone(),
+            id,
             place: Place { file: self.path.clone(), line: Some(row.line) },
             text: self.cell(row, "question").map(question_text).unwrap_or_default(),
             expected: Some(expected),
@@ -153,8 +173,7 @@ impl Table {
         if question.wants_json() {
             question.rules.leniency = self.leniency(row);
         }
-        let (benchmark, fields) = (self.benchmark.clone(), fields::of(row, &self.columns));
-        Ok(Problem { id, benchmark, fields, questions: vec![question], ..Default::default() })
+        Ok(question)
     }
 
     /// The expected answer, then any others that are accepted.
@@ -174,8 +193,11 @@ impl Table {
             return Ok([vec![expected], others.unwrap_or_default()].concat());
         }
         let is_text = |cell: &Cell| matches!(cell, Cell::Text(_));
+        let spelt =
+            row.get(column).filter(|_| column.starts_with(GROUND_TRUTH)).and_then(Cell::texts);
         let mut answers = match row.get(column) {
             None => Vec::new(),
+            _ if spelt.is_some() => spelt.unwrap_or_default(),
             Some(Cell::Map(_)) => {
                 return Err(self.fault(
                     row,

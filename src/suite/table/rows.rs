@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::value::RawValue;
 
+use super::columns::NESTED;
 use crate::base::Fault;
 use crate::input::json::{self, Object};
 use crate::input::{delimited, yaml};
@@ -51,14 +52,20 @@ impl Cell {
 
     /// The list or map that a cell of CSV spells in JSON, or as Python prints it.
     pub fn structured(&self) -> Self {
-        let parsed = |text: &str| {
-            let written = Some(text.trim()).filter(|text| text.starts_with(['[', '{']))?;
-            let json = yaml::roots(Path::new(""), written).ok()?.first()?.json();
-            Self::from_json(&RawValue::from_string(json).ok()?, 0)
-        };
+        let parsed = |text: &str| Self::from_json(&spelt_in(text)?, 0);
         match self {
             Self::Text(text) => parsed(text).unwrap_or_else(|| self.clone()),
             _ => self.clone(),
+        }
+    }
+
+    /// A list of texts, or one that a text spells in JSON.
+    pub fn texts(&self) -> Option<Vec<String>> {
+        let text = |cell: &Self| matches!(cell, Self::Text(_)).then(|| cell.text());
+        match self {
+            Self::Text(text) => serde_json::from_str(text).ok(),
+            Self::List(items) => items.iter().map(text).collect(),
+            _ => None,
         }
     }
 
@@ -77,18 +84,36 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn read(path: &Path, line: usize, text: &str) -> Result<Self, Fault> {
+    /// Of the columns within others, it has the usual ones and those that are `mapped`.
+    pub fn read(
+        path: &Path,
+        line: usize,
+        text: &str,
+        mapped: &[(String, String)],
+    ) -> Result<Self, Fault> {
         let mended = json::mend(text);
         let object = Object::parse(mended.as_deref().unwrap_or(text));
         let object = object.map_err(|error| json::fault(path, line, &error))?;
-        let cell = |value| {
-            Cell::from_json(value, 0).filter(|c| !matches!(c, Cell::Text(t) if t.trim().is_empty()))
-        };
-        let cells = object.0.iter().map(|(key, value)| (delimited::column_name(key), cell(value)));
-        let nested = object.0.iter().filter(|(_, value)| value.get().starts_with(['[', '{']));
-        let nested =
-            nested.map(|(key, value)| (delimited::column_name(key), value.get().to_owned()));
-        Ok(Self { line, cells: cells.collect(), nested: nested.collect() })
+        let mut row = Self { line, cells: Vec::new(), nested: Vec::new() };
+        object.0.iter().for_each(|(key, value)| row.add(delimited::column_name(key), value));
+        let mapped: Vec<_> = mapped.iter().map(|(_, it)| delimited::column_name(it)).collect();
+        for name in NESTED.into_iter().chain(mapped.iter().map(String::as_str)) {
+            let Some((outer, steps)) = name.split_once('.') else { continue };
+            let outer = object.0.iter().zip(&row.cells).find(|(_, cell)| cell.0 == outer);
+            let Some(((_, outer), _)) = outer else { continue };
+            if let Some(value) = steps.split('.').try_fold((*outer).to_owned(), within) {
+                row.add(name.to_owned(), &value);
+            }
+        }
+        Ok(row)
+    }
+
+    fn add(&mut self, name: String, value: &RawValue) {
+        if value.get().starts_with(['[', '{']) {
+            self.nested.push((name.clone(), value.get().to_owned()));
+        }
+        let is_blank = |cell: &Cell| matches!(cell, Cell::Text(text) if text.trim().is_empty());
+        self.cells.push((name, Cell::from_json(value, 0).filter(|cell| !is_blank(cell))));
     }
 
     /// A list or a map as JSON, and any other cell as its text.
@@ -100,4 +125,24 @@ impl Row {
     pub fn get(&self, column: &str) -> Option<&Cell> {
         self.cells.iter().find(|(name, _)| name == column)?.1.as_ref()
     }
+}
+
+/// A map's member, or a list's item by its place from 0. A text may spell either.
+fn within(value: Box<RawValue>, step: &str) -> Option<Box<RawValue>> {
+    let value = json::scalar(&value).map_or(Some(value), |text| spelt_in(&text))?;
+    let inner = match json::elements(&value) {
+        Some(items) => *items.get(step.parse::<usize>().ok()?)?,
+        None => {
+            let step = delimited::column_name(step);
+            let members = Object::parse(value.get()).ok()?.0;
+            members.into_iter().find(|(name, _)| delimited::column_name(name) == step)?.1
+        }
+    };
+    Some(inner.to_owned())
+}
+
+/// The list or map that a text spells in JSON, or as Python prints it.
+fn spelt_in(text: &str) -> Option<Box<RawValue>> {
+    let written = Some(text.trim()).filter(|text| text.starts_with(['[', '{']))?;
+    RawValue::from_string(yaml::roots(Path::new(""), written).ok()?.first()?.json()).ok()
 }

@@ -1,5 +1,7 @@
 //! JSON read a level at a time, so that numbers stay as written and every value knows its line.
 
+mod members;
+
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt;
@@ -10,6 +12,8 @@ use serde::Deserialize;
 use serde::de::{Deserializer, Error, IgnoredAny, MapAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
+
+pub use members::Members;
 
 use crate::base::Fault;
 use crate::base::text::clip;
@@ -81,7 +85,7 @@ pub fn scalar(value: &RawValue) -> Option<String> {
     }
 }
 
-fn parsed(value: &RawValue) -> Value {
+pub fn parsed(value: &RawValue) -> Value {
     let mended = || serde_json::from_str(&mend(value.get())?).ok();
     serde_json::from_str(value.get()).ok().or_else(mended).unwrap_or_default()
 }
