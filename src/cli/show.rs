@@ -11,7 +11,7 @@ use crate::results::report::Stdout;
 /// A name that fits more trials than this is refused, with this many of them.
 const MOST: usize = 8;
 
-/// Print one trial: the answer, what was read from it, and the diff
+/// Print one trial: the question, the answer, what was read from it, and the diff
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
   refgrade history uva-227 --trials
@@ -39,7 +39,7 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
         several => {
             let describe = |record: &Filed| {
                 let (key, candidate) = (short_key(record.key), &record.candidate);
-                format!("\n  {key}  {}  {}  {}", record.date(), candidate.problem, candidate.model)
+                format!("\n  {key}  {}  {}  {}", record.date(), candidate.problem, record.model())
             };
             let listed: String = several.iter().map(describe).collect();
             Err(fault!("`{}` fits {}", args.trial, count(found.len(), "trial"))

@@ -5,8 +5,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::history::three_models;
-use crate::ledger::reply;
-use crate::support::{Ran, Workspace};
+use crate::support::{BINARY, Ran, Workspace, shipped};
 
 const MARKUP: &str = "</script><img src=x onerror=\"document.title='ran'\"><!--<script>@@data@@";
 
@@ -41,96 +40,56 @@ fn a_report_needs_trials_and_never_replaces_the_ledger() {
     space.run(&["history"]).exits(0);
 }
 
-/// Runs `steps` in the page, in a window as narrow as Chromium allows, and gives what they return.
-fn browse(space: &Workspace, steps: &str) -> Value {
-    let driver = format!(
-        "<script>(async () => {{
-           const all = (query) => [...document.querySelectorAll(query)];
-           const texts = (query) => all(query).map((node) => node.textContent);
-           const shown = async (query) => {{
-             while (!all(query).length) await new Promise((next) => setTimeout(next, 1));
-             return texts(query)[0];
-           }};
-           {steps}
-         }})().catch(String).then((result) => {{
-           document.body.dataset.result = [...new TextEncoder().encode(JSON.stringify(result))];
-         }});</script>"
-    );
-    space.write("driven.html", space.read("out/page.html") + &driver);
-    let mut chromium = Command::new("chromium");
-    chromium.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run"]);
-    chromium.args(["--disable-background-networking", "--disable-component-update"]);
-    chromium.args(["--disable-sync", "--window-size=500,900", "--virtual-time-budget=60000"]);
-    if rustix::process::geteuid().is_root() {
-        chromium.arg("--no-sandbox");
-    }
-    chromium.arg(format!("--user-data-dir={}", space.path("profile").display()));
-    chromium.arg("--dump-dom").arg(space.path("driven.html"));
-    let dom = Ran::from(chromium, "").exits(0).stdout;
-    let result = dom.split("<body data-result=\"").nth(1).expect("the steps did not end");
-    let bytes = result.split('"').next().unwrap().split(',').map(|byte| byte.parse().unwrap());
-    serde_json::from_slice(&bytes.collect::<Vec<u8>>()).unwrap()
+#[test]
+fn the_page_holds_no_folder_of_this_machine() {
+    let space = Workspace::with_problems();
+    let at = |name: &str| space.path(name).display().to_string();
+    let record =
+        |model| json!({"problem": "answer", "model": at(model), "reply": "42", "log": at("x.log")});
+    space.records("a.jsonl", ["sft/final", "rl/final"].map(record));
+    space.write("cases/bad/problem.yaml", "oracle: ref.py\ncases:\n  - {id: a, input: '1'}\n");
+    space.write("cases/bad/ref.py", "raise ValueError").write("b.py", "print(1)");
+    space.grade(&[&at("a.jsonl"), "--cases", &at("cases")]).exits(0);
+    space.grade(&[&at("b.py"), "--problem", "bad", "--cases", &at("cases")]).exits(2);
+    let page = space.run(&["report", "--out", "/dev/stdout"]).exits(0);
+    let folder = space.root().file_name().unwrap().to_str().unwrap();
+    assert_eq!(page.stdout.lines().find(|line| line.contains(folder)), None);
+    page.says("…/sft/final").says("…/rl/final").says("a.jsonl:2").says("ValueError");
 }
 
 #[test]
-#[ignore = "second tier: needs chromium"]
-fn in_a_browser_it_filters_and_leads_from_a_cell_to_the_answer() {
-    let seen = browse(
-        &with_markup(),
-        "const seen = { cells: texts('.grid .cell'), first: texts('.milestones li'),
-           cases: texts('.cases li'), points: all('.point').length };
-         all('.grid .cell')[0].click();
-         seen.answer = await shown('pre.answer');
-         seen.why = texts('pre.why')[0];
-         seen.safe = !all('img').length && document.title !== 'ran';
-         seen.fits = document.documentElement.scrollWidth <= innerWidth;
-         all('#close')[0].click();
-         all('.chip')[2].click();
-         seen.picked = texts('.board tbody th');
-         all('#search')[0].value = 'no such problem';
-         all('#search')[0].dispatchEvent(new Event('input'));
-         seen.left = all('.grid .cell').length;
-         return seen;",
-    );
-    assert_eq!(seen["cells"], json!(["✕ 0/1", "↓ 2/3", "✓ 1/3", "✕ 0/3"]), "{seen}");
-    assert_eq!(seen["first"], json!(["2023-01-01answer · itfalls, at the first try"]));
-    assert_eq!(seen["cases"], json!(["answer · it7 of 10"]));
-    assert_eq!(seen["answer"], format!("{MARKUP}\n\nThe answer is 45."));
-    assert!(seen["why"].as_str().unwrap().contains("expected 42\ngot      45"));
-    let rest = ["points", "safe", "fits", "picked", "left"].map(|name| seen[name].clone());
-    assert_eq!(json!(rest), json!([10, true, true, ["rises"], 0]));
-}
-
-#[test]
-#[ignore = "second tier: needs chromium"]
-fn a_large_page_unpacks_its_answers_and_agrees_with_the_terminal() {
+fn show_and_the_page_give_the_whole_question_of_a_pass_and_of_a_failure() {
     let space = Workspace::new();
-    let case = |id| format!("  - {{id: q{id}, question: Which?, expected: 42}}\n");
-    space.write(
-        "cases/answer/problem.yaml",
-        "cases:\n".to_owned() + &(0..30).map(case).collect::<String>(),
-    );
-    let records = (0..2400).map(|at: usize| {
-        let (model, task) = if at < 700 { ("one-task", 0) } else { ("all-tasks", at % 30) };
-        let mut record =
-            reply(model, "2025-01-01", if at * at % 37 < task + 9 { 42 } else { at + 100 });
-        record["case"] = json!(format!("q{task}"));
-        record
-    });
-    space.records("a.jsonl", records).grade(&["a.jsonl"]).exits(0);
-    space.run(&["report", "--out", "out/page.html"]).exits(0);
-    assert!(!space.read("out/page.html").contains("It is 42."));
-    let seen = browse(
-        &space,
-        "all('.grid .cell').at(-1).click();
-         return [texts('.board .rate'), await shown('pre.answer')];",
-    );
-    assert_eq!(seen[1], "It is 42.", "{seen}");
-    let rates = seen[0].as_array().unwrap();
-    assert_eq!(rates.len(), 2);
-    for rate in rates {
-        space.run(&["history"]).says(rate.as_str().unwrap());
+    let question = "A long story. ".repeat(200) + &"\nMore.".repeat(30) + "\nSo how many?";
+    space.records("t.jsonl", [json!({"id": "q", "question": question, "expected": 4})]);
+    for (id, value) in [("right", "4"), ("wrong", "5")] {
+        space.records("a.jsonl", [json!({"id": id, "model": id, "problem": "q", "reply": value})]);
+        space.grade(&["a.jsonl", "--cases", "t.jsonl"]).exits(0);
+        let shown = space.run(&["show", id]).says("│ So how many?").says("undated").stdout;
+        assert_eq!(shown.matches("A long story.").count(), 200);
+        space.run(&["report", "--model", id, "--out", "/dev/stdout"]).says("So how many?");
     }
+}
+
+/// The tests themselves are in tests/browser/page.js.
+fn browse(browser: &str) {
+    let space = Workspace::new();
+    let mut node = Command::new("node");
+    node.arg(shipped("tests/browser/page.js")).args([browser, BINARY]).current_dir(space.root());
+    node.env("REFGRADE_CACHE", space.path("cache"));
+    Ran::from(node, "").exits(0).says("ok two dates are compared");
+}
+
+#[test]
+#[ignore = "second tier: needs chromium, node, and puppeteer-core on NODE_PATH"]
+fn in_chromium() {
+    browse("chromium");
+}
+
+#[test]
+#[ignore = "second tier: needs firefox-esr, node, and puppeteer-core on NODE_PATH"]
+fn in_firefox() {
+    browse("firefox");
 }
 
 #[test]
@@ -146,7 +105,7 @@ fn a_write_that_fails_keeps_the_earlier_file() {
         let earlier = space.read(file);
         let mut limited = Command::new("sh");
         let script = format!("trap '' XFSZ; ulimit -f 128; exec \"$0\" {args}");
-        limited.args(["-c", &script, crate::support::BINARY]).current_dir(space.root());
+        limited.args(["-c", &script, BINARY]).current_dir(space.root());
         Ran::from(limited, "").exits(2).says("File too large");
         assert!(space.read(file) == earlier, "{file} has changed");
     }

@@ -31,15 +31,13 @@ function betaBelow(a, b, x) {
 function betaQuantile(a, b, level) {
   if (a <= 0 || b <= 0) return a <= 0 ? 0 : 1;
   let [low, high] = [0, 1];
-  for (let step = 0; step < 30; step++) {
+  for (let step = 0; step < 40; step++) {
     const middle = (low + high) / 2;
     if (betaBelow(a, b, middle) < level) low = middle;
     else high = middle;
   }
   return (low + high) / 2;
 }
-
-const sum = (items, of = (item) => item) => items.reduce((total, item) => total + of(item), 0);
 
 function bound(shares, unseen, level) {
   const all = [...shares, unseen];
@@ -52,25 +50,32 @@ function bound(shares, unseen, level) {
   return least + range * betaQuantile(mean * weight, (1 - mean) * weight, level);
 }
 
-// `tasks` are objects with `passed` and `judged`. Null if nothing was judged.
-function passRate(tasks) {
+// pass@k. `tasks` are objects with `passed` and `judged`. Null if nothing was judged, or a task has too few samples.
+function passRate(tasks, k = 1) {
   tasks = tasks.filter((task) => task.judged > 0);
-  if (!tasks.length) return null;
-  const shares = tasks.map((task) => task.passed / task.judged);
+  if (!tasks.length || tasks.some((task) => task.judged < k)) return null;
+  const shares = tasks.map(({ passed, judged }) => {
+    let allFail = judged - passed < k ? 0 : 1;
+    for (let drawn = 0; allFail && drawn < k; drawn++) allFail *= (judged - passed - drawn) / (judged - drawn);
+    return 1 - allFail;
+  });
   const value = sum(shares) / shares.length;
   const [passed, judged] = [sum(tasks, (task) => task.passed), sum(tasks, (task) => task.judged)];
   const failed = judged - passed;
   const [low, high] =
     tasks.length === 1
-      ? [betaQuantile(passed, failed + 1, TAIL), betaQuantile(passed + 1, failed, 1 - TAIL)]
+      ? [betaQuantile(passed, failed + 1, TAIL), betaQuantile(passed + 1, failed, 1 - TAIL)].map((p) => 1 - (1 - p) ** k)
       : [bound(shares, 0, TAIL), bound(shares, 1, 1 - TAIL)];
   return { value, low: Math.min(low, value), high: Math.max(high, value), judged, tasks: tasks.length };
 }
 
-function percent(share) {
-  if (share <= 0 || share >= 1) return `${share * 100}%`;
-  return `${Math.min(Math.max(share * 100, 0.1), 99.9).toFixed(1)}%`;
+// Rust rounds an exact half to the even digit, and `toFixed` rounds it up.
+function fixed(value, places) {
+  const exact = value.toFixed(places + 30);
+  return /[02468]50{29}$/.test(exact) ? exact.slice(0, -30) : value.toFixed(places);
 }
+
+const percent = (share) => (share <= 0 ? "0%" : share >= 1 ? "100%" : `${fixed(share * 100, 1)}%`);
 
 // Rounded outwards.
 function interval({ low, high }) {
@@ -78,3 +83,5 @@ function interval({ low, high }) {
   const ends = [Math.floor(low * 100 * scale + 1e-6), Math.ceil(high * 100 * scale)];
   return `(${ends.map((end) => (end / scale).toFixed(places)).join("–")})`;
 }
+
+const rateFigure = (rate) => (rate ? [el("b", {}, percent(rate.value)), " ", el("span.muted", {}, interval(rate))] : "–");
