@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use super::cpp::Shortcuts;
 use super::languages::{Family, Language};
 use super::runner::Server;
 use super::toolchain::Toolchain;
@@ -115,8 +116,17 @@ pub(super) fn command(language: &Language, name: &str) -> Vec<String> {
 
 impl Runner {
     pub fn build(&self, source: &Source) -> Result<Program, BuildError> {
+        self.build_with(source, &[])
+    }
+
+    /// As benchmarks' own graders build: unoptimised, and in Rust with checks for overflow.
+    pub fn build_for_tests(&self, source: &Source) -> Result<Program, BuildError> {
+        self.build_with(source, &self.languages().get(&source.language)?.debug)
+    }
+
+    fn build_with(&self, source: &Source, options: &[String]) -> Result<Program, BuildError> {
         let toolchain = self.find(&source.language)?;
-        let built = self.compile(&toolchain, source, true);
+        let built = self.compile(&toolchain, source, options, true);
         if matches!(built, Err(BuildError::Rejected(_))) {
             self.vouch_for(&toolchain)?;
         }
@@ -127,6 +137,7 @@ impl Runner {
         &self,
         toolchain: &Arc<Toolchain>,
         source: &Source,
+        options: &[String],
         cached: bool,
     ) -> Result<Program, BuildError> {
         let mut first_complaint = None;
@@ -138,7 +149,7 @@ impl Runner {
                 Program { toolchain, server: Server::Spawner, names, files, code: Vec::new() };
             let built = match program.toolchain.language.family {
                 Family::Python => self.compile_python(&mut program, source),
-                _ => self.run_compiler(&mut program, source, cached),
+                _ => self.run_compiler(&mut program, source, options, cached),
             };
             match built {
                 Err(BuildError::Rejected(message)) => first_complaint.get_or_insert(message),
@@ -166,6 +177,7 @@ impl Runner {
         &self,
         program: &mut Program,
         source: &Source,
+        options: &[String],
         cached: bool,
     ) -> Result<(), BuildError> {
         let words = program.names.fill(&program.toolchain.language.build, LIMITS);
@@ -173,11 +185,13 @@ impl Runner {
             return Ok(());
         }
         let key = Fingerprinter::new("build").field(self.toolchain(&source.language)?);
-        let key = key.field(source.fingerprint()).field(words.join("\0")).finish();
+        let key =
+            key.field(source.fingerprint()).field([&words, options].concat().join("\0")).finish();
         let made = match cached.then(|| unpack(&cache::get(CACHE_AREA, key)?)).flatten() {
             Some(made) => made,
             None => {
-                let made = accept(self.try_dialects(program, &words)?, source)?.collected;
+                let made =
+                    accept(self.try_dialects(program, source, &words, options)?, source)?.collected;
                 if cached {
                     let packed = pack(&made);
                     cache::put(CACHE_AREA, key, &packed);
@@ -191,21 +205,22 @@ impl Runner {
     }
 
     /// The first build that succeeds, or else the one without a fallback's words.
-    fn try_dialects(&self, program: &Program, words: &[String]) -> Result<Run, Fault> {
+    fn try_dialects(
+        &self,
+        program: &Program,
+        source: &Source,
+        words: &[String],
+        options: &[String],
+    ) -> Result<Run, Fault> {
         let prelude = prelude(program);
         let mut files = super::lent(&program.files);
         files.extend(prelude.iter().map(|text| (".prelude", text.as_bytes())));
         let family = program.toolchain.language.family;
         let node = (family == Family::Typescript).then(|| typescript::declarations(&files));
         files.extend(node.iter().map(|text| (typescript::DECLARATIONS, text.as_bytes())));
-        let launcher = match family {
-            Family::Go => go::launcher(self, &program.toolchain, &files),
-            _ => Vec::new(),
-        };
-        let build = |more: &[String]| {
-            let job =
-                Job { words: &[&launcher, words, more].concat(), files: &files, ..Job::default() };
-            self.submit(&program.toolchain, Server::Spawner, job, LIMITS)
+        let unit = (program.names.sources.len() == 1).then_some(source.text.as_str());
+        let build = |fallback: &[String]| {
+            self.attempt(&program.toolchain, unit, &files, words, &[options, fallback].concat())
         };
         let first = build(&[])?;
         if matches!(first.ending, Ending::Exited(1..)) {
@@ -217,6 +232,34 @@ impl Runner {
             }
         }
         Ok(first)
+    }
+
+    /// Runs `words` and `more` as one command, by the quickest way that gives the same result.
+    fn attempt(
+        &self,
+        toolchain: &Toolchain,
+        unit: Option<&str>,
+        files: &[(&str, &[u8])],
+        words: &[String],
+        more: &[String],
+    ) -> Result<Run, Fault> {
+        let words = [words, more].concat();
+        let job = Job { words: &words, files, ..Job::default() };
+        let spawn = |words: &[String]| {
+            self.submit(toolchain, Server::Spawner, Job { words, ..job }, LIMITS)
+        };
+        let quick = match toolchain.language.family {
+            Family::Go => {
+                return spawn(&[&go::launcher(self, toolchain, files), job.words].concat());
+            }
+            Family::Java => self.javac.build(self, toolchain, job, LIMITS),
+            Family::Cpp => Shortcuts::new(self, toolchain, unit, files, more).and_then(|quick| {
+                let run = spawn(&[&words[..1], &quick.options, &words[1..]].concat());
+                run.ok().filter(|run| quick.stand_behind(run))
+            }),
+            _ => None,
+        };
+        quick.map_or_else(|| spawn(&words), Ok)
     }
 }
 
@@ -315,7 +358,7 @@ mod tests {
         let mut source = Source::new("c", "#include \"lib/code.h\"\nint main() { return code(); }");
         source.support.push(("lib/code.h".into(), "int code(void);".into()));
         source.support.push(("main.c".into(), "int code(void) { return 42; }".into()));
-        let program = runner.compile(&runner.find("c").unwrap(), &source, false).unwrap();
+        let program = runner.compile(&runner.find("c").unwrap(), &source, &[], false).unwrap();
         let run = runner.run(&program, Default::default(), Limits::default()).unwrap();
         assert_eq!(run.ending, Ending::Exited(42));
     }

@@ -12,7 +12,22 @@ use super::toolchain::Toolchain;
 use crate::base::text::pattern;
 
 /// Nearly all the time goes on the runtime, which every program needs.
-const USUAL: [&str; 7] = ["bufio", "fmt", "math", "os", "sort", "strconv", "strings"];
+const USUAL: &[&str] = &[
+    "bufio",
+    "bytes",
+    "container/heap",
+    "errors",
+    "fmt",
+    "io",
+    "math",
+    "os",
+    "reflect",
+    "sort",
+    "strconv",
+    "strings",
+    "time",
+    "unicode",
+];
 /// Takes folders to link into a new cache, `--`, and the build. Only a recipe's cache is kept.
 const SEEDED: &str = r#"export GOCACHE="$HOME/$0"; mkdir -p "$GOCACHE"
 while [ "$1" != -- ]; do cp -Rsf "$1"/cache/?? "$GOCACHE" 2>/dev/null; shift; done
@@ -29,7 +44,7 @@ pub fn launcher(runner: &Runner, toolchain: &Toolchain, files: &[(&str, &[u8])])
         let files = [("stock.go", text.as_bytes())];
         runner.stocked(toolchain, &Recipe { words: &words, files: &files, after: 0 })
     };
-    let usual = Vec::from_iter(stocked(&USUAL, &[]));
+    let usual = Vec::from_iter(stocked(USUAL, &[]));
     let root = toolchain.tool().and_then(|go| go.ancestors().nth(2)).unwrap_or(Path::new("/"));
     let texts: Vec<_> = files.iter().map(|(_, bytes)| String::from_utf8_lossy(bytes)).collect();
     let imported: BTreeSet<&str> = texts.iter().flat_map(|text| imports(text)).collect();

@@ -16,6 +16,7 @@ const PLACEHOLDERS: [&str; 7] = ["source", "sources", "stem", "class", "main", "
 pub enum Family {
     #[default]
     Plain,
+    Cpp,
     Python,
     Rust,
     Java,
@@ -34,6 +35,8 @@ pub struct Language {
     pub build: Vec<String>,
     /// Words to add to `build`, one list after another, for a source that it rejects.
     pub fallbacks: Vec<Vec<String>>,
+    /// Words to add to `build` where a benchmark's own grader does not optimise.
+    pub debug: Vec<String>,
     /// By the name of a function, what the file `.prelude` holds for a source that calls it.
     pub prelude: BTreeMap<String, String>,
     pub run: Vec<String>,
@@ -57,6 +60,7 @@ struct Changes {
     source: Option<String>,
     build: Option<Vec<String>>,
     fallbacks: Option<Vec<Vec<String>>>,
+    debug: Option<Vec<String>>,
     prelude: Option<BTreeMap<String, String>>,
     run: Option<Vec<String>>,
     env: Option<BTreeMap<String, String>>,
@@ -93,7 +97,8 @@ impl Language {
         set(&mut self.extensions, entry.extensions.map(undotted));
         set(&mut self.family, entry.family);
         set(&mut self.source, entry.source);
-        // Fallbacks are written for one command, and another may not know their words.
+        // These are written for one command, and another may not know their words.
+        set(&mut self.debug, entry.debug.or(entry.build.as_ref().map(|_| Vec::new())));
         set(&mut self.fallbacks, entry.fallbacks.or(entry.build.as_ref().map(|_| Vec::new())));
         set(&mut self.build, entry.build.map(anchored));
         set(&mut self.prelude, entry.prelude);

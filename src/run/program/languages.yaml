@@ -38,11 +38,13 @@ c:
 cpp:
   aliases: [c++, cxx, cc, cplusplus, c++11, c++14, c++17, c++20, cpp11, cpp14, cpp17, cpp20]
   extensions: [cpp, cc, cxx, c++, C]
+  family: cpp
   source: main.cpp
   build:
     [c++, -O2, -pipe, -std=gnu++20, -DONLINE_JUDGE, -pthread, -I., -include, .prelude,
      -o, main, "{sources}"]
   fallbacks: [[-std=gnu++17], [-std=gnu++11]]
+  debug: [-O0]
   # The C library still has `gets`, which its headers stop declaring at C++14. As a template in
   # a namespace, it gives way to any other function of that name.
   prelude:
@@ -64,6 +66,7 @@ rust:
   family: rust
   source: main.rs
   build: [rustc, -O, --edition=2021, --cap-lints=allow, -Cstrip=symbols, -o, main, "{source}"]
+  debug: [-Copt-level=0, -Coverflow-checks=on, -Cdebug-assertions=on]
   run: [./main]
   out_of_memory: ["memory allocation of "]
   install: Rust (https://rustup.rs) and a C compiler to link with

@@ -2,6 +2,7 @@
 
 mod build;
 mod conditions;
+mod cpp;
 mod ending;
 mod go;
 mod java;

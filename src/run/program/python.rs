@@ -6,12 +6,12 @@ use std::{env, fs};
 
 use regex::Regex;
 
-use super::toolchain::{ask, stamp};
+use super::toolchain::{Toolchain, ask, stamp};
 use super::{Driver, Source};
 use crate::base::text::pattern;
 use crate::base::{Fault, Fingerprint, Fingerprinter, cache};
 
-pub const ZYGOTE: &str = include_str!("zygote.py");
+const ZYGOTE: &str = include_str!("zygote.py");
 const QUESTION: &str = include_str!("locate.py");
 const CACHE_AREA: &str = "interpreters";
 
@@ -23,6 +23,14 @@ static FULL: Driver = Driver {
     name: "_full",
     source: "import bisect, collections, functools, heapq, math, random, re, string, typing",
 };
+
+/// The command of a warm interpreter, but for its working folder.
+pub fn command(toolchain: &Toolchain, role: &str, driver: &Driver) -> Vec<String> {
+    let mut command = toolchain.language.run.clone();
+    command.pop();
+    command.extend(["-c", ZYGOTE, role, driver.name].map(String::from));
+    command
+}
 
 /// The imports that are worth having ready for `source`.
 pub fn preloads(source: &Source) -> &'static Driver {

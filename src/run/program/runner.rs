@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::java::warm;
 use super::languages::Family;
 use super::pool::Pool;
 use super::stock::Stock;
@@ -13,10 +14,11 @@ use crate::base::text::clip;
 use crate::base::{Fault, cache, lock};
 use crate::run::sandbox::{Ending, Isolation, Job, Limits, Profile, Run, Slot, Warm};
 
-/// What starts the runs in a slot. All but the first are warm interpreters.
+/// What starts the runs in a slot. All but the first two are warm Pythons.
 #[derive(Clone, Copy)]
 pub(super) enum Server {
     Spawner,
+    Javac,
     /// For Python programs, with these imports ready.
     Programs(&'static Driver),
     Driver(&'static Driver),
@@ -31,6 +33,7 @@ pub struct Runner {
     private: Mutex<Vec<PathBuf>>,
     pool: Pool,
     pub(super) stock: Stock,
+    pub(super) javac: warm::Javac,
     /// A problem's own programs are run again, whatever the cache holds of them.
     pub afresh: bool,
 }
@@ -54,6 +57,7 @@ impl Runner {
             private: Mutex::new(private.into_iter().flatten().collect()),
             pool: Pool::default(),
             stock: Stock::default(),
+            javac: warm::Javac::default(),
             afresh: false,
         }
     }
@@ -103,16 +107,19 @@ impl Runner {
         let language = &toolchain.language;
         let Some(sample) = &language.sample else { return Ok(()) };
         let examine = || {
-            let said = match self.compile(toolchain, &Source::new(&language.name, sample), false) {
-                Ok(program) => {
-                    match self.start(&program, Invocation::default(), Limits::default())? {
-                        Run { ending: Ending::Exited(0), .. } => return Ok(()),
-                        run => format!("{:?} {}", run.ending, String::from_utf8_lossy(&run.stderr)),
+            let said =
+                match self.compile(toolchain, &Source::new(&language.name, sample), &[], false) {
+                    Ok(program) => {
+                        match self.start(&program, Invocation::default(), Limits::default())? {
+                            Run { ending: Ending::Exited(0), .. } => return Ok(()),
+                            run => {
+                                format!("{:?} {}", run.ending, String::from_utf8_lossy(&run.stderr))
+                            }
+                        }
                     }
-                }
-                Err(BuildError::Rejected(message)) => message,
-                Err(BuildError::Fault(fault)) => return Err(fault),
-            };
+                    Err(BuildError::Rejected(message)) => message,
+                    Err(BuildError::Fault(fault)) => return Err(fault),
+                };
             let cause = format!(
                 "even a trivial {} program fails here: {}",
                 language.name,
@@ -140,6 +147,9 @@ impl Runner {
 
     fn start(&self, program: &Program, call: Invocation<'_>, limits: Limits) -> Result<Run, Fault> {
         let mut words = program.command(limits);
+        if program.toolchain.language.family == Family::Java {
+            words.splice(1..1, warm::archive(self, &program.toolchain));
+        }
         words.extend_from_slice(call.args);
         let files = [call.files, &super::lent(&program.files)].concat();
         let job = Job { payload: &program.code, files: &files, ..job(&words, call) };
@@ -200,21 +210,23 @@ impl Runner {
     ) -> Result<Run, Fault> {
         let role = match server {
             Server::Spawner => None,
+            Server::Javac => Some(("compiler", &warm::JAVAC)),
             Server::Programs(driver) => Some(("programs", driver)),
             Server::Driver(driver) => Some(("driver", driver)),
             Server::Resident(driver) => Some(("resident", driver)),
         };
         let start = || {
             let warm = role.map(|(role, driver)| {
-                let mut command = toolchain.language.run.clone();
-                command.pop();
-                command.extend(["-c", python::ZYGOTE, role, driver.name].map(String::from));
-                let resident = matches!(server, Server::Resident(_));
+                let command = match server {
+                    Server::Javac => warm::command(toolchain),
+                    _ => python::command(toolchain, role, driver),
+                };
+                let resident = matches!(server, Server::Resident(_) | Server::Javac);
                 Warm { command, stdin: driver.source.as_bytes(), resident }
             });
             let private = lock(&self.private).clone();
             let mut view = toolchain.view(&private);
-            if toolchain.language.family == Family::Go {
+            if matches!(toolchain.language.family, Family::Cpp | Family::Go | Family::Java) {
                 self.stock.root().inspect(|root| view.show(root));
             }
             let profile = Profile { view: &view, env: &toolchain.env, warm };

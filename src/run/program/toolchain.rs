@@ -132,9 +132,9 @@ impl Toolchain {
         let shelves = shelves.chain(SYSTEM_PACKAGES.map(PathBuf::from)).map(|path| (path, 1));
 
         // A compiler's own headers and passes. Those in /usr are in the system's record.
-        let own = prefixes
-            .iter()
-            .filter(|prefix| *family == Family::Plain && *prefix != Path::new("/usr"));
+        let own = prefixes.iter().filter(|prefix| {
+            matches!(family, Family::Plain | Family::Cpp) && *prefix != Path::new("/usr")
+        });
         let parts =
             own.flat_map(|prefix| ["include", "libexec", "lib/gcc"].map(|it| prefix.join(it)));
         let trees = packages.iter().cloned().chain(parts).map(|path| (path, usize::MAX));

@@ -169,7 +169,8 @@ impl Watch<'_> {
     /// The same limits again, so that the ending does not depend on when the ticks fell.
     fn conclude(&self, report: Report, seen: &mut Observed) -> io::Result<Ending> {
         seen.cpu = Duration::from_micros(report.microseconds);
-        if report.leftovers {
+        // A resident server may leave the measuring to us.
+        if report.leftovers || (self.slot.resident && report.microseconds == 0) {
             seen.cpu = seen.cpu.max(self.census()?.cpu.saturating_sub(self.slot.spent));
         }
         let status = report.status as i32;

@@ -1,5 +1,7 @@
 //! Reads enough of a Java source to name its file and the class to start.
 
+pub mod warm;
+
 use std::sync::LazyLock;
 
 use regex::Regex;
