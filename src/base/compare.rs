@@ -12,6 +12,39 @@ pub enum Compare {
     Lines,
     Tokens(Tolerance),
     Contest(ContestRules),
+    Stated(Leeway),
+}
+
+/// How an output may differ from the one that a benchmark's row states. Integers never may.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Leeway {
+    /// Each token has to be on its line, though empty lines do not count.
+    pub by_line: bool,
+    pub any_case: bool,
+    pub any_case_of_yes: bool,
+    /// Without one, a number that is given to six places or more may be off in the sixth.
+    pub tolerance: Tolerance,
+}
+
+impl Leeway {
+    fn allows(self, expected: &[u8], got: &[u8]) -> bool {
+        if is_integer(expected) && is_integer(got) {
+            return is_zero(expected) && is_zero(got);
+        }
+        let Some((e, g)) = number(expected).zip(number(got)) else {
+            let is_yes_or_no =
+                || [&b"yes"[..], b"no"].iter().any(|it| it.eq_ignore_ascii_case(got));
+            return expected.eq_ignore_ascii_case(got)
+                && (self.any_case || self.any_case_of_yes && is_yes_or_no());
+        };
+        let places = expected.iter().skip_while(|&&byte| byte != b'.').skip(1);
+        match places.take_while(|byte| byte.is_ascii_digit()).count() {
+            _ if self.tolerance.is_set() => self.tolerance.allows(e, g),
+            6.. => Tolerance { absolute: Some(1e-6), relative: Some(1e-9) }.allows(e, g),
+            // Beyond this, doubles that are equal may stand for integers that are not.
+            _ => e == g && e.abs() < 1e15,
+        }
+    }
 }
 
 /// The default output validator of the Kattis/ICPC format, with its flags.
@@ -32,6 +65,9 @@ impl Compare {
             Self::Contest(ContestRules { case_sensitive, space_sensitive, tolerance }) => {
                 format!("contest {case_sensitive} {space_sensitive} {}", tolerance.describe())
             }
+            Self::Stated(Leeway { by_line, any_case, any_case_of_yes, tolerance }) => {
+                format!("stated {by_line} {any_case} {any_case_of_yes} {}", tolerance.describe())
+            }
         }
     }
 
@@ -45,7 +81,10 @@ impl Compare {
                 {
                     false
                 }
-                Self::Tokens(_) | Self::Contest(_) => {
+                Self::Stated(Leeway { by_line: true, .. }) if !widths(expected).eq(widths(got)) => {
+                    false
+                }
+                Self::Tokens(_) | Self::Contest(_) | Self::Stated(_) => {
                     self.first_wrong_token(expected, got).is_none()
                 }
             }
@@ -64,6 +103,7 @@ impl Compare {
                     self != Self::Tokens(Tolerance::default()) && is_zero(expected) && is_zero(got)
                 }
                 Self::Tokens(tolerance) => close(tolerance),
+                Self::Stated(leeway) => leeway.allows(expected, got),
                 Self::Contest(rules) => {
                     close(rules.tolerance)
                         || !rules.case_sensitive && expected.eq_ignore_ascii_case(got)
@@ -148,6 +188,11 @@ fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 fn gaps(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     let runs = text.chunk_by(|a, b| is_space(a) == is_space(b));
     runs.map(|run| if run.first().is_some_and(is_space) { run } else { &[] })
+}
+
+/// The number of tokens on each line that has any.
+fn widths(text: &[u8]) -> impl Iterator<Item = usize> {
+    text.split(|&byte| byte == b'\n').map(|line| tokens(line).count()).filter(|&width| width > 0)
 }
 
 fn trimmed_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -21,7 +21,7 @@ mod verdict;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use candidate::{Answer, Candidate, Choices, Generation, OwnTask, UNKNOWN_MODEL};
-pub use compare::{Compare, ContestRules};
+pub use compare::{Compare, ContestRules, Leeway};
 pub use conditions::{Conditions, Drift};
 pub use fault::{Fault, did_you_mean};
 pub use fingerprint::{Fingerprint, Fingerprinter};

@@ -25,6 +25,11 @@ impl Problem {
             }
             Code::Function(function) => function.add_to(all),
         };
+        if let Some(carried) = &self.carried {
+            let function =
+                self.function().map(|it| format!("{} {}", it.prompt, it.tolerance.describe()));
+            all = carried.add_to(all).optional(function);
+        }
         for validator in self.tools.validators.iter().filter(|_| self.package().is_none()) {
             all = all.field("validator").field(validator.tool.source.fingerprint());
         }

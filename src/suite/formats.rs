@@ -3,16 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::benchmark::{Benchmark, evalplus, humaneval, mbpp};
-use super::dataset::Dataset;
+use super::benchmark::Benchmark;
+use super::dataset::{Dataset, Syntax};
 use super::table::{self, Table};
 use super::{Offer, Problem, Stored, Suite, entries, native, package};
 use crate::base::Fault;
 use crate::input;
 use crate::run::program::Languages;
-
-/// A row is of the first whose fields it has. A file with no such row is a table of questions.
-pub const BENCHMARKS: [&Benchmark; 3] = [&evalplus::FORMAT, &mbpp::FORMAT, &humaneval::FORMAT];
 
 /// What it takes to read problems, besides their files.
 #[derive(Clone, Copy)]
@@ -33,7 +30,9 @@ enum RowFormat {
 
 impl Rows {
     pub fn new(dataset: Dataset, columns: &[(String, String)]) -> Result<Self, Fault> {
-        let format = match Benchmark::of(&dataset) {
+        let is_json = dataset.syntax == Syntax::Json;
+        let benchmark = dataset.rows().take(5).find_map(|(_, row)| Benchmark::of(row));
+        let format = match benchmark.filter(|_| is_json) {
             Some(benchmark) => RowFormat::Benchmark(benchmark),
             None => RowFormat::Table(Table::new(&dataset, columns)?),
         };
@@ -54,10 +53,12 @@ impl Rows {
         const OVERHEAD: usize = 1024;
         let (line, text) = self.0.row(row)?;
         let problem = match &self.1 {
-            RowFormat::Benchmark(usual) => usual.problem(&self.0.path, line, text)?,
+            RowFormat::Benchmark(usual) => usual
+                .problem(text)
+                .map_err(|fault| Fault::in_file(&self.0.path, fault).at_line(line))?,
             RowFormat::Table(table) => table.problem(line, text)?,
         };
-        Ok(Problem { weight: OVERHEAD + text.len(), ..problem })
+        Ok(Problem { weight: OVERHEAD + text.len().max(problem.weight), ..problem })
     }
 
     pub fn problems(&self) -> impl Iterator<Item = Result<Problem, Fault>> {

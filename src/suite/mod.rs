@@ -1,6 +1,7 @@
 //! The problems that answers are graded against, as plain data, from whichever format they come in.
 
 mod benchmark;
+pub mod carried;
 mod case;
 mod dataset;
 mod fingerprint;

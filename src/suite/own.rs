@@ -112,7 +112,7 @@ impl Suite {
 }
 
 pub fn is_published(row: &str) -> bool {
-    super::benchmark::Benchmark::of(&Dataset::of_row(row)).is_some()
+    super::benchmark::Benchmark::of(row).is_some()
 }
 
 fn lone_table(row: &str, columns: &[(String, String)]) -> Result<Table, Fault> {

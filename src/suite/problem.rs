@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use super::carried::Carried;
 use super::function::{Function, Published};
 use super::{Case, Package, Question, Tools};
 use crate::base::{Compare, Fault, Fields, did_you_mean};
@@ -27,6 +28,8 @@ pub struct Problem {
     pub tools: Tools,
     pub compare: Compare,
     pub code: Code,
+    /// For a row that carries its own tests.
+    pub carried: Option<Arc<Carried>>,
     /// The inputs that a program is run on, or the argument lists of a user's own function.
     pub cases: Vec<Case>,
     pub questions: Vec<Question>,

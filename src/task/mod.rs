@@ -1,5 +1,7 @@
 //! A task is one thing that a model is asked. Each kind has a folder, and stands behind [`Task`].
 
+mod assumed;
+mod carried;
 mod check;
 mod claim;
 mod code;
@@ -171,9 +173,10 @@ impl Tasks {
             },
             Plan::Code => match &problem.code {
                 Code::Program | Code::Contest(_) => Arc::new(program::ProgramTask::new(bench)),
-                Code::Function(function) => {
-                    Arc::new(function::FunctionTask::new(bench, Arc::clone(function)))
-                }
+                Code::Function(function) => match problem.carried.clone() {
+                    Some(row) => Arc::new(function::CarriedTask::new(bench, function.clone(), row)),
+                    None => Arc::new(function::FunctionTask::new(bench, Arc::clone(function))),
+                },
             },
         }
     }

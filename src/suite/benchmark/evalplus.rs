@@ -16,7 +16,7 @@ use crate::suite::function::{Inputs, Published, Rule, Script};
 pub const FORMAT: Benchmark = Benchmark { fields: &["task_id", "entry_point", "base_input"], read };
 
 fn read(row: &BenchmarkRow<'_>) -> Result<Problem, Fault> {
-    let id = row.id(if row.0.contains_key("assertion") { "Mbpp" } else { "HumanEval" })?;
+    let id = row.id(if row.has("assertion") { "Mbpp" } else { "HumanEval" })?;
     let mbpp = id.strip_prefix("Mbpp/").and_then(|number| number.parse().ok());
     let (base, plus) = (inputs(row, "base_input")?, inputs(row, "plus_input")?);
     let prompt: String = row.required("prompt")?;
@@ -56,7 +56,7 @@ fn read(row: &BenchmarkRow<'_>) -> Result<Problem, Fault> {
 
 /// A JSON array of argument lists, and its length. One published row has `{}` for none.
 fn inputs(row: &BenchmarkRow<'_>, name: &str) -> Result<(String, usize), Fault> {
-    let text = *row.0.get(name).filter(|text| !matches!(**text, "{}" | "null")).unwrap_or(&"[]");
+    let text = row.raw(name).filter(|text| *text != "{}").unwrap_or("[]");
     let lists: Vec<Vec<IgnoredAny>> = serde_json::from_str(text)
         .or_else(|error| serde_json::from_str(&json::mend(text).ok_or(error)?))
         .map_err(|error| fault!("`{name}` is not a list of argument lists ({error})"))?;

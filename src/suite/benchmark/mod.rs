@@ -1,21 +1,17 @@
 //! Published benchmarks, whose rows are JSON objects: a file for each format.
 
+mod carried;
 pub mod evalplus;
 pub mod humaneval;
 pub mod mbpp;
+mod row;
 
-use std::collections::HashMap;
-use std::path::Path;
-
-use serde::de::DeserializeOwned;
-use serde_json::value::RawValue;
-
-use super::dataset::{Dataset, Syntax};
-use super::formats::BENCHMARKS;
+use self::carried::Set;
+pub use self::row::BenchmarkRow;
+use self::row::{items, text};
 use super::function::{Function, Published};
 use super::{Code, Problem};
 use crate::base::Fault;
-use crate::input::json;
 
 pub struct Benchmark {
     /// The fields by which its rows are known.
@@ -23,54 +19,54 @@ pub struct Benchmark {
     pub read: fn(&BenchmarkRow<'_>) -> Result<Problem, Fault>,
 }
 
+/// A row is of the first whose fields it has.
+const BENCHMARKS: [&Benchmark; 3] = [&evalplus::FORMAT, &mbpp::FORMAT, &humaneval::FORMAT];
+
+/// Stands for all the sets whose rows carry their tests.
+const CARRIED: Benchmark = Benchmark {
+    fields: &[],
+    read: |row| Set::of(row).ok_or_else(|| Fault::new("the row has no tests"))?.problem(row),
+};
+
 impl Benchmark {
-    /// That of the first of a dataset's opening rows to be in one.
-    pub fn of(dataset: &Dataset) -> Option<&'static Self> {
-        let mut opening = dataset.rows().take(5).filter(|_| dataset.syntax == Syntax::Json);
-        opening.find_map(|(_, row)| BenchmarkRow::read(row).ok()?.benchmark())
+    /// `None` for a row that is in none, and so may be a question's. Keys decide, and how values open.
+    pub fn of(row: &str) -> Option<&'static Self> {
+        BenchmarkRow::read(row).ok()?.benchmark()
     }
 
     /// A row that is in no benchmark is read as one of this, so that its fault says what it lacks.
-    pub fn problem(&self, path: &Path, line: usize, row: &str) -> Result<Problem, Fault> {
-        let read =
-            BenchmarkRow::read(row).and_then(|row| (row.benchmark().unwrap_or(self).read)(&row));
-        read.map_err(|fault| {
-            Fault::in_file(path, fault)
-                .at_line(line)
-                .remedy("mend the row, or fetch the file again")
+    /// The id is empty if the row has none.
+    pub fn problem(&self, row: &str) -> Result<Problem, Fault> {
+        self.read_as(row, |benchmark, row| (benchmark.read)(row))
+    }
+
+    /// At least the id, the benchmark and the fields, for which no packed test is decoded.
+    #[allow(dead_code, reason = "for the index of a large file")]
+    pub fn head(&self, row: &str) -> Result<Problem, Fault> {
+        self.read_as(row, |benchmark, row| {
+            match Set::of(row).filter(|_| benchmark.fields.is_empty()) {
+                Some(set) => Ok(set.head(row)),
+                None => (benchmark.read)(row),
+            }
         })
+    }
+
+    fn read_as(
+        &self,
+        row: &str,
+        read: fn(&Self, &BenchmarkRow<'_>) -> Result<Problem, Fault>,
+    ) -> Result<Problem, Fault> {
+        let problem =
+            BenchmarkRow::read(row).and_then(|row| read(row.benchmark().unwrap_or(self), &row));
+        problem.map_err(|fault| fault.remedy("mend the row, or fetch the file again"))
     }
 }
 
-/// A row's fields, each as it is written, with Python's `Infinity` and `NaN` kept.
-pub struct BenchmarkRow<'a>(HashMap<String, &'a str>);
-
-impl<'a> BenchmarkRow<'a> {
-    fn read(row: &'a str) -> Result<Self, Fault> {
-        let parse = |json: &str| {
-            let fields: HashMap<String, &RawValue> = serde_json::from_str(json)?;
-            let as_written =
-                |(name, value): (_, &RawValue)| (name, &row[json::span(json, value.get())]);
-            Ok(Self(fields.into_iter().map(as_written).collect()))
-        };
-        parse(row).or_else(|error| parse(&json::mend_in_place(row).ok_or(error)?)).map_err(
-            |error: serde_json::Error| fault!("the row is not a whole JSON object ({error})"),
-        )
-    }
-
+impl BenchmarkRow<'_> {
     fn benchmark(&self) -> Option<&'static Benchmark> {
-        let fits =
-            |format: &&Benchmark| format.fields.iter().all(|name| self.0.contains_key(*name));
-        BENCHMARKS.into_iter().find(fits)
-    }
-
-    fn optional<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Fault> {
-        serde_json::from_str(self.0.get(name).unwrap_or(&"null"))
-            .map_err(|error| fault!("`{name}` is not as the benchmark has it ({error})"))
-    }
-
-    fn required<T: DeserializeOwned>(&self, name: &str) -> Result<T, Fault> {
-        self.optional(name)?.ok_or_else(|| fault!("the row has no `{name}`"))
+        let fits = |format: &&Benchmark| format.fields.iter().all(|name| self.has(name));
+        let plain = BENCHMARKS.into_iter().find(fits).filter(|_| !carried::is_method(self));
+        plain.or_else(|| Set::of(self).map(|_| &CARRIED))
     }
 
     /// `task_id`, with `family` before a bare number and MBPP in one spelling.
@@ -93,17 +89,4 @@ impl<'a> BenchmarkRow<'a> {
 fn function(entry_point: String, prompt: String, tests: Published) -> Code {
     let function = Function { entry_point, prompt, published: Some(tests), ..Function::default() };
     Code::Function(function.into())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn infinities_are_kept_as_written() {
-        let row =
-            BenchmarkRow::read(r#"{"a": "NaN \" Infinity", "b": [[-Infinity], [NaN]]}"#).unwrap();
-        assert_eq!(row.required::<String>("a").unwrap(), "NaN \" Infinity");
-        assert_eq!(row.0["b"], "[[-Infinity], [NaN]]");
-    }
 }

@@ -37,6 +37,17 @@ pub fn accepts(rule: Rule, call: &[u8], expected: &Datum<'_>, got: &Datum<'_>) -
         }
 }
 
+/// The value as JSON or YAML would hold it, with lists for tuples.
+pub fn listed<'a>(value: &Datum<'a>) -> Datum<'a> {
+    match value {
+        Datum::List(items) | Datum::Tuple(items) => Datum::List(items.iter().map(listed).collect()),
+        Datum::Dict(pairs) => {
+            Datum::Dict(pairs.iter().map(|(k, v)| (k.clone(), listed(v))).collect())
+        }
+        other => other.clone(),
+    }
+}
+
 fn pyramid(arguments: &Datum<'_>) -> Option<f64> {
     let (edge, height) = (arguments.at(0).real()?, arguments.at(1).real()?);
     let slant = (edge * edge / 4.0 + height * height).sqrt();

@@ -25,13 +25,13 @@ macro_rules! modules {
 /// Runs a solution. It holds none of the code that tests or compares.
 pub static CALLER: Driver = Driver {
     name: "function_caller",
-    source: modules!("refgrade_wire", "refgrade_call"; "main = module.main\n"),
+    source: modules!("refgrade_wire", "refgrade_call", "refgrade_leetcode"; "main = sys.modules['refgrade_call'].main\n"),
 };
 
 static TRUSTED: Driver = Driver {
     name: "function_tests",
     source: modules!(
-        "refgrade_wire", "refgrade_call", "refgrade_read", "refgrade_tests";
+        "refgrade_wire", "refgrade_call", "refgrade_leetcode", "refgrade_read", "refgrade_stated", "refgrade_tests";
         "serve = module.serve\n"
     ),
 };

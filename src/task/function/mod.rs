@@ -3,6 +3,7 @@
 //! A candidate's process is given arguments and gives back plain data. Expected values, the
 //! reference and the tests stay outside it, so nothing that it does can forge a pass.
 
+mod carried;
 mod compare;
 mod drivers;
 mod miss;
@@ -15,6 +16,7 @@ mod wire;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+pub use self::carried::CarriedTask;
 use self::process::Solution;
 use self::script::ScriptTests;
 use self::table::{Call, CallTable, Calls};

@@ -1,19 +1,22 @@
 //! A whole program, which reads an input and prints the output.
 
+mod carried;
 mod miss;
+mod official;
 mod recorded;
 mod timing;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 pub use recorded::Recorded;
 
+use self::official::Rulings;
 use super::code::Offered;
 use super::tally::{Tally, Wording, with_miss};
 use super::{Bench, Fuzzed, Stopped, Task};
 use crate::base::text::sentence;
-use crate::base::{Candidate, Conditions, Fault, Fingerprint, Judgement, Verdict};
+use crate::base::{Candidate, Conditions, Fault, Fingerprint, Judgement, Verdict, lock};
 use crate::oracle::{Keep, Resolved};
 use crate::reply::code;
 use crate::run::program::{Invocation, Program, Source, abnormal, lent};
@@ -32,6 +35,8 @@ struct Built<'a> {
     bench: &'a Bench,
     program: Program,
     limits: Limits,
+    /// Where to note what a benchmark's own grader makes of each run.
+    rulings: Option<&'a Mutex<Rulings>>,
 }
 
 impl ProgramTask {
@@ -48,12 +53,23 @@ impl ProgramTask {
         if let Some(package) = bench.problem.package() {
             package.include_in(&mut source)?;
         }
-        Ok(Built { bench, program: bench.build(&source)?, limits: bench.problem.limits })
+        Ok(Built {
+            bench,
+            program: bench.build(&source)?,
+            limits: bench.problem.limits,
+            rulings: None,
+        })
     }
 
     fn run_cases(&self, source: Source, only: Option<&str>) -> Result<Judgement, Stopped> {
+        match &self.bench.problem.carried {
+            Some(carried) => self.run_carried(carried, &source, only),
+            None => self.run_built(self.build(source)?, only),
+        }
+    }
+
+    fn run_built(&self, mut built: Built<'_>, only: Option<&str>) -> Result<Judgement, Stopped> {
         let Bench { problem, oracle, workers, .. } = &*self.bench;
-        let mut built = self.build(source)?;
         built.limits.time = self.time_limit()?;
         let scope = self.bench.scope(only, problem.cases.len(), |id| problem.case_index(id))?;
         let resolved = oracle.resolve_all(scope.clone(), workers)?;
@@ -135,7 +151,12 @@ impl Task for ProgramTask {
     fn check(&self) -> Vec<Fault> {
         let Bench { problem, oracle, workers, .. } = &*self.bench;
         let cases = workers.each(problem.cases.len(), |index| (self.check_case(index), true));
-        cases.into_iter().chain([oracle.refuse_silence()]).filter_map(Result::err).collect()
+        let faults = cases.into_iter().chain([oracle.refuse_silence()]).filter_map(Result::err);
+        let judge =
+            |source: &Source| self.run_cases(source.clone(), None).unwrap_or_else(|it| *it.0);
+        let solutions =
+            problem.carried.iter().flat_map(|row| self.bench.check_solutions(row, judge));
+        faults.chain(solutions).collect()
     }
 
     fn fuzz(
@@ -153,8 +174,15 @@ impl Task for ProgramTask {
 impl Built<'_> {
     fn run(&self, stdin: &[u8], setting: &Setting) -> Result<Run, Fault> {
         let files = lent(&setting.files);
-        let call = Invocation { stdin, args: &setting.program_args, files: &files, collect: &[] };
-        self.bench.runner.run(&self.program, call, self.limits)
+        let carried = self.bench.problem.carried.as_ref();
+        let output_file = carried.and_then(|carried| carried.output_file.as_deref());
+        let collect = output_file.as_slice();
+        let call = Invocation { stdin, args: &setting.program_args, files: &files, collect };
+        let mut run = self.bench.runner.run(&self.program, call, self.limits)?;
+        if let Some((_, written)) = run.collected.pop() {
+            run.stdout = written;
+        }
+        Ok(run)
     }
 
     fn try_case(
@@ -167,6 +195,11 @@ impl Built<'_> {
             Some((verdict, how)) => Some((verdict, sentence(format!("the program {how}")))),
             None => self.bench.oracle.objection(case, setting, &run.stdout)?,
         };
+        if let Some((rulings, carried)) = self.rulings.zip(self.bench.problem.carried.as_ref()) {
+            let ruling =
+                Rulings::of(carried.custom.official, &case.expected, &run, objection.is_none());
+            lock(rulings).add(&ruling);
+        }
         Ok((objection.map(|objection| miss::of(case, &run.stdout, objection)), run.cpu))
     }
 }

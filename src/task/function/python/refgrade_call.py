@@ -32,6 +32,9 @@ HEADER = Struct("<cII")
 FILE = "<solution>"
 IDLE = 0.002
 
+# The classes of a solution whose methods serve as its functions.
+owners: list[str] = []
+
 
 def prepare_interpreter() -> None:
     warnings.simplefilter("ignore")
@@ -79,15 +82,20 @@ def describe(error: BaseException, source: str) -> bytes:
     return encode((known.__name__, type(error).__name__, message[:500], text[:200]))
 
 
+def owner_of(name: str, names: dict[str, Any]) -> Any:
+    return next((names[owner] for owner in owners if hasattr(names.get(owner), name)), None)
+
+
 def perform(call: bytes, names: dict[str, Any], source: str, watch: bool) -> tuple[bytes, bytes]:
     """Makes one call. With `watch`, arguments that it changed are reported beside its value."""
     name, arguments, keywords, simple = loads(call)
     try:
         if not simple:
             arguments, keywords = rebuild((arguments, keywords), names)
-        if name not in names:
+        owner = owners and owner_of(name, names)
+        if not owner and name not in names:
             raise NameError(f"the tests call `{name}`, which is not defined")
-        returned = names[name](*arguments, **keywords)
+        returned = (getattr(owner(), name) if owner else names[name])(*arguments, **keywords)
         if not watch:
             return b"v", encode(condensed(returned))
         value, after = encode(returned), encode((name, arguments, keywords, simple))
@@ -170,7 +178,7 @@ def main() -> None:
         exec(code, names)
     except BaseException as error:
         reporter.finish(b"l", describe(error, source))
-    if not callable(names.get(entry_point)):
+    if not callable(names.get(entry_point)) and not owner_of(entry_point, names):
         own = [key for key, item in names.items() if getattr(item, "__module__", 0) == "solution"]
         reporter.finish(b"n", encode(own))
     reporter.send(b"r")

@@ -11,7 +11,7 @@ from io import BytesIO
 from struct import unpack
 from typing import Any
 
-from refgrade_wire import described, encode, featureless, is_description
+from refgrade_wire import builders, described, encode, featureless, is_description
 
 CONSTANTS = {b"N": None, b"T": True, b"F": False, b".": ...}
 COLLECTIONS = {b"[": list, b"(": tuple, b"<": set, b">": frozenset}
@@ -53,6 +53,8 @@ def stand_in(description: Any) -> Any:
     name, items = description[1], description[3]
     if name == "Fraction":
         return Fraction(*map(int, items))
+    if name in builders and items:
+        return builders[name](items, None)
     if name == "view":
         try:
             return dict.fromkeys(items).keys()
@@ -102,6 +104,9 @@ def overwrite(original: Any, changed: Any) -> Any:
     """Gives an argument, in place, the contents that the solution left in its copy."""
     kind = type(original)
     if isinstance(changed, Stranger):
+        return original
+    if kind.__name__ in builders and kind.__name__ == type(changed).__name__:
+        vars(original).update(vars(changed))
         return original
     if kind is not type(changed):
         return changed

@@ -19,8 +19,10 @@ from types import CodeType
 from typing import Any, Callable
 
 from refgrade_call import FILE, compiled, fresh_names, perform, prepare_interpreter, run_prompt
+from refgrade_leetcode import adopt
 from refgrade_read import decode, overwrite
-from refgrade_wire import MAX_DEPTH, described, encode
+from refgrade_stated import Call, asserted, listed
+from refgrade_wire import MAX_DEPTH, builders, condensed, described, encode, flatteners
 
 MAX_CALLS = 100_000
 
@@ -75,17 +77,37 @@ def literal(text: str, what: str) -> Any:
             raise Unusable(f"{what} is neither JSON nor a Python literal: {text[:80]}") from None
 
 
+def argument_list(text: str, case: str) -> Any:
+    arguments = literal(text, f"the argument list of case `{case}`")
+    if not isinstance(arguments, (list, tuple)):
+        raise Unusable(f"the arguments of case `{case}` are not a list; write [{text[:80]}]")
+    return arguments
+
+
 def written_calls(name: str, rows: list[tuple[str, str, str | None]]) -> Any:
     """Each case's call, and its expected value if it states one."""
     read = []
     for case, text, stated in rows:
-        arguments = literal(text, f"the argument list of case `{case}`")
-        if not isinstance(arguments, (list, tuple)):
-            raise Unusable(f"the arguments of case `{case}` are not a list; write [{text[:80]}]")
+        arguments = argument_list(text, case)
         what = f"the expected value of case `{case}`"
         expected = None if stated is None else encode(literal(stated, what))
         read.append((encode_call(name, arguments, {}), expected))
     return read
+
+
+def stated_calls(name: str, calls: list[Call]) -> Any:
+    """The calls, and for each the values that are right."""
+    adopt()
+    right = [[encode(condensed(value)) for value in values] for *_, values in calls]
+    return [encode_call(name, arguments, keywords) for arguments, keywords, _ in calls], right
+
+
+def listed_calls(name: str, rows: list[tuple[str, str, str]], *how: Any) -> Any:
+    read = [
+        (argument_list(text, case), literal(value, f"the expected value of case `{case}`"))
+        for case, text, value in rows
+    ]
+    return stated_calls(name, listed(read, name, *how))
 
 
 class Guard(ast.NodeTransformer):
@@ -296,6 +318,8 @@ def rehearse(task: Any, known: list[bytes], reports: list[tuple[bytes, bytes]]) 
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "published": published_calls,
     "written": written_calls,
+    "listed": listed_calls,
+    "asserted": lambda name, tests: stated_calls(name, asserted(tests) or []),
     "rehearse": rehearse,
 }
 
@@ -305,7 +329,8 @@ def serve(request: bytes) -> bytes:
     operation, *arguments = loads(request)
     prepare_interpreter()
     sys.setrecursionlimit(4 * MAX_DEPTH)
-    described.clear()
+    for kept in described, flatteners, builders:
+        kept.clear()
     with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere), redirect_stderr(nowhere):
         try:
             return dumps(OPERATIONS[operation](*arguments), 2)

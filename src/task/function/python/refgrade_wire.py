@@ -41,6 +41,10 @@ UNDERLYING: dict[type, Callable[[Any], Any]] = {
 # Objects that know their own description, by id: tests keep those that they build here.
 described: dict[int, Callable[[Callable[[Any], Any]], Any]] = {}
 
+# For linked nodes that travel as flat lists: what gives a node's kind and values, and the way back.
+flatteners: list[Callable[[Any], Any]] = []
+builders: dict[str, Callable[[Any, Any], Any]] = {}
+
 
 def encode(value: Any) -> bytes:
     if type(value) in ATOMS:
@@ -126,6 +130,9 @@ def unusual(value: Any, convert: Callable[[Any], Any]) -> Any:
     for base, underlying in UNDERLYING.items():
         if issubclass(kind, base):
             return convert(underlying(value))
+    for flatten in flatteners:
+        if flat := flatten(value):
+            return (..., flat[0], True, convert(flat[1]), None, None)
     if isinstance(value, (UserList, UserString)):
         return convert(value.data)
     if isinstance(value, Mapping):
@@ -190,6 +197,8 @@ def rebuild(value: Any, names: dict[str, Any]) -> Any:
         return kind([rebuild(item, names) for item in value])
     name, _, items, attributes, made = rebuild(value[1:], names)
     if items is not None:
+        if name in builders:
+            return builders[name](items, names.get(name))
         if name == "Fraction":
             from fractions import Fraction
 

@@ -8,7 +8,7 @@ use super::{Call, CallTable, Calls};
 use crate::base::{Fault, Fingerprint, Fingerprinter, Verdict, cache};
 use crate::run::program::Runner;
 use crate::run::sandbox::Limits;
-use crate::task::function::compare::{accepts, equal};
+use crate::task::function::compare::{accepts, equal, listed};
 use crate::task::function::drivers::{self, CACHE_AREA};
 use crate::task::function::process::{CallJob, Caller, Reported, SLOWER, Solution, reports};
 use crate::task::function::show;
@@ -233,16 +233,5 @@ impl CallTable {
         let bytes = self.consult(runner, &recording.calls[..page.end], page.start, limits)?;
         cache::put(CACHE_AREA, key, &bytes);
         Ok(bytes.into())
-    }
-}
-
-/// The value as JSON or YAML would hold it, with lists for tuples.
-fn listed<'a>(value: &Datum<'a>) -> Datum<'a> {
-    match value {
-        Datum::List(items) | Datum::Tuple(items) => Datum::List(items.iter().map(listed).collect()),
-        Datum::Dict(pairs) => {
-            Datum::Dict(pairs.iter().map(|(k, v)| (k.clone(), listed(v))).collect())
-        }
-        other => other.clone(),
     }
 }

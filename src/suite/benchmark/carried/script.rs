@@ -1,0 +1,119 @@
+//! Tests that are Python, written to run beside the answer, made into tests that call it.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::base::Fault;
+use crate::base::text::pattern;
+use crate::suite::function::Script;
+
+/// What assertions call besides the answer.
+const BUILT_IN: &str = "abs all and any assert bin bool bytes callable chr complex dict divmod else \
+    enumerate filter float for format frozenset getattr hasattr hash hex id if in int is isclose \
+    isinstance iter lambda len list map max min next not or ord pow print range repr return reversed \
+    round set sorted str sum tuple type zip except Counter OrderedDict defaultdict deque Decimal \
+    Fraction ListNode TreeNode list_node tree_node is_same_list is_same_tree";
+
+/// The method in `Solution().method`, or the name itself.
+pub fn bare(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name).trim()
+}
+
+/// `function` is the one that the row names.
+pub fn read(tests: &str, function: Option<&str>) -> Result<Script, Fault> {
+    static CHECK: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^check\((.+)\)[ \t\r]*$"));
+    let script = |tests: String, functions, has_check| Script {
+        prompt: String::new(),
+        reference: String::new(),
+        tests,
+        functions,
+        has_check,
+    };
+    let checked = CHECK.captures(tests).map(|call| call[1].to_owned());
+    if let Some(name) = checked.as_deref().or(function).filter(|_| tests.contains("def check(")) {
+        return Ok(script(CHECK.replace_all(tests, "").into(), vec![bare(name).into()], true));
+    }
+    let tests = as_plain_calls(tests);
+    let mut functions = called(&tests);
+    if let Some(name) = function.map(bare) {
+        functions.retain(|other| other != name);
+        functions.insert(0, name.to_owned());
+    }
+    // An object cannot leave the answer's process, so its methods could not be called.
+    let is_class = |name: &&String| {
+        let kept = format!(r"=\s*{name}\(.*\)\s*\n(?s:.*)\w\.\w+\(");
+        name.starts_with(char::is_uppercase)
+            && Regex::new(&kept).is_ok_and(|it| it.is_match(&tests))
+    };
+    match (functions.iter().find(is_class), functions.is_empty()) {
+        (Some(class), _) => {
+            Err(fault!("the tests use the class `{class}`, and only functions are graded"))
+        }
+        (_, true) => Err(Fault::new("the tests do not show which function they call")),
+        _ => Ok(script(tests, functions, false)),
+    }
+}
+
+/// Without imports of the answer and instances of `Solution`, and with each `test_…` called.
+fn as_plain_calls(tests: &str) -> String {
+    static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?m)^([ \t]*)(?:from solution import (?:\([^)]*\)|.*)|import solution$|([A-Za-z_0-9]+) = Solution\(\)$)",
+        )
+    });
+    let instances = IMPORT.captures_iter(tests).filter_map(|found| Some(found.get(2)?.as_str()));
+    let owners: Vec<&str> = instances.chain([r"Solution\(\)", "solution"]).collect();
+    let plain = IMPORT.replace_all(tests, "${1}pass");
+    let mut plain = match tests.to_ascii_lowercase().contains("solution") {
+        true => {
+            pattern(&format!(r"(?-u:\b)(?:{})\.", owners.join("|"))).replace_all(&plain, "").into()
+        }
+        false => plain.into_owned(),
+    };
+    for line in tests.lines() {
+        let name = line.strip_prefix("def test").and_then(|rest| rest.split_once("()"));
+        plain.extend(name.map(|(name, _)| format!("\ntest{name}()")));
+    }
+    plain
+}
+
+/// The names that the tests call and do not define, in order.
+fn called(tests: &str) -> Vec<String> {
+    static PIECE: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r#"(?x)
+            "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*' | \#.*
+            | (?:def|class)\ +([A-Za-z_0-9]+) | import\ (.*) | \.[A-Za-z_0-9]+
+            | ([A-Za-z_][A-Za-z_0-9]*)(\ *\(|\ +=\ )?"#,
+        )
+    });
+    let (mut own, mut called): (Vec<&str>, Vec<&str>) = (BUILT_IN.split(' ').collect(), Vec::new());
+    for piece in PIECE.captures_iter(tests) {
+        let group = |index| piece.get(index).map(|group| group.as_str());
+        own.extend(group(1).or(group(2)).into_iter().flat_map(|names| names.split([' ', ','])));
+        match (group(3), group(4)) {
+            (Some(name), Some(sign)) if sign.contains('=') => own.push(name),
+            (Some(name), Some(_)) if !called.contains(&name) => called.push(name),
+            _ => {}
+        }
+    }
+    let is_answers = |name: &&str| !own.contains(name) && !name.ends_with("Error");
+    called.into_iter().filter(is_answers).map(String::from).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_functions_under_test_are_found() {
+        let functions = |tests| read(tests, None).map(|script| script.functions);
+        assert_eq!(functions("def check(f):\n  pass\ncheck(Solution().add)").unwrap(), ["add"]);
+        assert_eq!(functions("assert len(f('g(1)')) == x.h(2) # k()").unwrap(), ["f"]);
+        let pytest = "from solution import *\ndef test_a():\n  s = Solution()\n  assert s.f(1)\n";
+        assert_eq!(functions(pytest).unwrap(), ["f"]);
+        assert!(read(pytest, None).unwrap().tests.ends_with("assert f(1)\n\ntest_a()"));
+        assert!(functions("s = Stack()\nassert s.pop() == 1").is_err());
+    }
+}
