@@ -1,7 +1,7 @@
 //! The formats that candidates come in: by a file's extension, and within JSON by a tool's shape.
 
 use super::origin::Origin;
-use super::tools::{batch, inspect, promptfoo};
+use super::tools::{batch, generations, inspect, multipl_e, promptfoo};
 use super::{Flow, Sink, go_on, json, single, table, yaml};
 use crate::base::Fault;
 use crate::input::json::{LineCounter, Object};
@@ -22,7 +22,9 @@ const FORMATS: [(&[&str], ReadFile); 6] = [
 ];
 
 /// A JSON object that is no record of ours goes to the first of these whose shape it has.
-pub const TOOLS: [(HasShape, ReadObject); 4] = [
+pub const TOOLS: [(HasShape, ReadObject); 6] = [
+    (multipl_e::is_file, multipl_e::read),
+    (generations::is_row, generations::read_row),
     (batch::is_row, batch::read),
     (inspect::is_log, inspect::read),
     (promptfoo::is_row, promptfoo::read_row),

@@ -2,6 +2,7 @@
 
 use super::formats::TOOLS;
 use super::origin::Origin;
+use super::tools::generations;
 use super::{Flow, Sink, go_on, own, record};
 use crate::base::{Candidate, Fault};
 use crate::input::json::{self, LineCounter, Object};
@@ -16,10 +17,17 @@ pub fn read(origin: &Origin<'_>, sink: Sink<'_>) -> Flow {
             let text = lines.into_rest()?;
             let mended = json::mend_in_place(&text);
             let valid = mended.as_deref().unwrap_or(&text);
-            return json::rows(origin.path, valid).into_iter().try_for_each(|row| {
-                let row = row.map(|(line, value)| (line, &text[json::span(valid, value.get())]));
-                read_value(row, origin, sink)
-            });
+            return json::rows(origin.path, valid).into_iter().enumerate().try_for_each(
+                |(place, row)| {
+                    let row =
+                        row.map(|(line, value)| (line, &text[json::span(valid, value.get())]));
+                    let list = row
+                        .as_ref()
+                        .ok()
+                        .and_then(|&row| generations::read_list(row, place, origin, sink));
+                    list.unwrap_or_else(|| read_value(row, origin, sink))
+                },
+            );
         }
         Some(first) => read_value(first, origin, sink)?,
         None => {}

@@ -129,6 +129,7 @@ impl Function {
             None => return all.field(&self.entry_point).field(self.tolerance.describe()),
             Some(Published::Script(script)) => script.fingerprint(),
             Some(Published::Inputs(inputs)) => inputs.fingerprint(&self.entry_point),
+            Some(Published::Assertions(tests)) => tests.fingerprint(),
         };
         all.field(Fingerprinter::new("function task").field(&self.prompt).field(tests).finish())
     }

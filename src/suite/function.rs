@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::assertions::Assertions;
 use crate::base::Tolerance;
 use crate::run::program::Source;
 
@@ -19,6 +20,7 @@ pub struct Function {
 pub enum Published {
     Script(Arc<Script>),
     Inputs(Arc<Inputs>),
+    Assertions(Arc<Assertions>),
 }
 
 /// Tests that are code: HumanEval's `check`, or MBPP's assertions.
@@ -85,6 +87,7 @@ impl Published {
         match self {
             Self::Script(_) => 1,
             Self::Inputs(inputs) => inputs.counts.iter().sum(),
+            Self::Assertions(tests) => tests.cases(),
         }
     }
 
@@ -92,13 +95,14 @@ impl Published {
         match self {
             Self::Script(_) => Script::id(index),
             Self::Inputs(inputs) => inputs.id(index),
+            Self::Assertions(tests) => tests.id(index),
         }
     }
 
     pub fn index(&self, id: &str) -> Option<usize> {
         match self {
             Self::Script(_) => id.strip_prefix("call-")?.parse::<usize>().ok()?.checked_sub(1),
-            Self::Inputs(_) => (0..self.known()).find(|&index| self.id(index) == id),
+            _ => (0..self.known()).find(|&index| self.id(index) == id),
         }
         .filter(|&index| self.id(index) == id)
     }

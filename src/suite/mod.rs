@@ -1,5 +1,6 @@
 //! The problems that answers are graded against, as plain data, from whichever format they come in.
 
+pub mod assertions;
 mod benchmark;
 pub mod carried;
 mod case;

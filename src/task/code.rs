@@ -71,6 +71,17 @@ impl Offered {
     }
 }
 
+pub fn not_built(source: &Source, error: BuildError) -> Stopped {
+    match error {
+        BuildError::Fault(fault) => fault.into(),
+        BuildError::Rejected(message) => {
+            let findings = code::why_rejected(source).into_iter().collect();
+            let judgement = Judgement { findings, ..Judgement::new(Verdict::CompileError) };
+            judgement.finding(format!("The program does not build:\n{}", message.trim_end())).into()
+        }
+    }
+}
+
 impl Bench {
     /// A reply with no code in it may have been meant for one of the questions.
     pub(super) fn offered(
@@ -91,16 +102,7 @@ impl Bench {
     }
 
     pub(super) fn build(&self, source: &Source) -> Result<Program, Stopped> {
-        self.workers.one(|| self.runner.build(source)).map_err(|error| match error {
-            BuildError::Fault(fault) => fault.into(),
-            BuildError::Rejected(message) => {
-                let findings = code::why_rejected(source).into_iter().collect();
-                let judgement = Judgement { findings, ..Judgement::new(Verdict::CompileError) };
-                judgement
-                    .finding(format!("The program does not build:\n{}", message.trim_end()))
-                    .into()
-            }
-        })
+        self.workers.one(|| self.runner.build(source)).map_err(|error| not_built(source, error))
     }
 
     /// The cases to run, of `count`: all, or the one that `index` finds for the id `only`.

@@ -173,10 +173,7 @@ impl Tasks {
             },
             Plan::Code => match &problem.code {
                 Code::Program | Code::Contest(_) => Arc::new(program::ProgramTask::new(bench)),
-                Code::Function(function) => match problem.carried.clone() {
-                    Some(row) => Arc::new(function::CarriedTask::new(bench, function.clone(), row)),
-                    None => Arc::new(function::FunctionTask::new(bench, Arc::clone(function))),
-                },
+                Code::Function(function) => function::task(bench, Arc::clone(function)),
             },
         }
     }

@@ -22,6 +22,7 @@ mod ledger;
 mod manual;
 mod other_tools;
 mod packages;
+mod polyglot;
 mod problems;
 mod released;
 mod replies;

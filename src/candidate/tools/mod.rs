@@ -1,7 +1,9 @@
 //! Other tools' files, a file for each. `formats.rs` lists their shapes.
 
 pub mod batch;
+pub mod generations;
 pub mod inspect;
+pub mod multipl_e;
 pub mod promptfoo;
 mod subjects;
 mod thinking;

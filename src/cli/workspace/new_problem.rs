@@ -26,7 +26,7 @@ pub struct NewProblem {
     /// A program that rules on an output, where many are right
     #[arg(long, value_name = "FILE")]
     checker: Option<PathBuf>,
-    /// Ask for this Python function, which the oracle defines, instead of a whole program
+    /// Ask for this function, which the oracle defines, instead of a whole program
     #[arg(long, value_name = "NAME")]
     function: Option<String>,
 }

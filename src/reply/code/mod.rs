@@ -1,5 +1,6 @@
 //! Picks the program that a reply offers as its final solution.
 
+pub mod braces;
 mod choose;
 mod fence;
 mod files;
@@ -54,6 +55,27 @@ pub fn program(reply: &str, languages: &Languages) -> Result<Picked, NoAnswer> {
 /// Python that defines `entry_point`, with its helpers and imports and without demonstration calls.
 pub fn function(reply: &str, entry_point: &str) -> Result<Picked, NoAnswer> {
     marked_first(reply, |text| function::pick(text, entry_point))
+}
+
+/// Code in a language with braces that defines a function, or that may be its body.
+pub fn function_in_braces(
+    reply: &str,
+    sought: braces::Sought<'_>,
+    languages: &Languages,
+) -> Result<Picked, NoAnswer> {
+    marked_first(reply, |text| braces::pick(text, sought, languages))
+}
+
+/// A function in whichever language the reply has it, and in Python if it has several.
+pub fn function_in_any(reply: &str, name: &str, languages: &Languages) -> Result<Picked, NoAnswer> {
+    let python = function(reply, name);
+    if python.as_ref().is_ok_and(|picked| picked.source.text.contains(&format!("def {name}"))) {
+        return python;
+    }
+    match function_in_braces(reply, braces::Sought { name, language: None }, languages) {
+        Ok(other) if other.source.language != "python" => Ok(other),
+        _ => python,
+    }
 }
 
 /// Picks from the last answer tag, if that holds code and no block follows, or else from all.

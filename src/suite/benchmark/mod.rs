@@ -1,9 +1,12 @@
 //! Published benchmarks, whose rows are JSON objects: a file for each format.
 
+mod braced;
 mod carried;
 pub mod evalplus;
 pub mod humaneval;
+pub mod humaneval_x;
 pub mod mbpp;
+pub mod multipl_e;
 mod row;
 
 use self::carried::Set;
@@ -20,7 +23,13 @@ pub struct Benchmark {
 }
 
 /// A row is of the first whose fields it has.
-const BENCHMARKS: [&Benchmark; 3] = [&evalplus::FORMAT, &mbpp::FORMAT, &humaneval::FORMAT];
+const BENCHMARKS: [&Benchmark; 5] = [
+    &multipl_e::FORMAT,
+    &humaneval_x::FORMAT,
+    &evalplus::FORMAT,
+    &mbpp::FORMAT,
+    &humaneval::FORMAT,
+];
 
 /// Stands for all the sets whose rows carry their tests.
 const CARRIED: Benchmark = Benchmark {

@@ -20,6 +20,7 @@ use super::{entries, rising_size, units};
 use crate::base::{Compare, Fault, did_you_mean};
 use crate::input;
 use crate::input::yaml::Document;
+use crate::reply::code::braces;
 use crate::run::sandbox::Limits;
 
 pub const TOOL_LIMITS: Limits =
@@ -132,9 +133,12 @@ fn settings(
         (Some(CompareName::Lines) | None, false) => Compare::Lines,
     };
     if written.function.is_some() {
-        let in_python = |oracle: &Reference| matches!(oracle, Reference::Program(tool) if tool.source.language == "python");
-        if !oracle.as_ref().is_none_or(in_python) {
-            return Err(file.fault("oracle", "the oracle of a function problem must be Python"));
+        let is_called = |language: &str| braces::callable().any(|it| it == language);
+        let can_be_called = |oracle: &Reference| matches!(oracle, Reference::Program(tool) if is_called(&tool.source.language));
+        if !oracle.as_ref().is_none_or(can_be_called) {
+            let languages = braces::any_of(braces::callable());
+            let cause = format!("the oracle of a function problem must be in {languages}");
+            return Err(file.fault("oracle", cause));
         }
         if written.checker.is_some() {
             let fault = file.fault("checker", "a function problem takes no checker");

@@ -134,17 +134,14 @@ impl CarriedTask {
 
     fn run(&self, source: &Source, only: Option<&str>) -> Result<Judgement, Stopped> {
         if source.language != LANGUAGE {
-            let language = &source.language;
-            let finding =
-                format!("The problem asks for a Python function, and this is {language}.");
-            return Ok(Judgement::new(Verdict::CompileError).finding(finding));
+            return Ok(super::not_taken([LANGUAGE], &source.language));
         }
         let bench = &*self.bench;
         let (assumed, tests) = bench.workers.one(|| self.ready())?;
         let code = self.whole(&source.text);
         let prompt = ADOPTION.to_owned() + &assumed.before(&code, self.carried.custom);
         let (source, entry_point) = (Source::new(LANGUAGE, code), &self.function.entry_point);
-        let solution = Solution { prompt: &prompt, source, entry_point };
+        let solution = Solution::in_python(&prompt, source, entry_point);
         let index = |id: &str| match &self.function.published {
             Some(published) => published.index(id),
             None => bench.problem.case_index(id),

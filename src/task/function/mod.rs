@@ -1,11 +1,13 @@
-//! A Python function: HumanEval, MBPP, their plus sets, and a user's own.
+//! A function: a benchmark's, or a user's own in any language.
 //!
 //! A candidate's process is given arguments and gives back plain data. Expected values, the
 //! reference and the tests stay outside it, so nothing that it does can forge a pass.
 
+mod asserted;
 mod carried;
 mod compare;
 mod drivers;
+mod harness;
 mod miss;
 mod process;
 mod script;
@@ -16,7 +18,8 @@ mod wire;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-pub use self::carried::CarriedTask;
+use self::asserted::AssertedTask;
+use self::carried::CarriedTask;
 use self::process::Solution;
 use self::script::ScriptTests;
 use self::table::{Call, CallTable, Calls};
@@ -24,8 +27,8 @@ use super::code::Offered;
 use super::tally::with_miss;
 use super::{Bench, Fuzzed, Stopped, Task};
 use crate::base::text::sentence;
-use crate::base::{Candidate, Conditions, Fault, Fingerprint, Judgement, Verdict};
-use crate::reply::code;
+use crate::base::{Answer, Candidate, Conditions, Fault, Fingerprint, Judgement, Verdict};
+use crate::reply::code::{self, braces};
 use crate::run::program::Source;
 use crate::run::sandbox::Limits;
 use crate::search::{Budget, Campaign, FOR_ARGUMENTS, Miss, Probe};
@@ -33,7 +36,7 @@ use crate::suite::function::{Function, Published};
 
 const LANGUAGE: &str = "python";
 
-pub struct FunctionTask {
+struct FunctionTask {
     bench: Arc<Bench>,
     function: Arc<Function>,
     /// Made on first use, since a user's cases may have to be generated.
@@ -52,11 +55,19 @@ struct Callable<'a> {
     solution: Solution<'a>,
 }
 
-impl FunctionTask {
-    pub fn new(bench: Arc<Bench>, function: Arc<Function>) -> Self {
-        Self { bench, function, tests: OnceLock::new() }
+pub fn task(bench: Arc<Bench>, function: Arc<Function>) -> Arc<dyn Task> {
+    if let Some(row) = bench.problem.carried.clone() {
+        return Arc::new(CarriedTask::new(bench, function, row));
     }
+    match &function.published {
+        Some(Published::Assertions(tests)) => {
+            Arc::new(AssertedTask::new(bench, Arc::clone(&function), Arc::clone(tests)))
+        }
+        _ => Arc::new(FunctionTask { bench, function, tests: OnceLock::new() }),
+    }
+}
 
+impl FunctionTask {
     fn tests(&self) -> Result<&Tests, Fault> {
         let (bench, function) = (&*self.bench, &*self.function);
         let table = |calls| Box::new(CallTable::new(bench, function, calls));
@@ -67,32 +78,48 @@ impl FunctionTask {
                     table(Calls::Published(Arc::clone(inputs))),
                     inputs.original.as_ref().map(ScriptTests::new),
                 ),
-                None => Tests::Table(table(Calls::of_cases(&bench.oracle)?), None),
+                _ => Tests::Table(table(Calls::of_cases(&bench.oracle)?), None),
             })
         });
         tests.as_ref().map_err(Fault::clone)
     }
 
-    fn offered(&self, candidate: &Candidate) -> Result<Offered, Stopped> {
-        let pick = |reply: &str| code::function(reply, &self.function.entry_point);
-        let offered = self.bench.offered(candidate, pick)?;
-        if offered.source.language == LANGUAGE {
-            return Ok(offered);
-        }
-        let language = &offered.source.language;
-        let finding = format!("The problem asks for a Python function, and this is {language}.");
-        Err(Judgement::new(Verdict::CompileError).finding(finding).into())
+    /// A benchmark's function is in Python; a problem's own may be in any language.
+    fn languages(&self) -> impl Iterator<Item = &'static str> {
+        braces::callable().filter(|&it| it == LANGUAGE || self.function.published.is_none())
     }
 
-    fn callable(&self, text: &str, continues_prompt: bool) -> Callable<'_> {
+    fn offered(&self, candidate: &Candidate) -> Result<Offered, Stopped> {
+        let Function { entry_point: name, published, .. } = &*self.function;
+        let pick = |reply: &str| match published {
+            Some(_) => code::function(reply, name),
+            None => code::function_in_any(reply, name, self.bench.runner.languages()),
+        };
+        let mut offered = self.bench.offered(candidate, pick)?;
+        if let (Answer::Solution(text), None) = (&candidate.answer, published) {
+            let shown = braces::signature_language(text, braces::Sought { name, language: None });
+            offered.source.language = shown.unwrap_or(LANGUAGE).into();
+        }
+        if self.languages().any(|language| language == offered.source.language) {
+            return Ok(offered);
+        }
+        Err(not_taken(self.languages(), &offered.source.language).into())
+    }
+
+    fn callable(&self, source: &Source, continues_prompt: bool) -> Result<Callable<'_>, Stopped> {
         let Function { entry_point, prompt, .. } = &*self.function;
+        if source.language != LANGUAGE {
+            let build = || Solution::new(&self.bench.runner, source.clone(), entry_point);
+            return Ok(Callable { task: self, solution: self.bench.workers.one(build)? });
+        }
+        let text = &source.text[..];
         let (prompt, text) = if continues_prompt || is_body(text) {
             ("", [prompt, text].concat())
         } else {
             (prompt.as_str(), text.to_owned())
         };
         let source = Source::new(LANGUAGE, text);
-        Callable { task: self, solution: Solution { prompt, source, entry_point } }
+        Ok(Callable { task: self, solution: Solution::in_python(prompt, source, entry_point) })
     }
 
     /// The task's own solution has to pass it, which also shows a stored value that disagrees with
@@ -102,7 +129,7 @@ impl FunctionTask {
         let Some(reference) = reference(&self.bench, &self.function) else { return Ok(()) };
         let repeats = if self.function.published.is_none() { 4 } else { 1 };
         for _ in 0..repeats {
-            let judged = self.callable(&reference.text, false).run_cases(None);
+            let judged = self.callable(&reference, false).and_then(|it| it.run_cases(None));
             let Judgement { verdict, findings, .. } = in_sentences(judged.map(with_miss));
             if verdict != Verdict::Pass {
                 let why = findings.join(" ");
@@ -121,16 +148,16 @@ impl Task for FunctionTask {
         self.bench.code_fingerprint()
     }
 
-    fn conditions(&self, _: &Candidate) -> Conditions {
-        self.bench.conditions(Some(LANGUAGE))
+    fn conditions(&self, candidate: &Candidate) -> Conditions {
+        let own = self.function.published.is_none().then(|| self.offered(candidate).ok());
+        let language = own.flatten().map(|offered| offered.source.language);
+        self.bench.conditions(Some(language.as_deref().unwrap_or(LANGUAGE)))
     }
 
-    fn instruction(&self, _: &str) -> String {
-        format!(
-            "Write the whole Python function `{}`, with the imports that it needs, in one fenced \
-             code block.",
-            self.function.entry_point
-        )
+    fn instruction(&self, language: &str) -> String {
+        let wanted = self.bench.runner.languages().named(language);
+        let language = self.languages().find(|&it| Some(it) == wanted);
+        instruction(language.unwrap_or(LANGUAGE), &self.function.entry_point)
     }
 
     fn takes_code(&self) -> bool {
@@ -140,8 +167,8 @@ impl Task for FunctionTask {
     fn judge(&self, candidate: &Candidate, only: Option<&str>) -> Result<Judgement, Stopped> {
         let offered = self.offered(candidate)?;
         self.tests()?;
-        let callable = self.callable(&offered.source.text, offered.continues_prompt);
-        let judged = callable.run_cases(only).map(|judged| callable.shrunk(judged));
+        let callable = self.callable(&offered.source, offered.continues_prompt);
+        let judged = callable.and_then(|it| Ok(it.shrunk(it.run_cases(only)?)));
         Ok(offered.sign(&self.bench, Ok(in_sentences(judged))))
     }
 
@@ -160,8 +187,8 @@ impl Task for FunctionTask {
         budget: Budget,
     ) -> Result<Fuzzed, Stopped> {
         let offered = self.offered(candidate)?;
-        let callable = self.callable(&offered.source.text, offered.continues_prompt);
-        Ok(offered.fuzz(&self.bench, Ok(callable), FOR_ARGUMENTS, campaign, budget))
+        let callable = self.callable(&offered.source, offered.continues_prompt);
+        Ok(offered.fuzz(&self.bench, callable, FOR_ARGUMENTS, campaign, budget))
     }
 }
 
@@ -225,14 +252,30 @@ pub fn answer(bench: &Bench, function: &Function, input: &[u8]) -> Result<Vec<u8
 }
 
 pub fn is_defined_in(function: &Function, reply: &str) -> bool {
-    reply.contains(&format!("def {}(", function.entry_point))
+    let sought = braces::Sought { name: &function.entry_point, language: None };
+    reply.contains(&format!("def {}(", sought.name))
+        || braces::signature_language(reply, sought).is_some()
+}
+
+fn instruction(language: &str, name: &str) -> String {
+    format!(
+        "Write the whole {} function `{name}`, with the imports that it needs, in one fenced code \
+         block.",
+        braces::title(language)
+    )
+}
+
+fn not_taken<'a>(taken: impl IntoIterator<Item = &'a str>, language: &str) -> Judgement {
+    let taken = braces::any_of(taken);
+    Judgement::new(Verdict::CompileError)
+        .finding(format!("The problem asks for a {taken} function, and this is {language}."))
 }
 
 fn reference(bench: &Bench, function: &Function) -> Option<Source> {
     match &function.published {
         Some(Published::Script(script)) => Some(Source::new(LANGUAGE, script.solution()?)),
         Some(Published::Inputs(inputs)) => Some(inputs.reference.clone()),
-        None => Some(bench.problem.tools.oracle_program()?.source.clone()),
+        _ => Some(bench.problem.tools.oracle_program()?.source.clone()),
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
+use super::LANGUAGE as PYTHON;
 use super::drivers::CALLER;
+use super::harness::Harness;
 use super::wire::{Datum, Encoder};
 use crate::base::text::clip;
 use crate::base::{Judgement, Verdict};
@@ -17,12 +19,27 @@ pub const SLOWER: f64 = 10.0;
 /// A reference's process ends after this many bytes of values, so that no page of them is huge.
 const PAGE_BYTES: f64 = (4 << 20) as f64;
 
-/// Python that should define the entry point.
+/// Code that should define the entry point.
 pub struct Solution<'a> {
     /// Runs first, for its imports and helpers.
     pub prompt: &'a str,
     pub source: Source,
     pub entry_point: &'a str,
+    /// The program that calls it, unless it is Python.
+    built: Option<Harness>,
+}
+
+impl<'a> Solution<'a> {
+    pub fn in_python(prompt: &'a str, source: Source, entry_point: &'a str) -> Self {
+        Self { prompt, source, entry_point, built: None }
+    }
+
+    /// Whole code in any language.
+    pub fn new(runner: &Runner, source: Source, entry_point: &'a str) -> Result<Self, Stopped> {
+        let build = || Harness::for_any_arguments(runner, &source, entry_point);
+        let built = (source.language != PYTHON).then(build).transpose()?;
+        Ok(Self { prompt: "", source, entry_point, built })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -134,6 +151,9 @@ fn raised(error: &Datum<'_>) -> Mishap {
 impl CallJob<'_> {
     /// It stops at a solution that does not get as far as a call.
     pub fn run(&self, runner: &Runner) -> Result<Transcript, Stopped> {
+        if let Some(harness) = &self.solution.built {
+            return Ok(harness.perform(runner, self)?);
+        }
         let files = lent(&self.solution.source.support);
         let request = self.request();
         let call = Invocation { stdin: &request.0, files: &files, ..Invocation::default() };
@@ -143,7 +163,7 @@ impl CallJob<'_> {
     }
 
     fn request(&self) -> Encoder {
-        let Solution { prompt, source, entry_point } = self.solution;
+        let Solution { prompt, source, entry_point, .. } = self.solution;
         let reference = matches!(self.caller, Caller::Reference);
         let mut request = Encoder::default();
         request.list(9).text(prompt).text(&source.text).text(entry_point).blobs(self.calls);
@@ -209,13 +229,8 @@ impl CallJob<'_> {
                 };
             }
             b'n' => {
-                let wanted = self.solution.entry_point;
                 let defined: Vec<String> = said.items().iter().map(Datum::text).collect();
-                let mut finding = format!("the code defines no function `{wanted}`");
-                if let Some(other) = defined.iter().max_by(|a, b| nearer(wanted, a, b)) {
-                    finding += &format!("; it defines `{}`", clip(other, 80));
-                }
-                return Judgement::new(Verdict::Crash).finding(finding);
+                return undefined(self.solution.entry_point, &defined);
             }
             b'l' => raised(&said),
             _ => stopped,
@@ -227,6 +242,14 @@ impl CallJob<'_> {
 
 /// SIGPROF, which has this number on Linux, macOS and the BSDs.
 const PROFILING_TIMER: i32 = 27;
+
+pub fn undefined(wanted: &str, defined: &[String]) -> Judgement {
+    let mut finding = format!("the code defines no function `{wanted}`");
+    if let Some(other) = defined.iter().max_by(|a, b| nearer(wanted, a, b)) {
+        finding += &format!("; it defines `{}`", clip(other, 80));
+    }
+    Judgement::new(Verdict::Crash).finding(finding)
+}
 
 fn nearer(wanted: &str, a: &str, b: &str) -> std::cmp::Ordering {
     let likeness = |name| strsim::normalized_levenshtein(wanted, &clip(name, 80));

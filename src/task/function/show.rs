@@ -7,7 +7,7 @@ use super::wire::{Datum, Foreign};
 use crate::base::text::{clip, count};
 
 const VALUE_WIDTH: usize = 400;
-const CALL_WIDTH: usize = 1000;
+pub const CALL_WIDTH: usize = 1000;
 /// Writing a longer integer in decimal takes longer than anyone would spend reading it.
 const MOST_BITS: u64 = 100_000;
 

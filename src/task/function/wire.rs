@@ -213,7 +213,7 @@ fn tuple_or_object(mut items: Box<[Datum<'_>]>) -> Datum<'_> {
 pub struct Encoder(pub Vec<u8>);
 
 impl Encoder {
-    fn head(&mut self, tag: u8, length: usize) -> &mut Self {
+    pub fn head(&mut self, tag: u8, length: usize) -> &mut Self {
         self.0.push(tag);
         self.0.extend((length as u32).to_le_bytes());
         self

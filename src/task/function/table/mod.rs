@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use self::recording::Recording;
 use super::process::{CallJob, Caller, Mishap, Reported, SLOWER, Solution, reports};
 use super::wire::Datum;
-use super::{compare, miss, reference};
+use super::{LANGUAGE, compare, miss, reference};
 use crate::base::{Fault, Fingerprint, Fingerprinter, Judgement, Part, Verdict, lock};
 use crate::oracle::Oracle;
 use crate::run::program::Source;
@@ -157,7 +157,7 @@ impl CallTable {
                 let expected = expected.iter().skip(batch.start - page.start);
                 let pairs = calls.iter().zip(expected).zip(transcript.results(calls.len()));
                 Ok(pairs
-                    .map(|((call, expected), got)| self.compare(call, *expected, got))
+                    .map(|((call, expected), got)| self.compare(solution, call, *expected, got))
                     .collect())
             };
             let cases = page.start.max(scope.start)..page.end.min(scope.end);
@@ -172,6 +172,7 @@ impl CallTable {
 
     fn compare(
         &self,
+        solution: &Solution<'_>,
         call: &[u8],
         expected: Reported<'_>,
         got: Result<Reported<'_>, Mishap>,
@@ -181,9 +182,18 @@ impl CallTable {
         }
         let got = got.and_then(|report| report.value(expected.payload.len()));
         let expected = Datum::read(expected.payload);
+        let (expected, got) = match self.spans_languages(&solution.source.language) {
+            true => (portable(&expected), got.map(|got| portable(&got))),
+            false => (expected, got),
+        };
         let is_right =
             got.as_ref().is_ok_and(|got| compare::accepts(self.rule, call, &expected, got));
         (!is_right).then(|| miss::against(call, &expected, &got))
+    }
+
+    /// Whether the reference, or an answer in `language`, is not Python.
+    fn spans_languages(&self, language: &str) -> bool {
+        language != LANGUAGE || self.reference.as_ref().is_some_and(|it| it.language != LANGUAGE)
     }
 
     fn parts(
@@ -202,5 +212,21 @@ impl CallTable {
             }
             _ => Vec::new(),
         }
+    }
+}
+
+/// The value without what some languages cannot tell: a tuple from a list, and a key that is an
+/// integer from its digits.
+fn portable<'a>(value: &Datum<'a>) -> Datum<'a> {
+    let key = |key: &Datum<'a>| match key.text().parse::<i64>() {
+        Ok(number) if number.to_string() == key.text() => Datum::Int(number),
+        _ => key.clone(),
+    };
+    match value {
+        Datum::List(all) | Datum::Tuple(all) => Datum::List(all.iter().map(portable).collect()),
+        Datum::Dict(pairs) => {
+            Datum::Dict(pairs.iter().map(|(k, v)| (key(k), portable(v))).collect())
+        }
+        other => other.clone(),
     }
 }

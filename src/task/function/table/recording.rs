@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::time::Duration;
 
-use super::{Call, CallTable, Calls};
+use super::{Call, CallTable, Calls, LANGUAGE, portable};
 use crate::base::{Fault, Fingerprint, Fingerprinter, Verdict, cache};
 use crate::run::program::Runner;
 use crate::run::sandbox::Limits;
@@ -99,19 +99,20 @@ impl CallTable {
         let least = if matches!(self.calls, Calls::Published(_)) { 120 } else { 2 };
         let time = limits.time.saturating_mul(SLOWER as u32).max(Duration::from_secs(least));
         let rest = &calls[start..];
+        let broken = |Stopped(stopped)| {
+            let whose =
+                if stopped.verdict == Verdict::Error { "" } else { "the reference is broken: " };
+            fault!("{whose}{}", stopped.findings.join("; "))
+        };
         let job = CallJob {
-            solution: &Solution { prompt: "", source, entry_point: &self.entry_point },
+            solution: &Solution::new(runner, source, &self.entry_point).map_err(broken)?,
             caller: Caller::Reference,
             calls: rest,
             allowances: &vec![time.as_secs_f64(); rest.len()],
             limits: Limits { time, memory: limits.memory.max(1 << 30), output: 1 << 30 },
             total: time.as_secs_f64() * (rest.len() + 1).min(100) as f64,
         };
-        let transcript = job.run(runner).map_err(|Stopped(stopped)| {
-            let whose =
-                if stopped.verdict == Verdict::Error { "" } else { "the reference is broken: " };
-            fault!("{whose}{}", stopped.findings.join("; "))
-        })?;
+        let transcript = job.run(runner).map_err(broken)?;
         let fault = |index: usize, what: &str| {
             let call = calls.get(index).map(|call| show::call(call)).unwrap_or_default();
             fault!("on case `{}`, {call}, the reference {what}", self.case_id(index))
@@ -177,7 +178,8 @@ impl CallTable {
     ) -> Result<(), Fault> {
         let Some(stated) = stated.map(Datum::read) else { return Ok(()) };
         let returned = Datum::read(report.payload);
-        if accepts(self.rule, call, &listed(&returned), &listed(&stated)) {
+        let plain = if self.spans_languages(LANGUAGE) { portable } else { listed };
+        if accepts(self.rule, call, &plain(&returned), &plain(&stated)) {
             return Ok(());
         }
         let (case, stated, returned) =
@@ -190,6 +192,8 @@ impl CallTable {
         let (runner, limits) = (&*bench.runner, bench.problem.limits);
         let recording = self.recording.get_or_init(|| {
             let task = Fingerprinter::new("under limits").field(self.fingerprint());
+            let tool = self.reference.as_ref().map(|source| runner.toolchain(&source.language));
+            let task = task.optional(tool.transpose()?);
             let key = drivers::cache_key(runner, task.field(format!("{limits:?}")).finish())?;
             // A published reference reads nothing that the key does not cover, and is slow.
             let kept = match self.calls {
