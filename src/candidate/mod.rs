@@ -6,6 +6,7 @@ mod json;
 mod layout;
 mod origin;
 mod own;
+mod paste;
 pub mod provider;
 mod record;
 mod single;
@@ -23,12 +24,13 @@ use crate::input::Lines;
 use crate::run::program::Languages;
 use crate::suite::Suite;
 
-/// What `--problem`, `--case` and `--model` say.
+/// What `--problem`, `--case`, `--model` and `--date` say.
 #[derive(Clone, Debug, Default)]
 pub struct Flags {
     pub problem: Option<String>,
     pub case: Option<String>,
     pub model: Option<String>,
+    pub date: Option<String>,
 }
 
 /// What a reader needs to know besides the file.
@@ -62,7 +64,7 @@ pub fn read(
         if path.as_os_str() == "-" {
             let origin = Origin::from_flags(Path::new("<stdin>"), around);
             match Lines::of_stream(origin.path, std::io::stdin().lock()) {
-                Ok(lines) => json::read_lines(lines, &origin, sink),
+                Ok(lines) => go_on(paste::read(lines, &origin, sink), sink),
                 Err(fault) => sink(Err(fault)),
             }
         } else if path.is_dir() {

@@ -1,5 +1,6 @@
 //! What a file's place, its name and the flags say about the answers in it.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
 use super::Surroundings;
@@ -37,21 +38,25 @@ impl<'a> Origin<'a> {
         };
         let (model, name, subjects) =
             (around.flags.model.clone(), String::new(), Subjects::default());
-        Self { around, path, problem, model, date: Ok(None), name, walked: false, subjects }
+        let date = Ok(around.flags.date.clone());
+        Self { around, path, problem, model, date, name, walked: false, subjects }
     }
 
     pub fn for_file(path: &'a Path, around: Surroundings<'a>) -> Self {
         let (stem, _) = input::split_name(path);
         let (date, name) = match date::leading(&stem) {
-            Ok((date, rest)) => (Ok(Some(date)), without_time(rest)),
-            Err(NoDate::Unrecognised | NoDate::ShortYear) => (Ok(None), stem.as_str()),
+            Ok((date, rest)) => (Ok(Some(date)), without_time(rest).to_owned()),
+            Err(NoDate::Unrecognised | NoDate::ShortYear) => {
+                let (date, name) = date_within(&stem, around.flags.model.as_deref()).unzip();
+                (Ok(around.flags.date.clone().or(date)), name.unwrap_or_else(|| stem.clone()))
+            }
             Err(why) => {
                 let Fault { cause, remedy, .. } = why.fault(&stem);
                 let fault = Fault::in_file(path, format!("in the file's name, {cause}"));
-                (Err(Fault { remedy, ..fault }), stem.as_str())
+                (Err(Fault { remedy, ..fault }), stem.clone())
             }
         };
-        Self { date, name: name.to_owned(), ..Self::from_flags(path, around) }
+        Self { date, name, ..Self::from_flags(path, around) }
     }
 
     /// The benchmark of the flat rows in this file, or `unnamed` in a stream.
@@ -91,8 +96,9 @@ impl<'a> Origin<'a> {
             return None;
         }
         let problem = self.around.suite.find(problem).ok()?;
-        // Ids such as `diameter-15` end in digits, so the whole name goes first.
-        [self.name.as_str(), without_counter(&self.name)].into_iter().find_map(|name| {
+        // Ids such as `diameter-15` end in digits, or even in a date, so the whole name goes first.
+        let (stem, _) = input::split_name(self.path);
+        [&stem, self.name.as_str(), without_counter(&self.name)].into_iter().find_map(|name| {
             if problem.has_case(name) {
                 return Some(name.to_owned());
             }
@@ -102,6 +108,39 @@ impl<'a> Origin<'a> {
 }
 
 const SEPARATORS: [char; 4] = ['-', '_', ' ', '.'];
+
+/// The last date in a name, and the name without it. One that is part of the model's name says when
+/// the model was made, and nothing about the answers.
+fn date_within(name: &str, model: Option<&str>) -> Option<(String, String)> {
+    let is_digit = |at: usize| name.as_bytes()[at].is_ascii_digit();
+    let starts_word =
+        |at: usize| name[..at].ends_with(SEPARATORS) || is_digit(at) && !is_digit(at - 1);
+    let starts = name.char_indices().skip(1).map(|(at, _)| at);
+    let starts =
+        starts.filter(|&at| starts_word(at) && name.as_bytes()[at].is_ascii_alphanumeric());
+    let found = starts.filter_map(|at| {
+        let (date, rest) = date::leading(&name[at..]).ok()?;
+        let written = &name[at..name.len() - rest.len()];
+        // The `2-13-2024` of `llama-2-13-2024` is too short to be meant as one.
+        let is_year_first = written.starts_with(&date[..4]);
+        let is_meant =
+            is_year_first || written.len() >= 10 || written.contains(char::is_alphabetic);
+        // Eight digits between letters are part of a hash.
+        let is_apart = !rest.starts_with(|c: char| c.is_ascii_alphabetic() && c != 'T')
+            && (written.len() > 8 || name[..at].ends_with(SEPARATORS));
+        let is_of_model = model.is_some_and(|model| model.contains(written));
+        (is_meant && is_apart && !is_of_model).then_some((
+            is_year_first,
+            name.len() - rest.len(),
+            Reverse(at),
+            date,
+            rest,
+        ))
+    });
+    let (_, _, Reverse(at), date, rest) = found.max()?;
+    let parts = [name[..at].trim_end_matches(SEPARATORS), without_time(rest)];
+    Some((date, parts.join("-").trim_end_matches('-').to_owned()))
+}
 
 /// What follows a date, less a time such as `T10-30-00Z`.
 fn without_time(rest: &str) -> &str {
@@ -120,4 +159,28 @@ fn without_counter(name: &str) -> &str {
     let bracketed =
         name.strip_suffix(')').and_then(|s| s.trim_end_matches(is_digit).strip_suffix('('));
     bracketed.unwrap_or_else(|| name.trim_end_matches(is_digit)).trim_end_matches(SEPARATORS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::date_within;
+
+    #[test]
+    fn a_date_is_found_anywhere_in_a_name_and_numbers_are_none() {
+        for (name, rest) in [
+            ("samples_2025-03-14", "samples"),
+            ("gpt-4-1-2025-03-14-legs-2", "gpt-4-1-legs-2"),
+            ("run 20250314T1030 b", "run-b"),
+            ("m-2024-08-06_2025_03_14", "m-2024-08-06"),
+            ("é 14 March 2025", "é"),
+            ("results.14.03.2025", "results"),
+        ] {
+            assert_eq!(date_within(name, None), Some(("2025-03-14".into(), rest.into())), "{name}");
+        }
+        for name in ["llama-2-13-2024", "a-2025-13-45", "f20250314a", "seed-120250314", "aime-2024"]
+        {
+            assert_eq!(date_within(name, None), None, "{name}");
+        }
+        assert_eq!(date_within("m-2024-08-06", Some("m-2024-08-06")), None);
+    }
 }

@@ -23,8 +23,16 @@ pub fn program(language: &str, origin: &Origin<'_>, sink: Sink<'_>) -> Flow {
 }
 
 fn prose(answer: fn(String) -> Answer, origin: &Origin<'_>, sink: Sink<'_>) -> Flow {
-    let text = input::read_text_within(origin.path, MAX_ANSWER)?;
-    let (matter, body) = front_matter::split(origin.path, &text)?;
+    of_text(answer, &input::read_text_within(origin.path, MAX_ANSWER)?, origin, sink)
+}
+
+pub fn of_text(
+    answer: fn(String) -> Answer,
+    text: &str,
+    origin: &Origin<'_>,
+    sink: Sink<'_>,
+) -> Flow {
+    let (matter, body) = front_matter::split(origin.path, text)?;
     hand_on(&matter, answer(body.to_owned()), origin, sink)
 }
 

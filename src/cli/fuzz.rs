@@ -54,7 +54,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit, Fault> {
     let engine = args.engine.open()?;
     let mut exit = report_suite_faults(&engine);
-    let flags = Flags { problem: args.problem.clone(), model: args.model.clone(), case: None };
+    let flags =
+        Flags { problem: args.problem.clone(), model: args.model.clone(), ..Flags::default() };
     let mut read = Vec::new();
     engine.read_candidates(&args.paths, &flags, &mut |item| {
         match item {

@@ -20,10 +20,11 @@ use crate::results::report::{self, OutputArgs};
 Examples:
   refgrade grade
   refgrade grade solution.py --problem uva-227
+  pbpaste | refgrade grade - --problem uva-227 --model example-a --date 2025-03-14
   refgrade grade samples.jsonl --cases HumanEval.jsonl.gz --format jsonl
   refgrade grade samples.jsonl --slurm 16 --sbatch=--cpus-per-task=8")]
 pub struct Args {
-    /// Files and folders of candidates, or - for records on standard input [default: candidates]
+    /// Files and folders of candidates, or - for records or one reply on standard input [default: candidates]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]

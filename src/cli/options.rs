@@ -118,19 +118,22 @@ pub struct CandidateArgs {
     /// The model of candidates that name none; in a folder of models, the one to take
     #[arg(long, value_name = "NAME")]
     pub model: Option<String>,
+    /// The date of candidates that state none, such as 2025-03-14
+    #[arg(long, value_name = "DATE", value_parser = crate::input::parse_date)]
+    pub date: Option<String>,
 }
 
 impl CandidateArgs {
     pub fn flags(&self) -> Flags {
-        let Self { problem, case, model } = self.clone();
-        Flags { problem, case, model }
+        let Self { problem, case, model, date } = self.clone();
+        Flags { problem, case, model, date }
     }
 
     /// The flags again, for another refgrade process.
     pub fn words(&self) -> Vec<OsString> {
-        let Self { problem, case, model } = self.clone();
+        let Self { problem, case, model, date } = self.clone();
         words(
-            [("problem", problem), ("case", case), ("model", model)]
+            [("problem", problem), ("case", case), ("model", model), ("date", date)]
                 .map(|(name, value)| (name, value.map(Into::into))),
         )
     }
