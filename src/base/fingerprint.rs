@@ -51,6 +51,13 @@ impl Fingerprinter {
     }
 }
 
+impl Fingerprint {
+    /// Enough of a trial's key for `show` to find it among millions.
+    pub fn short(self) -> String {
+        self.to_string().chars().take(10).collect()
+    }
+}
+
 impl AsRef<[u8]> for Fingerprint {
     fn as_ref(&self) -> &[u8] {
         &self.0

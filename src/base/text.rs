@@ -37,6 +37,22 @@ pub fn loosely(name: &str) -> String {
     name.trim().nfc().flat_map(char::to_lowercase).collect()
 }
 
+/// A sort key under which `Task/2` comes before `Task/10`, wherever the numbers stand.
+pub fn natural(name: &str) -> Vec<(usize, Vec<u8>)> {
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let length = |run: &[u8]| if run[0].is_ascii_digit() { run.len() } else { usize::MAX };
+    runs.map(|run| (length(run), run.to_vec())).collect()
+}
+
+/// The first few names, and how many more there are.
+pub fn some_of(names: &[impl AsRef<str>], most: usize) -> String {
+    let first: Vec<&str> = names.iter().take(most).map(AsRef::as_ref).collect();
+    match names.len() - first.len() {
+        0 => first.join(", "),
+        more => format!("{} and {more} more", first.join(", ")),
+    }
+}
+
 /// JSON is YAML, once the characters that YAML refuses or takes for line ends are escaped.
 pub fn as_yaml(value: impl Into<serde_json::Value>) -> String {
     let escaped = |c| match u32::from(c) {

@@ -51,7 +51,7 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
             paint(BOLD, "Trials")
         };
         let latest = history.table(&listing::latest(&history, LATEST))?;
-        out.text(&format!("{}\n{heading}\n{latest}", history::text::render(&history)))?;
+        out.text(&format!("{}\n{heading}\n{latest}", history::text::render(&history)?))?;
     }
     out.flush()?;
     Ok(Exit::Done)

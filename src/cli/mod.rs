@@ -6,18 +6,22 @@ mod compare;
 mod completions;
 mod doctor;
 mod export;
+mod forget;
 mod fuzz;
 mod generate;
 mod grade;
 mod history;
 mod init;
+mod leaderboard;
 mod merge;
 mod new;
 mod options;
 mod oracle;
 mod regrade;
+mod rename;
 mod report;
 mod results;
+mod review;
 mod schema;
 mod show;
 mod workspace;
@@ -58,10 +62,14 @@ enum Command {
     Generate(generate::Args),
     Oracle(oracle::Args),
     History(history::Args),
+    Leaderboard(leaderboard::Args),
     Show(show::Args),
     Compare(compare::Args),
     Report(report::Args),
     Regrade(regrade::Args),
+    Forget(forget::Args),
+    Rename(rename::Args),
+    Review(review::Args),
     Export(export::Args),
     Merge(merge::Args),
     Doctor(doctor::Args),
@@ -82,10 +90,14 @@ pub fn main() -> ExitCode {
         Command::Generate(args) => generate::run(args),
         Command::Oracle(args) => oracle::run(args),
         Command::History(args) => history::run(args),
+        Command::Leaderboard(args) => leaderboard::run(args),
         Command::Show(args) => show::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Report(args) => report::run(args),
         Command::Regrade(args) => regrade::run(args),
+        Command::Forget(args) => forget::run(args),
+        Command::Rename(args) => rename::run(args),
+        Command::Review(args) => review::run(args),
         Command::Export(args) => export::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Doctor(args) => doctor::run(args),

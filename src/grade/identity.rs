@@ -1,5 +1,6 @@
 //! What makes an answer the same answer. Ledgers store the result, so this is permanent.
 
+use super::Memory;
 use super::twins::Twins;
 use crate::base::{Candidate, Fault, Fingerprint, Fingerprinter};
 
@@ -17,6 +18,37 @@ pub fn first_key(problem: &str, task: Option<&str>, candidate: &Candidate) -> Fi
     let answer = choices.flat_map(|choices| &choices.texts).fold(answer, Fingerprinter::field);
     let files = candidate.support.iter();
     files.fold(answer, |all, (name, text)| all.field(name).field(text)).finish()
+}
+
+/// The answer as `memory` knows it, where that is not as it is described today: under a name that
+/// its model had before a `rename`, or without the date inside its file's name, which release 0.1.0
+/// did not read. Either way it is the same trial, and must keep its key.
+pub fn as_known(
+    problem: &str,
+    task: Option<&str>,
+    candidate: &Candidate,
+    memory: &dyn Memory,
+) -> Option<Candidate> {
+    fn file(origin: &str) -> &str {
+        let name = origin.rsplit('/').next().unwrap_or_default();
+        name.split(':').next().unwrap_or_default()
+    }
+    let (names, own_file) = (memory.former_names(&candidate.model), file(&candidate.origin));
+    let year = candidate.date.as_ref().and_then(|date| date.get(..4));
+    let is_dated_within = year.is_some_and(|year| own_file.rfind(year).is_some_and(|at| at > 0));
+    let origin = |one: &Candidate| memory.origin(first_key(problem, task, one));
+    if names.is_empty() && !is_dated_within || origin(candidate).is_some() {
+        return None;
+    }
+    let named = |model: &String| Candidate { model: model.clone(), ..candidate.clone() };
+    let undated = names.iter().chain([&candidate.model]).filter(|_| is_dated_within);
+    let mut undated = undated.map(|model| Candidate { date: None, ..named(model) });
+    let is_of_this_file = |one: &Candidate| origin(one).is_some_and(|it| file(&it) == own_file);
+    names
+        .iter()
+        .map(named)
+        .find(|one| origin(one).is_some())
+        .or_else(|| undated.find(is_of_this_file))
 }
 
 impl Twins {

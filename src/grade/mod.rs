@@ -81,6 +81,12 @@ pub trait Memory: Sync {
     /// A person's ruling on this answer, which got the verdict `computed`.
     fn review(&self, key: Fingerprint, benchmark: &str, computed: Verdict) -> Option<Review>;
 
+    /// The other names under which answers count for this model.
+    fn former_names(&self, model: &str) -> &[String];
+
+    /// Where the answer with this key was read, if it is known.
+    fn origin(&self, key: Fingerprint) -> Option<String>;
+
     fn record(&self, trial: Arc<Trial>) -> Result<(), Fault>;
 }
 

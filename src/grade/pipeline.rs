@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
+use super::identity::as_known;
 use super::twins::Twins;
 use super::{Engine, Memory, Placed};
 use crate::base::{Candidate, Fault, Fingerprint, Trial};
@@ -189,7 +190,11 @@ impl<'a> Intake<'a> {
             Err(fault) => return self.refuse(Trial::unplaced(position, Some(candidate), fault)),
         };
         let (problem, case) = (&placed.problem.id, placed.plan.case(&placed.problem));
-        let key = match key.map_or_else(|| self.twins.key(problem, case, &candidate), Ok) {
+        // Shards must agree on every key, whatever their ledgers hold.
+        let memory = self.job.memory.filter(|_| key.is_none() && self.job.shard.is_none());
+        let known = memory.and_then(|memory| as_known(problem, case, &candidate, memory));
+        let fresh = || self.twins.key(problem, case, known.as_ref().unwrap_or(&candidate));
+        let key = match key.map_or_else(fresh, Ok) {
             Ok(key) => key,
             Err(fault) => {
                 self.messages.send(Err(fault)).ok();

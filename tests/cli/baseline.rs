@@ -225,3 +225,19 @@ fn compare_pairs_each_model_with_itself_and_keeps_suite_changes_apart() {
     let ran = space.run(&["compare", "b", "c"]).exits(0).says("2 under a changed suite");
     assert!(!ran.stdout.contains("Broke"));
 }
+
+#[test]
+fn a_new_model_is_held_to_the_baseline_of_an_old_one() {
+    let space = Workspace::with_problems();
+    let both = [says("old", Some("2024-01-01"), 42), says("other", None, 42)];
+    grade(&space, both, &["--save-baseline", "b.json"]).exits(0);
+    let held = |value, to| {
+        grade(&space, [says("new", None, value)], &["--baseline", "b.json", "--baseline-model", to])
+    };
+    held(42, "old").exits(0);
+    held(41, "old")
+        .exits(1)
+        .says("model new: passed 1/1 in the baseline, 0/1 now")
+        .says("that of old");
+    held(42, "olde").exits(2).says("did you mean `old`?");
+}

@@ -65,7 +65,11 @@ fn filters_narrow_and_unknown_names_suggest() {
 fn undated_replies_both_appear_and_can_be_shown() {
     let reply = |id, text| json!({"problem": "answer", "id": id, "reply": text});
     let space = graded([reply("bad", "It is 45.\u{1b}[2J"), reply("good", "It is 42.")]);
-    space.run(&["history"]).says("wrong    bad").says("pass     good");
+    space
+        .run(&["history"])
+        .says("wrong    bad")
+        .says("pass     good")
+        .says("(undated) by unknown\n");
     let trials = space.run(&["history", "--trials", "--format", "jsonl"]).rows();
     assert_eq!(trials[0]["date"], Value::Null);
     let by_id = space.run(&["show", "bad"]).exits(0).says("It is 45.\\x1b[2J").says("expected 42");

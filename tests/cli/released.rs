@@ -5,7 +5,8 @@ use std::io::Read;
 
 use serde_json::{Value, json};
 
-use crate::support::{Workspace, shipped};
+use crate::leaderboard::columns;
+use crate::support::{BINARY, Ran, Workspace, shipped};
 
 const LEDGER: &str = ".refgrade/ledger.db";
 
@@ -87,4 +88,61 @@ fn its_ledger_is_read_where_it_cannot_be_upgraded() {
     let export = space.run(&["export"]).exits(0).stdout;
     assert_eq!(records(&export), records(&space.read("export.jsonl")));
     assert!(fs::read(space.path(LEDGER)).unwrap() == ledger);
+}
+
+/// What that release wrote of a table: no benchmark, and no date from the middle of a file's name.
+#[test]
+fn its_history_of_a_table_carries_on_under_the_tables_name() {
+    let space = Workspace::new();
+    let table = |second: u32| format!("id,question,expected\n1,One?,1\n2,Two?,{second}\n");
+    let reply = |id, date: Value, text| json!({"problem": id, "date": date, "reply": text});
+    let old = [reply("1", json!("2024-01-01"), "1"), reply("2", Value::Null, "2")];
+    space.write("sums.csv", table(3)).records("run.jsonl", old.clone());
+    space.grade(&["run.jsonl", "--cases", "sums.csv", "--ledger", "new.db"]).exits(0);
+    let as_released = |mut record: Value| {
+        record.as_object_mut().unwrap().remove("descriptions");
+        record["judgements"][0]["benchmark"] = json!("");
+        record["candidate"]["origin"] = json!("run-2024-05-05.jsonl:1");
+        json!({"ledger": record})
+    };
+    let export = records(&space.run(&["export", "--ledger", "new.db"]).stdout);
+    assert!(export.iter().all(|record| record["format"] == 1));
+    space.records("old.jsonl", export.into_iter().map(as_released));
+    space.run(&["merge", "old.jsonl"]).exits(0);
+
+    let later = [old[1].clone(), reply("1", json!("2025-01-01"), "7")];
+    space.write("sums.csv", table(2)).records("run-2024-05-05.jsonl", later);
+    space.grade(&["run-2024-05-05.jsonl", "--cases", "sums.csv"]).exits(0);
+    space.run(&["merge", "old.jsonl"]).exits(0).says("0 trials added");
+    space.run(&["merge", LEDGER, "old.jsonl", "--ledger", "1.db"]).exits(0);
+    space.run(&["merge", "old.jsonl", LEDGER, "--ledger", "2.db"]).exits(0);
+    for ledger in [LEDGER, "1.db", "2.db"] {
+        assert_eq!(
+            columns(&space, &["history", "--ledger", ledger], &["benchmark", "trials", "status"]),
+            json!([["sums", 2, "regressed"], ["sums", 1, "solved"]])
+        );
+    }
+}
+
+/// A limit on the size of files kills the upgrade at its first write beyond that many bytes.
+#[cfg(unix)]
+#[test]
+fn its_ledger_is_whole_wherever_the_upgrade_is_killed() {
+    let space = released();
+    let (ledger, before) =
+        (fs::read(space.path(LEDGER)).unwrap(), records(&space.read("export.jsonl")));
+    let mut killed_within = 0;
+    for blocks in (64..=192).step_by(16) {
+        let name = format!("{blocks}.db");
+        space.write(&name, &ledger);
+        let script =
+            format!("ulimit -c 0; ulimit -f {blocks}; exec \"$0\" history --ledger {name}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, BINARY]).current_dir(space.root());
+        let was_killed = Ran::from(shell, "").code.is_none();
+        let log = fs::metadata(space.path(&format!("{name}-wal"))).map_or(0, |log| log.len());
+        killed_within += u32::from(was_killed && log == blocks * 512);
+        assert_eq!(records(&space.run(&["export", "--ledger", &name]).exits(0).stdout), before);
+    }
+    assert!(killed_within >= 3, "{killed_within}");
 }

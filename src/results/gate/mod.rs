@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use self::state::Snapshot;
 use crate::base::text::count;
-use crate::base::{Fault, Trial};
+use crate::base::{Fault, Trial, did_you_mean};
 use crate::results::report::{note, warn};
 use crate::results::stats::{Counts, percent};
 
@@ -20,6 +20,9 @@ pub struct GateArgs {
     /// Exit 1 if something that passed in this baseline no longer does, or is missing
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
+    /// Hold every model of this run to what this model did in the baseline
+    #[arg(long, value_name = "NAME", requires = "baseline")]
+    pub baseline_model: Option<String>,
     /// Write what passes now to a small file that is made to be committed
     #[arg(long, value_name = "FILE")]
     pub save_baseline: Option<PathBuf>,
@@ -69,6 +72,12 @@ impl Gates {
             Some(path) => Some(baseline::read(path)?),
             None => None,
         };
+        if let Some((baseline, old)) = baseline.as_ref().zip(args.baseline_model.as_deref())
+            && !baseline.models().contains(old)
+        {
+            return Err(fault!("the baseline has no model `{old}`")
+                .remedy(did_you_mean(old, baseline.models())));
+        }
         Ok(Self { args: args.clone(), baseline, is_ratchet, ..Self::default() })
     }
 
@@ -104,8 +113,14 @@ impl Gates {
             failed.push(format!("{rest} missed their `expect`"));
         }
         failed.extend(self.low_pass_rate());
-        if let Some(baseline) = &self.baseline {
-            failed.extend(regression::between(baseline, &self.now));
+        match (&mut self.baseline, &self.args.baseline_model) {
+            (Some(baseline), Some(old)) => {
+                baseline.hand_down(old, &self.now.models());
+                let sentences = regression::between(baseline, &self.now).into_iter();
+                failed.extend(sentences.map(|it| format!("{it}; the baseline is that of {old}")));
+            }
+            (Some(baseline), None) => failed.extend(regression::between(baseline, &self.now)),
+            (None, _) => {}
         }
         if let Some(path) = &self.args.save_baseline {
             self.save(path, !failed.is_empty())?;

@@ -46,7 +46,7 @@ pub struct OnTask {
 
 /// A model's present state on a task. Its answers of earlier dates are history. Undated ones cannot
 /// be placed before or after the others, so they are held to the baseline by themselves.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Present {
     pub undated: Option<Tries>,
     pub latest: Option<Tries>,
@@ -68,7 +68,7 @@ impl Present {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Tries {
     pub date: Option<String>,
     pub whole: Counts,
@@ -91,6 +91,19 @@ impl Tries {
 }
 
 impl Snapshot {
+    pub fn models(&self) -> BTreeSet<&str> {
+        self.tasks.values().flat_map(|task| task.models.keys()).map(String::as_str).collect()
+    }
+
+    /// Gives each of `heirs` the results of `old`, and sets all other results aside.
+    pub fn hand_down(&mut self, old: &str, heirs: &BTreeSet<&str>) {
+        for task in self.tasks.values_mut() {
+            let present = task.models.remove(old);
+            let inherit = |heir: &&str| Some((heir.to_string(), present.clone()?));
+            task.models = heirs.iter().filter_map(inherit).collect();
+        }
+    }
+
     pub fn add(&mut self, trial: &Trial) {
         let (candidate, judgement) = (&trial.candidate, &trial.judgement);
         if trial.standing == Standing::Unplaced {

@@ -3,9 +3,9 @@
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::{History, Status, Summary};
-use crate::base::{Drift, Fault};
-use crate::results::report::Stdout;
+use super::{History, Series, Status, Summary};
+use crate::base::{Drift, Fault, Fields};
+use crate::results::report::{Reviewed, Stdout};
 
 #[derive(Serialize)]
 struct ProblemRow<'a> {
@@ -14,6 +14,9 @@ struct ProblemRow<'a> {
     model: &'a str,
     #[serde(flatten)]
     figures: Figures<'a>,
+    /// Of its task, if it has only one.
+    fields: Option<&'a Fields>,
+    reviews: Vec<Reviewed>,
     tasks: Vec<TaskRow<'a>>,
 }
 
@@ -22,6 +25,7 @@ struct TaskRow<'a> {
     case: Option<&'a str>,
     #[serde(flatten)]
     figures: Figures<'a>,
+    fields: Option<&'a Fields>,
 }
 
 struct Figures<'a>(&'a Summary);
@@ -45,22 +49,30 @@ impl Serialize for Figures<'_> {
         map.serialize_entry("machine_changed", &drift.contains(Drift::MACHINE))?;
         map.serialize_entry("refgrade_changed", &drift.contains(Drift::RULES))?;
         map.serialize_entry("cited", cited)?;
+        map.serialize_entry("undated", &tally.undated)?;
+        map.serialize_entry("first_solved_undated", &first_solved.map(|first| first.undated))?;
+        map.serialize_entry("reviewed", &tally.reviewed)?;
         map.end()
     }
 }
 
 pub fn print(history: &History, out: &mut Stdout) -> Result<(), Fault> {
+    let fields = history.ledger.task_fields()?;
+    let fields = |series: &Series| fields.get(&series.attempts.last()?.suite);
     for problem in &history.problems {
         for row in problem.rows() {
             let tasks = row.tasks.iter().map(|(task, series)| TaskRow {
                 case: task.name.as_deref(),
                 figures: Figures(&series.summary),
+                fields: fields(series),
             });
             let row = ProblemRow {
                 problem: &problem.id,
                 benchmark: Some(problem.benchmark.as_str()).filter(|name| !name.is_empty()),
                 model: &history.models[row.model],
                 figures: Figures(&row.summary),
+                fields: fields(row.tasks[0].1).filter(|_| problem.tasks.len() == 1),
+                reviews: history.reviews(&problem.benchmark, row.tasks.iter().map(|it| it.1))?,
                 tasks: tasks.collect(),
             };
             out.line(&serde_json::to_string(&row).map_err(Fault::new)?)?;

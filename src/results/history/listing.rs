@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::text::dated;
 use super::{Attempt, History, ProblemLog};
 use crate::base::Fault;
 use crate::base::text::clip;
@@ -65,16 +66,20 @@ impl History {
         let mut table =
             TextTable::new(["trial", "date", "problem", "case", "model", "verdict", "id"]);
         self.visit(page, |(problem, attempt), record, ruling| {
-            let remark = match attempt.round {
+            let mut remark = match attempt.round {
                 _ if attempt.partial => " partial".to_owned(),
                 0 => String::new(),
                 round => format!(" repair {round}"),
             };
+            if let Some(review) = record.review(ruling) {
+                remark += &format!(" † {}", one_line(&clip(&review.why, 60)));
+            }
+            let case = ruling.task.as_deref().filter(|_| !ruling.is_of_a_table());
             table.row([
                 short_key(record.key),
-                attempt.date.to_string(),
+                dated(attempt.date, attempt.undated),
                 one_line(&problem.title()).into_owned(),
-                one_line(ruling.task.as_deref().unwrap_or_default()).into_owned(),
+                one_line(case.unwrap_or_default()).into_owned(),
                 one_line(record.model()).into_owned(),
                 painted(attempt.verdict) + &paint(DIM, remark),
                 paint(DIM, one_line(&clip(file_name(record), 48))),

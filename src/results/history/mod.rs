@@ -1,9 +1,14 @@
 //! What the ledger says over time: every attempt, grouped by problem, task and model.
 
+pub mod compare;
 pub mod dossier;
+mod grouping;
 pub mod jsonl;
+pub mod leaderboard;
 pub mod listing;
+mod preview;
 pub mod regrade;
+mod slices;
 mod summary;
 pub mod text;
 
@@ -12,8 +17,10 @@ use std::collections::{BTreeMap, HashMap};
 use jiff::civil::Date;
 pub use summary::{Milestone, Status, Summary, Totals};
 
+use crate::base::text::natural;
 use crate::base::{Conditions, Drift, Fault, Verdict};
 use crate::results::ledger::{Brief, Facts, Filter, Ledger};
+use crate::results::report::Reviewed;
 
 pub struct History {
     /// Has the texts of the trials.
@@ -169,6 +176,18 @@ impl History {
         self.series().map(|series| series.attempts.len()).sum()
     }
 
+    /// The reviews behind the verdicts of some series of one benchmark.
+    fn reviews<'a>(
+        &self,
+        benchmark: &str,
+        series: impl Iterator<Item = &'a Series>,
+    ) -> Result<Vec<Reviewed>, Fault> {
+        let attempts =
+            series.filter(|it| it.summary.tally.reviewed > 0).flat_map(|it| &it.attempts);
+        let trials: Vec<u32> = attempts.filter(|it| it.reviewed).map(|it| it.trial).collect();
+        self.ledger.reviews(&trials, benchmark, self.label.as_deref())
+    }
+
     /// The problems of each benchmark. No rate may span two of them.
     pub fn benchmarks(&self) -> impl Iterator<Item = &[ProblemLog]> {
         self.problems.chunk_by(|a, b| a.benchmark == b.benchmark)
@@ -274,10 +293,4 @@ fn slot<T: Default>(slots: &mut Vec<T>, at: usize) -> &mut T {
         slots.resize_with(at + 1, T::default);
     }
     &mut slots[at]
-}
-
-/// A sort key under which `Task/2` comes before `Task/10`.
-fn natural(name: &str) -> (String, usize, String) {
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    (stem.to_owned(), name.len(), name.to_owned())
 }

@@ -40,11 +40,15 @@ pub struct Totals {
     pub rounds: u64,
     /// Trials that pass under one suite and fail under another.
     pub flipped: u64,
+    pub undated: u64,
+    pub reviewed: u64,
 }
 
 impl Totals {
     pub fn add(&mut self, attempt: &Attempt) {
         self.flipped += u64::from(attempt.flipped);
+        self.undated += u64::from(attempt.undated);
+        self.reviewed += u64::from(attempt.reviewed);
         if attempt.counts() {
             self.counts.add(attempt.verdict);
         } else if attempt.verdict == Verdict::Error {
@@ -79,6 +83,8 @@ impl AddAssign for Totals {
         self.repaired += other.repaired;
         self.rounds += other.rounds;
         self.flipped += other.flipped;
+        self.undated += other.undated;
+        self.reviewed += other.reviewed;
     }
 }
 

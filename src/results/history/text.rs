@@ -1,36 +1,44 @@
 //! History for a terminal: models against dates.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 
 use jiff::civil::Date;
 
-use super::{History, Milestone, ModelRow, ProblemLog, Status, Summary, Totals};
-use crate::base::Drift;
-use crate::base::text::count;
-use crate::results::report::TextTable;
+use super::{History, Milestone, ModelRow, ProblemLog, Status, Summary, Totals, rows_of};
+use crate::base::text::{count, some_of};
+use crate::base::{Drift, Fault};
 use crate::results::report::terminal::{BOLD, DIM, GREEN, RED, YELLOW, one_line, paint};
+use crate::results::report::{Reviewed, TextTable};
 
 /// Up to this many problems each get a table; more get a line each.
 const TABLES: usize = 8;
 /// Dates are gathered into longer periods until they fit in this many columns.
 const COLUMNS: usize = 6;
 
-pub fn render(history: &History) -> String {
+/// Each benchmark by itself.
+pub fn render(history: &History) -> Result<String, Fault> {
     let mut sections = Vec::new();
-    if history.problems.len() <= TABLES {
-        let alone = history.problems.iter().all(|problem| problem.id == history.problems[0].id);
-        for problem in &history.problems {
-            sections.push(heading(history, problem) + &models(history, &problem.rows(), true));
-            if alone && problem.tasks.len() > 1 {
-                sections.push(tasks(history, problem));
+    for problems in history.benchmarks() {
+        let benchmark = &problems[0].benchmark;
+        if problems.len() <= TABLES {
+            let alone = history.problems.iter().all(|problem| problem.id == problems[0].id);
+            for problem in problems {
+                sections.push(heading(history, problem) + &models(history, &problem.rows(), true));
+                if alone && problem.tasks.len() > 1 {
+                    sections.push(tasks(history, problem));
+                }
             }
+        } else {
+            let name = (!benchmark.is_empty()).then(|| paint(BOLD, one_line(benchmark)) + "\n");
+            sections.push(name.unwrap_or_default() + &problem_lines(history, problems));
         }
-    } else {
-        sections.push(problems(history));
-    }
-    if history.problems.len() > 1 {
-        let heading = paint(BOLD, "All problems");
-        sections.push(format!("{heading}\n{}", models(history, &history.rows(), false)));
+        if problems.len() > 1 {
+            sections.push(overall(history, problems));
+        }
+        let reviews = history.reviews(benchmark, problems.iter().flat_map(ProblemLog::series))?;
+        let reviews: String = Reviewed::notes(&reviews).into_iter().map(|it| it + "\n").collect();
+        sections.extend(Some(reviews).filter(|reviews| !reviews.is_empty()));
     }
     if history.problems.iter().flat_map(|p| &p.tasks).any(|task| task.summary.mixed_suites) {
         sections.push(format!(
@@ -39,7 +47,36 @@ pub fn render(history: &History) -> String {
             paint(YELLOW, "suite changed:"),
         ));
     }
-    sections.join("\n")
+    Ok(sections.join("\n"))
+}
+
+/// Each model over the problems of one benchmark.
+fn overall(history: &History, problems: &[ProblemLog]) -> String {
+    let heading = match problems[0].benchmark.as_str() {
+        "" if problems.len() == history.problems.len() => "All problems".to_owned(),
+        "" => "All problems that are in no benchmark".to_owned(),
+        benchmark => format!("All problems of {}", one_line(benchmark)),
+    };
+    let rows = rows_of(problems);
+    let mut shown = format!("{}\n{}", paint(BOLD, heading), models(history, &rows, false));
+    let tasks = || problems.iter().flat_map(|problem| &problem.tasks);
+    let (shared, all) =
+        (tasks().filter(|it| it.series.len() == rows.len()).count(), tasks().count());
+    if shared < all {
+        shown += &paint(
+            DIM,
+            format!(
+                "Each rate is over the model's own tasks; all models tried {shared} of the {all}. \
+             `refgrade leaderboard` ranks on shared ones.\n"
+            ),
+        );
+    }
+    shown
+}
+
+/// The date of an answer that states none is that of its first grading.
+pub(super) fn dated(date: impl Display, undated: bool) -> String {
+    if undated { format!("{date} (undated)") } else { date.to_string() }
 }
 
 fn heading(history: &History, problem: &ProblemLog) -> String {
@@ -47,15 +84,20 @@ fn heading(history: &History, problem: &ProblemLog) -> String {
     let mut line = format!("{}  {}", paint(BOLD, one_line(&problem.title())), status(&summary));
     if let Some(first) = summary.first_solved {
         let what = if summary.tasks > 1 { "its last task was " } else { "" };
-        line += &format!("; {what}first solved {}", milestone(history, first));
+        line += &format!("; {what}first solved {}", milestone(history, first, &summary));
     }
     line + "\n"
 }
 
 /// `of_problem`: the rows are those of one problem, and so have a status.
 fn models(history: &History, rows: &[ModelRow<'_>], of_problem: bool) -> String {
-    let by_date: Vec<BTreeMap<Date, Totals>> = rows.iter().map(tally_by_date).collect();
-    let periods = periods(by_date.iter().flat_map(BTreeMap::keys).copied().collect());
+    let by_date: Vec<ByDate> = rows.iter().map(tally_by_date).collect();
+    let columns = |undated: bool| {
+        let dates = by_date.iter().flat_map(|it| it[usize::from(undated)].keys()).copied();
+        let periods = periods(dates.collect()).into_iter();
+        periods.map(move |(name, period)| (dated(name, undated), (undated, period)))
+    };
+    let periods: Vec<_> = columns(false).chain(columns(true)).collect();
     let mut headings = vec!["model".to_owned()];
     headings.extend(periods.iter().map(|(name, _)| format!(">{name}")));
     headings
@@ -63,16 +105,16 @@ fn models(history: &History, rows: &[ModelRow<'_>], of_problem: bool) -> String 
     let mut table = TextTable::new(headings);
     for (row, dates) in rows.iter().zip(by_date) {
         let mut cells = vec![one_line(&history.models[row.model]).into_owned()];
-        for (_, period) in &periods {
+        for (_, (undated, period)) in &periods {
             let mut sum = Totals::default();
-            dates.range(period.clone()).for_each(|(_, tally)| sum += *tally);
+            dates[usize::from(*undated)].range(period.clone()).for_each(|(_, tally)| sum += *tally);
             cells.push(passes(&sum));
         }
         let summary = &row.summary;
         cells.push(summary.tally.trials().to_string());
         cells.push(row.rate().map(|rate| rate.to_string()).unwrap_or_default());
         let first = summary.first_solved.filter(|_| of_problem);
-        cells.push(first.map(|first| first.when.0.to_string()).unwrap_or_default());
+        cells.push(first.map(|first| dated(first.when.0, first.undated)).unwrap_or_default());
         cells.push(if of_problem { status(summary) } else { solved(summary) });
         let regressed = row.tasks.iter().filter(|(_, series)| series.summary.regressed > 0);
         let regressed = regressed.filter(|_| of_problem && summary.tasks > 1);
@@ -82,11 +124,14 @@ fn models(history: &History, rows: &[ModelRow<'_>], of_problem: bool) -> String 
     table.render()
 }
 
-fn tally_by_date(row: &ModelRow<'_>) -> BTreeMap<Date, Totals> {
-    let mut dates: BTreeMap<Date, Totals> = BTreeMap::new();
+/// Of the answers that state a date, and of the others.
+type ByDate = [BTreeMap<Date, Totals>; 2];
+
+fn tally_by_date(row: &ModelRow<'_>) -> ByDate {
+    let mut dates = ByDate::default();
     for (_, series) in &row.tasks {
-        for day in series.attempts.chunk_by(|a, b| a.date == b.date) {
-            let tally = dates.entry(day[0].date).or_default();
+        for day in series.attempts.chunk_by(|a, b| (a.date, a.undated) == (b.date, b.undated)) {
+            let tally = dates[usize::from(day[0].undated)].entry(day[0].date).or_default();
             day.iter().for_each(|attempt| tally.add(attempt));
         }
     }
@@ -123,12 +168,12 @@ fn tasks(history: &History, problem: &ProblemLog) -> String {
     table.render()
 }
 
-fn problems(history: &History) -> String {
+fn problem_lines(history: &History, problems: &[ProblemLog]) -> String {
     let mut table = summaries("problem");
-    for problem in &history.problems {
+    for problem in problems {
         let regressed = problem.series().filter(|series| series.summary.regressed > 0);
         let regressed: BTreeSet<usize> = regressed.map(|series| series.model).collect();
-        table.row(summary_row(history, &problem.title(), &problem.summary(), regressed));
+        table.row(summary_row(history, &problem.id, &problem.summary(), regressed));
     }
     table.render()
 }
@@ -146,7 +191,7 @@ fn summary_row(
     [
         one_line(name).into_owned(),
         passes(&summary.tally),
-        summary.first_solved.map(|first| milestone(history, first)).unwrap_or_default(),
+        summary.first_solved.map(|first| milestone(history, first, summary)).unwrap_or_default(),
         status(summary),
         notes(summary, regressed.into_iter().map(|model| history.models[model].as_str())),
     ]
@@ -163,12 +208,15 @@ fn passes(tally: &Totals) -> String {
     paint(style, format!("{}/{}", counts.passed, counts.samples))
 }
 
-fn milestone(history: &History, first: Milestone) -> String {
+fn milestone(history: &History, first: Milestone, summary: &Summary) -> String {
     let after = match first.failures {
-        0 => "at the first try".to_owned(),
-        failures => format!("after {}", count(failures, "failure")),
+        0 if summary.tally.counts.failed() == 0 => ", at the first try".to_owned(),
+        // A failure may be of the same run, and so neither before nor after.
+        0 => String::new(),
+        failures => format!(", after {}", count(failures, "failure")),
     };
-    format!("{} by {}, {after}", first.when.0, one_line(&history.models[first.model]))
+    let model = one_line(&history.models[first.model]);
+    format!("{} by {model}{after}", dated(first.when.0, first.undated))
 }
 
 fn status(summary: &Summary) -> String {
@@ -196,14 +244,12 @@ fn solved(summary: &Summary) -> String {
 }
 
 /// All that the rates leave out, and the names of the first few models or tasks that regressed.
-fn notes<'a>(summary: &Summary, mut regressed: impl Iterator<Item = &'a str>) -> String {
+fn notes<'a>(summary: &Summary, regressed: impl Iterator<Item = &'a str>) -> String {
     let tally = &summary.tally;
     let mut notes = Vec::new();
-    let names: Vec<_> = regressed.by_ref().take(3).map(one_line).collect();
+    let names: Vec<_> = regressed.map(one_line).collect();
     if !names.is_empty() {
-        let more = Some(regressed.count()).filter(|&more| more > 0);
-        let more = more.map(|more| format!(" and {more} more")).unwrap_or_default();
-        notes.push(paint(RED, format!("regressed: {}{more}", names.join(", "))));
+        notes.push(paint(RED, format!("regressed: {}", some_of(&names, 3))));
     }
     if tally.flipped > 0 {
         notes.push(paint(YELLOW, format!("suite changed {}", count(tally.flipped, "verdict"))));
@@ -212,6 +258,9 @@ fn notes<'a>(summary: &Summary, mut regressed: impl Iterator<Item = &'a str>) ->
     }
     notes.extend(summary.drift.contains(Drift::MACHINE).then(|| paint(YELLOW, "machine changed")));
     notes.extend(summary.drift.contains(Drift::RULES).then(|| paint(YELLOW, "refgrade changed")));
+    if tally.reviewed > 0 {
+        notes.push(paint(YELLOW, format!("† {} reviewed", tally.reviewed)));
+    }
     if tally.errors > 0 {
         notes.push(count(tally.errors, "error"));
     }

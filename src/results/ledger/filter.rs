@@ -1,5 +1,7 @@
 //! Which trials a command is about.
 
+use std::collections::BTreeSet;
+
 use jiff::civil::Date;
 
 use crate::base::text::loosely;
@@ -31,9 +33,12 @@ pub struct Filter {
     /// Only answers of this day, month or year
     #[arg(long, value_name = "DATE", value_parser = period)]
     #[arg(conflicts_with_all = ["since", "until"])]
-    date: Option<(Date, Date)>,
+    pub(super) date: Option<(Date, Date)>,
     #[arg(skip)]
     pub forgotten: Forgotten,
+    /// Only these, unless there are none.
+    #[arg(skip)]
+    pub trials: BTreeSet<u32>,
 }
 
 /// What a filter does with the trials that `refgrade forget` took out.
@@ -63,10 +68,23 @@ impl Filter {
         Self { forgotten, ..self }
     }
 
+    /// The problem, label and dates that it takes, to follow a title.
+    pub fn describe(&self) -> String {
+        let parts = [
+            self.problem.as_ref().map(|problem| format!(", problem {problem}")),
+            self.label.as_ref().map(|label| format!(", label {label}")),
+            self.since.map(|since| format!(", from {since}")),
+            self.until.map(|until| format!(", until {until}")),
+        ];
+        parts.into_iter().flatten().collect()
+    }
+
     /// Whether it takes every trial.
     pub fn is_open(&self) -> bool {
         let names = self.problem.iter().chain(&self.label).chain(&self.models);
-        names.chain(&self.benchmarks).next().is_none() && self.since.or(self.until).is_none()
+        names.chain(&self.benchmarks).next().is_none()
+            && self.since.or(self.until).is_none()
+            && self.trials.is_empty()
     }
 
     /// The flags, checked and made ready for use.

@@ -9,6 +9,7 @@ mod filter;
 mod format;
 mod ids;
 mod keys;
+mod lookup;
 mod reader;
 mod record;
 mod recorder;

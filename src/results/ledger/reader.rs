@@ -14,12 +14,12 @@ use super::descriptions::{self, Description};
 use super::filter::{Filter, Forgotten, benchmark_meant, problems_meant, unknown};
 use super::format::{self, damaged, explain};
 use super::record::{Filed, Ruling};
-use super::{Correction, Rename, Time, blocks, corrections, keys};
+use super::{Correction, Rename, Time, blocks, corrections};
 use crate::base::{Conditions, Fault, Fields, Fingerprint, Shelf, field_text};
 use crate::input::MIB;
 
 pub struct Ledger {
-    db: Connection,
+    pub(super) db: Connection,
     path: PathBuf,
     /// Oldest first, the undone ones too.
     pub renames: Vec<Rename>,
@@ -62,11 +62,15 @@ impl Ledger {
         Ok(Self { db, path: path.to_owned(), renames, own_tasks: Shelf::default() })
     }
 
-    fn explained<T>(&self, result: Result<T>) -> Result<T, Fault> {
+    pub(super) fn explained<T>(&self, result: Result<T>) -> Result<T, Fault> {
         result.map_err(|error| explain(&self.path, &error))
     }
 
-    fn rows<T>(&self, sql: &str, read: impl Fn(&Row<'_>) -> Result<T>) -> Result<Vec<T>, Fault> {
+    pub(super) fn rows<T>(
+        &self,
+        sql: &str,
+        read: impl Fn(&Row<'_>) -> Result<T>,
+    ) -> Result<Vec<T>, Fault> {
         self.explained(self.db.prepare(sql).and_then(|mut all| all.query_map([], read)?.collect()))
     }
 
@@ -144,7 +148,8 @@ impl Ledger {
             let model = models.get((facts.model as usize).wrapping_sub(1));
             let named = suite.zip(model).ok_or_else(|| damaged("a suite or a model is missing"))?;
             let (&Some(suite), &Some((first_id, model))) = named else { return Ok(()) };
-            if !counts || !dates.contains(&facts.date) {
+            let is_named = filter.trials.is_empty() || filter.trials.contains(&facts.trial);
+            if !counts || !is_named || !dates.contains(&facts.date) {
                 return Ok(());
             }
             facts.model = first_id;
@@ -232,21 +237,7 @@ impl Ledger {
         }
         Ok(record)
     }
-
-    /// The trials that `name` may mean: a candidate's id or path, or else the start of a key.
-    pub fn find(&self, name: &str) -> Result<Vec<u32>, Fault> {
-        let named = self.db.prepare("SELECT id FROM trials WHERE name = ?");
-        let named = named.and_then(|mut all| all.query_map([name], |row| row.get(0))?.collect());
-        let named: Vec<u32> = self.explained(named)?;
-        if !named.is_empty() || name.len() < SHORTEST_PREFIX {
-            return Ok(named);
-        }
-        self.explained(keys::starting_with(&self.db, name))
-    }
 }
-
-/// Anything shorter is more likely a mistaken id than the start of a key.
-const SHORTEST_PREFIX: usize = 4;
 
 /// `suites`, with `None` in place of those of other problems.
 fn wanted_suites<'a>(

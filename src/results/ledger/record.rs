@@ -161,9 +161,8 @@ impl Filed {
     }
 }
 
-/// Enough of a key for `show` to find it among millions.
 pub fn short_key(key: Fingerprint) -> String {
-    key.to_string().chars().take(10).collect()
+    key.short()
 }
 
 /// The stated date, or else the day of first grading.

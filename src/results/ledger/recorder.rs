@@ -12,7 +12,7 @@ use rusqlite::Connection;
 use super::format::{self, explain};
 use super::record::Ruling;
 use super::store::Store;
-use super::{Correction, Ledger, Time, corrections};
+use super::{Correction, Ledger, Rename, Time, corrections};
 use crate::base::text::count;
 use crate::base::{
     Conditions, Fault, Fingerprint, Judgement, Review, Standing, Trial, Verdict, lock,
@@ -32,11 +32,12 @@ pub struct Recorder {
     path: PathBuf,
     shared: Arc<Shared>,
     writer: Option<JoinHandle<()>>,
-    /// Idle connections for `known`.
+    /// Idle connections for `look_up`.
     readers: Mutex<Vec<Connection>>,
     /// The ids of the conditions that the ledger held at the start. Under others it knows nothing.
     conditions: HashMap<Conditions, i64>,
     corrections: HashMap<Fingerprint, Vec<Correction>>,
+    former_names: HashMap<String, Vec<String>>,
 }
 
 /// What became of a run's trials.
@@ -97,7 +98,23 @@ impl Recorder {
         let ledger = Ledger::open(path)?;
         let conditions = ledger.conditions()?.into_iter().zip(0..).collect();
         let ((shared, readers), corrections) = (Default::default(), ledger.corrections()?);
-        Ok(Self { path: path.to_owned(), shared, writer: None, readers, conditions, corrections })
+        let mut former_names = HashMap::<_, Vec<_>>::new();
+        for Rename { old, .. } in &ledger.renames {
+            let new = Rename::apply(&ledger.renames, old);
+            // Answers under a name that was itself renamed belong to another model.
+            if new != old && Rename::apply(&ledger.renames, new) == new {
+                former_names.entry(new.to_owned()).or_default().push(old.clone());
+            }
+        }
+        Ok(Self {
+            path: path.to_owned(),
+            shared,
+            writer: None,
+            readers,
+            conditions,
+            corrections,
+            former_names,
+        })
     }
 
     /// As [`Self::finish`], and says where history will not be what the run's answers suggest.
@@ -124,6 +141,16 @@ impl Recorder {
         self.close()
     }
 
+    /// A text from the ledger, through an idle connection.
+    fn look_up(&self, sql: &str, values: impl rusqlite::Params) -> Option<String> {
+        let idle = lock(&self.readers).pop();
+        let db = idle.or_else(|| format::open_to_read(&self.path).ok())?;
+        let found =
+            db.prepare_cached(sql).and_then(|mut it| it.query_row(values, |row| row.get(0)));
+        lock(&self.readers).push(db);
+        found.ok()
+    }
+
     fn close(&mut self) -> Result<(), Fault> {
         // The writer closes last, so that it folds SQLite's log into the one file.
         lock(&self.readers).clear();
@@ -145,20 +172,21 @@ impl Memory for Recorder {
         conditions: &Conditions,
     ) -> Option<Judgement> {
         let conditions = self.conditions.get(conditions)?;
-        let idle = lock(&self.readers).pop();
-        let db = idle.or_else(|| format::open_to_read(&self.path).ok())?;
         // Beside `max`, SQLite takes the other columns from the row that has the maximum.
-        let details = db
-            .prepare_cached(
-                "SELECT details, max(judged) FROM keys CROSS JOIN judgements USING (trial)
-                 CROSS JOIN suites ON suites.id = suite
-                 WHERE key = ? AND fingerprint = ? AND conditions = ? AND verdict != 'error'",
-            )
-            .and_then(|mut select| {
-                select.query_row((key.0, suite.0, conditions), |row| row.get::<_, String>(0))
-            });
-        lock(&self.readers).push(db);
-        serde_json::from_str(&details.ok()?).ok()
+        let sql = "SELECT details, max(judged) FROM keys CROSS JOIN judgements USING (trial)
+                   CROSS JOIN suites ON suites.id = suite
+                   WHERE key = ? AND fingerprint = ? AND conditions = ? AND verdict != 'error'";
+        serde_json::from_str(&self.look_up(sql, (key.0, suite.0, conditions))?).ok()
+    }
+
+    fn former_names(&self, model: &str) -> &[String] {
+        self.former_names.get(model).map_or(&[], Vec::as_slice)
+    }
+
+    fn origin(&self, key: Fingerprint) -> Option<String> {
+        let sql = "SELECT candidate ->> 'origin' FROM keys CROSS JOIN trials ON id = trial
+                   WHERE keys.key = ?";
+        self.look_up(sql, [key.0])
     }
 
     fn review(&self, key: Fingerprint, benchmark: &str, computed: Verdict) -> Option<Review> {

@@ -1,16 +1,15 @@
 //! Prints what `refgrade compare` found.
 
 use anstyle::Style;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::TextTable;
 use super::scores::cell;
-use super::terminal::{BOLD, DIM, GREEN, RED, YELLOW, paint};
-use crate::base::text::count;
-use crate::results::stats::{Comparison, Counts, Shift, p_value};
+use super::terminal::{BOLD, DIM, GREEN, RED, YELLOW, one_line, paint};
+use super::{Reviewed, Sheet, TextTable};
+use crate::base::text::{count, some_of};
+use crate::results::stats::{Comparison, Counts, SIGNIFICANT, Shift, p_value};
 
 const ROWS_SHOWN: usize = 30;
-const SIGNIFICANT: f64 = 0.05;
 
 /// Each outcome's name in JSON, its heading, and its colour.
 const OUTCOMES: [(Shift, &str, &str, Style); 8] = [
@@ -24,30 +23,65 @@ const OUTCOMES: [(Shift, &str, &str, Style); 8] = [
     (Shift::Unchanged, "unchanged", "Unchanged", DIM),
 ];
 
-/// A comparison with what its two sides are called.
-pub struct Named<'a> {
-    pub comparison: &'a Comparison,
-    /// As `("model", "gpt")`.
-    pub sides: [(&'a str, &'a str); 2],
+/// A comparison in one benchmark, with what its two sides are called.
+pub struct Named {
+    pub comparison: Comparison,
+    /// Empty for problems that are in none.
+    pub benchmark: String,
+    /// The field of `--by`, and the value that these trials have.
+    pub group: Option<(String, Option<String>)>,
+    pub sides: [NamedSide; 2],
     /// Repairs and partial runs.
     pub left_out: u64,
+    pub reviews: Vec<Reviewed>,
 }
 
-impl Named<'_> {
-    fn names(&self) -> [String; 2] {
-        let is_plain = self.sides[0].1 != self.sides[1].1;
-        self.sides
-            .map(|(kind, name)| if is_plain { cell(name) } else { cell(&format!("{kind}:{name}")) })
+pub struct NamedSide {
+    /// `label`, `model` or `date`.
+    pub kind: &'static str,
+    pub name: String,
+    pub models: Vec<String>,
+    pub undated: u64,
+}
+
+impl Named {
+    /// Each of these is paired with itself. With none, one model is set against another.
+    fn shared_models(&self) -> Vec<&String> {
+        self.sides[0].models.iter().filter(|it| self.sides[1].models.contains(it)).collect()
     }
 
-    pub fn text(&self, show_all: bool) -> String {
-        let lists =
-            OUTCOMES.iter().filter(|(outcome, ..)| show_all || *outcome != Shift::Unchanged);
-        let mut sections: Vec<String> = lists
+    fn names(&self) -> [String; 2] {
+        let is_plain = self.sides[0].name != self.sides[1].name;
+        self.sides.each_ref().map(|NamedSide { kind, name, models, .. }| {
+            let mut shown = if is_plain { name.clone() } else { format!("{kind}:{name}") };
+            if *kind != "model" && self.shared_models().is_empty() {
+                shown += &format!(" ({})", models.join(", "));
+            }
+            one_line(&shown).into_owned()
+        })
+    }
+
+    /// The benchmark and the group, ready to go before a title.
+    fn scope(&self) -> String {
+        let benchmark = Some(self.benchmark.clone()).filter(|name| !name.is_empty());
+        let group = self.group.as_ref().map(|(field, value)| match value {
+            Some(value) => format!("{field} {value}"),
+            None => format!("no {field}"),
+        });
+        let parts: Vec<String> = benchmark.into_iter().chain(group).collect();
+        if parts.is_empty() { String::new() } else { format!("{}: ", one_line(&parts.join(", "))) }
+    }
+
+    /// With `lists`, a sheet for each kind of change; then one that sums up.
+    pub fn sheets(&self, lists: bool, show_all: bool) -> Vec<Sheet> {
+        let listed = OUTCOMES.iter().filter(|(outcome, ..)| {
+            lists
+                && (show_all || *outcome != Shift::Unchanged)
+                && self.comparison.count(*outcome) > 0
+        });
+        let mut sheets: Vec<Sheet> = listed
             .map(|&(outcome, _, title, style)| self.list(outcome, title, style, show_all))
             .collect();
-        sections.push(self.rates());
-        sections.push(self.remarks().iter().map(|remark| paint(DIM, remark) + "\n").collect());
         let tally =
             OUTCOMES.iter().map(|(outcome, name, ..)| (self.comparison.count(*outcome), name));
         let [a, b] = self.names();
@@ -57,25 +91,25 @@ impl Named<'_> {
             "suite_changed" => format!("{count} under a changed suite"),
             name => format!("{count} {name}"),
         });
-        let tally = tally.collect::<Vec<_>>().join(", ");
-        sections.push(format!("{tally}\n{}\n", paint(BOLD, self.sentence())));
-        sections.retain(|section| !section.is_empty());
-        sections.join("\n")
+        let mut notes = self.remarks();
+        notes.push(tally.collect::<Vec<_>>().join(", ") + ".");
+        notes.push(paint(BOLD, self.sentence()));
+        let title = format!("{}{a} against {b}", self.scope());
+        sheets.push(Sheet { title, table: self.rates(), notes });
+        sheets
     }
 
-    fn list(&self, outcome: Shift, title: &str, style: Style, show_all: bool) -> String {
+    fn list(&self, outcome: Shift, title: &str, style: Style, show_all: bool) -> Sheet {
         let ([a, b], all) = (self.names(), self.comparison.count(outcome));
-        if all == 0 {
-            return String::new();
-        }
         let mut table =
             TextTable::new(["problem", "case", "model", &format!(">{a}"), &format!(">{b}")]);
         let most = if show_all { all } else { ROWS_SHOWN };
         let rows = self.comparison.rows.iter().filter(|row| row.0 == outcome);
         for (_, unit, change) in rows.take(most) {
-            let name = |name: &Option<String>| cell(name.as_deref().unwrap_or_default());
+            let name = |name: Option<&String>| cell(name.map_or("", |name| name));
             let side = |it: Counts| if it.samples == 0 { String::new() } else { it.to_string() };
-            let (case, model) = (name(&unit.case), name(&unit.model));
+            let case = name(unit.case.as_ref().filter(|case| **case != unit.problem));
+            let model = name(unit.model.as_ref());
             table.row([cell(&unit.problem), case, model, side(change.before), side(change.after)]);
         }
         let title = match outcome {
@@ -83,27 +117,25 @@ impl Named<'_> {
             Shift::OnlyAfter => format!("{title} {b}"),
             _ => title.to_owned(),
         };
-        let mut shown = format!("{} ({all})\n", paint(style.bold(), title));
-        shown.extend(table.render().lines().map(|line| format!("  {line}\n")));
-        if all > most {
-            shown += &paint(DIM, format!("  … {} more; --show-all lists them\n", all - most));
-        }
-        shown
+        let more = (all > most).then(|| format!("… {} more; --show-all lists them", all - most));
+        let title = self.scope() + &paint(style, format!("{title} ({all})"));
+        Sheet { title, table, notes: more.into_iter().collect() }
     }
 
-    fn rates(&self) -> String {
-        let Some(test) = &self.comparison.test else { return String::new() };
-        let [(kind, _), (other, _)] = self.sides;
+    fn rates(&self) -> TextTable {
+        let [kind, other] = self.sides.each_ref().map(|side| side.kind);
         let kind = if kind == other { kind.to_owned() } else { format!("{kind}, {other}") };
         let mut table = TextTable::new([&kind, ">tasks", ">samples", ">pass@1 (95% interval)"]);
-        for (name, rate) in self.names().into_iter().zip(test.rates) {
+        for (name, rate) in
+            self.names().into_iter().zip(self.comparison.test.iter().flat_map(|it| it.rates))
+        {
             table.row([name, rate.tasks.to_string(), rate.samples.to_string(), rate.to_string()]);
         }
-        table.render()
+        table
     }
 
     fn remarks(&self) -> Vec<String> {
-        let Comparison { errors, set_aside, .. } = self.comparison;
+        let Comparison { errors, set_aside, .. } = &self.comparison;
         let [a, b] = self.names();
         let left_out = [
             (errors[0], format!("in {a} for an error")),
@@ -112,13 +144,33 @@ impl Named<'_> {
             (*set_aside, "as judged by another suite than the one compared".to_owned()),
         ];
         let left_out = left_out.into_iter().filter(|(trials, _)| *trials > 0);
-        let mut remarks: Vec<String> =
-            left_out.map(|(n, why)| format!("Left out {why}: {}.", count(n, "trial"))).collect();
+        let mut remarks = Vec::new();
+        match &self.shared_models()[..] {
+            [] => {}
+            [only] => remarks.push(format!("The model is {only}.")),
+            several => remarks.push(format!(
+                "Each model is paired with itself, and the rates are their mean: {}.",
+                some_of(several, 20)
+            )),
+        }
+        for (side, name) in self.sides.iter().zip([&a, &b]) {
+            let shared = self.shared_models();
+            let alone: Vec<_> = side.models.iter().filter(|it| !shared.contains(it)).collect();
+            if !shared.is_empty() && !alone.is_empty() {
+                remarks.push(format!("Left out as only in {name}: {}.", some_of(&alone, 20)));
+            }
+            if side.kind == "date" && side.undated > 0 {
+                let answers = count(side.undated, "undated answer");
+                remarks.push(format!("{name} holds {answers}, by the day of first grading."));
+            }
+        }
+        remarks.extend(left_out.map(|(n, why)| format!("Left out {why}: {}.", count(n, "trial"))));
         if self.comparison.count(Shift::SuiteChanged) > 0 {
             remarks
                 .push("`refgrade regrade` judges stored answers under today's suite.".to_owned());
         }
-        remarks
+        let remarks = remarks.iter().map(|remark| one_line(remark).into_owned());
+        remarks.chain(Reviewed::notes(&self.reviews)).collect()
     }
 
     fn sentence(&self) -> String {
@@ -149,19 +201,26 @@ impl Named<'_> {
         }
     }
 
-    /// A line for each pair, then one that sums up.
-    pub fn json_lines(&self) -> Vec<String> {
+    /// A row for each pair, then one that sums up.
+    pub fn rows(&self) -> Vec<Value> {
         let side = |it: Counts| {
             (it.samples > 0).then(|| json!({"passed": it.passed, "samples": it.samples}))
         };
         let mut lines = Vec::new();
         let test = self.comparison.test.as_ref();
         let whole = |at: usize| {
-            let ((kind, name), errors) = (self.sides[at], self.comparison.errors[at]);
-            json!({"kind": kind, "name": name, "rate": test.map(|t| t.rates[at]), "errors": errors})
+            let NamedSide { kind, name, models, undated } = &self.sides[at];
+            json!({
+                "kind": kind, "name": name, "rate": test.map(|t| t.rates[at]),
+                "errors": self.comparison.errors[at], "models": models, "undated": undated,
+            })
         };
+        let benchmark = Some(&self.benchmark).filter(|name| !name.is_empty());
+        let group = self.group.as_ref().and_then(|(_, value)| value.as_ref());
         let mut summary = json!({
             "kind": "summary",
+            "benchmark": benchmark,
+            "group": group,
             "a": whole(0),
             "b": whole(1),
             "difference": test.map(|test| test.rates[1].value - test.rates[0].value),
@@ -169,18 +228,21 @@ impl Named<'_> {
             "p_these_tasks": test.and_then(|test| test.p_these_tasks),
             "left_out": self.left_out + self.comparison.set_aside,
             "sentence": self.sentence(),
+            "reviews": self.reviews,
         });
         for (outcome, kind, ..) in OUTCOMES {
             summary[kind] = self.comparison.count(outcome).into();
             for (_, unit, change) in self.comparison.rows.iter().filter(|row| row.0 == outcome) {
-                let row = json!({
-                    "kind": kind, "problem": unit.problem, "case": unit.case, "model": unit.model,
-                    "a": side(change.before), "b": side(change.after),
-                });
-                lines.push(row.to_string());
+                let models =
+                    self.sides.each_ref().map(|it| unit.model.as_ref().or(it.models.first()));
+                lines.push(json!({
+                    "kind": kind, "benchmark": benchmark, "group": group,
+                    "problem": unit.problem, "case": unit.case, "model": unit.model,
+                    "models": models, "a": side(change.before), "b": side(change.after),
+                }));
             }
         }
-        lines.push(summary.to_string());
+        lines.push(summary);
         lines
     }
 }

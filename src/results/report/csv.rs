@@ -10,7 +10,7 @@ use crate::base::{Basis, Trial, Verdict};
 /// A heading, and what a trial has under it.
 type Column = (&'static str, fn(&Trial) -> Cow<'_, str>);
 
-pub const COLUMNS: [Column; 25] = [
+const COLUMNS: [Column; 27] = [
     ("id", |t| t.candidate.name().into()),
     ("problem", |t| (&t.candidate.problem).into()),
     ("case", |t| text(t.task.as_ref().or(t.candidate.case.as_ref()))),
@@ -36,6 +36,8 @@ pub const COLUMNS: [Column; 25] = [
     ("findings", |t| t.judgement.findings.join("\n").into()),
     ("trial", |t| t.key.to_string().into()),
     ("basis", |t| text(t.judgement.reading.as_ref().and_then(|it| it.basis).map(Basis::name))),
+    ("reviewed", |t| text(t.review.as_ref().map(|review| review.verdict.name()))),
+    ("review_why", |t| text(t.review.as_ref().map(|review| &review.why))),
 ];
 
 fn text<'a>(value: Option<impl Into<Cow<'a, str>>>) -> Cow<'a, str> {
@@ -45,15 +47,44 @@ fn text<'a>(value: Option<impl Into<Cow<'a, str>>>) -> Cow<'a, str> {
 /// Excel holds 32,767 characters in a cell.
 const LONGEST: usize = 32_000;
 
-pub fn write_trial(buffer: &mut Vec<u8>, trial: &Trial) {
-    let cells = COLUMNS.map(|(_, cell)| cell(trial));
+/// The last column: as JSON, the fields that have no column of their own.
+const REST: &str = "fields";
+
+/// The fields that have columns. Rows are printed as they come, so these are the first trial's.
+pub struct Layout(Vec<String>);
+
+impl Layout {
+    /// Writes the header, with its line end.
+    pub fn begin(buffer: &mut Vec<u8>, first: &Trial) -> Self {
+        let is_plain = |name: &str| {
+            name.starts_with(char::is_alphanumeric)
+                && name.chars().all(|c| c.is_alphanumeric() || "_-. ".contains(c))
+        };
+        let is_free = |name: &str| name != REST && COLUMNS.iter().all(|(own, _)| *own != name);
+        let names = first.fields().into_keys().filter(|name| is_plain(name) && is_free(name));
+        let layout = Self(names.collect());
+        let header = COLUMNS.iter().map(|(name, _)| *name).chain(layout.0.iter().map(|it| &**it));
+        buffer.extend(header.chain([REST]).collect::<Vec<_>>().join(",").bytes().chain([b'\n']));
+        layout
+    }
+
+    pub fn write_trial(&self, buffer: &mut Vec<u8>, trial: &Trial) {
+        let mut fields = trial.fields();
+        let named: Vec<_> = self.0.iter().map(|name| text(fields.remove(name))).collect();
+        let rest = text(serde_json::to_string(&fields).ok().filter(|_| !fields.is_empty()));
+        write_row(buffer, COLUMNS.iter().map(|(_, cell)| cell(trial)).chain(named).chain([rest]));
+    }
+}
+
+/// The caller ends the line.
+pub fn write_row(buffer: &mut Vec<u8>, cells: impl Iterator<Item = impl AsRef<str>>) {
+    let cells: Vec<_> = cells.collect();
+    let cells: Vec<_> = cells.iter().map(|cell| defused(cell.as_ref())).collect();
     // All text is quoted, since some spreadsheets would start a new cell at a semicolon too.
     let mut builder = csv::WriterBuilder::new();
     builder.quote_style(csv::QuoteStyle::NonNumeric).buffer_capacity(512);
-    let cells = cells.each_ref().map(|cell| defused(cell));
     // Writing to memory cannot fail.
     let _ = builder.from_writer(&mut *buffer).write_record(cells.iter().map(|it| it.as_bytes()));
-    // The caller ends the line.
     buffer.pop();
 }
 

@@ -24,7 +24,7 @@ const NAMES_SHOWN: usize = 4;
 pub struct Digest {
     args: OutputArgs,
     scores: Scores,
-    rows: Vec<[String; 8]>,
+    rows: Vec<[String; 9]>,
     groups: Vec<Group>,
     group_of: HashMap<u64, usize>,
     kept: [usize; 4],
@@ -32,6 +32,7 @@ pub struct Digest {
     remarkable: u64,
     known: u64,
     inferred: u64,
+    reviewed: u64,
     missed: u64,
     as_expected: u64,
 }
@@ -87,6 +88,7 @@ impl Digest {
             (trial.judgement.verdict == Verdict::Pass, trial.missed_expectation());
         self.known += u64::from(trial.standing == Standing::Known);
         self.inferred += u64::from(trial.judgement.is_inferred());
+        self.reviewed += u64::from(trial.review.is_some());
         self.missed += u64::from(missed);
         if self.lists_all() {
             self.rows.push(row(trial));
@@ -137,7 +139,7 @@ impl Digest {
     pub fn trial_table(&self) -> Option<TextTable> {
         self.lists_all().then(|| {
             let headings = ["problem", "case", "model", "date", "candidate", "verdict", ">cases"];
-            let mut table = TextTable::new(headings.into_iter().chain(["notes"]));
+            let mut table = TextTable::new(headings.into_iter().chain(["notes", "fields"]));
             self.rows.iter().for_each(|row| table.row(row.clone()));
             table
         })
@@ -181,6 +183,11 @@ impl Digest {
             (self.as_expected > 0, DIM, format!("{} as expected", self.as_expected)),
             (self.inferred > 0, DIM, format!("{} inferred from prose", self.inferred)),
             (self.known > 0, DIM, format!("{} already in the ledger", self.known)),
+            (
+                self.reviewed > 0,
+                YELLOW,
+                format!("{} reviewed, but counted here as computed", self.reviewed),
+            ),
             (self.missed > 0, RED, format!("{} not as expected", self.missed)),
             (gate_failed, RED.bold(), "gate failed".to_owned()),
         ];
@@ -220,7 +227,7 @@ fn member(trial: &Trial) -> String {
     name
 }
 
-fn row(trial: &Trial) -> [String; 8] {
+fn row(trial: &Trial) -> [String; 9] {
     let (candidate, judgement) = (&trial.candidate, &trial.judgement);
     let date = candidate.date.as_deref().unwrap_or_default();
     // The rest of the row says what the folders and the date in a file's name do.
@@ -240,6 +247,10 @@ fn row(trial: &Trial) -> [String; 8] {
     let notes = [
         expect.map(|expect| paint(RED.bold(), format!("expected {expect}"))),
         (trial.standing == Standing::Unplaced).then(|| paint(RED, "bad input")),
+        trial
+            .review
+            .as_ref()
+            .map(|it| paint(YELLOW, format!("reviewed as {}: {}", it.verdict, cell(&it.why)))),
         judgement.partial.then(|| paint(YELLOW, "partial")),
         judgement.is_inferred().then(|| paint(DIM, "inferred")),
         judgement.cited.as_ref().map(|_| paint(DIM, "cited")),
@@ -248,6 +259,7 @@ fn row(trial: &Trial) -> [String; 8] {
         (round > 0).then(|| paint(DIM, format!("repair {round}"))),
         candidate.generation.was_cut_off().then(|| paint(YELLOW, "cut off")),
     ];
+    let fields = trial.about.fields.iter().map(|(name, value)| format!("{name}={value}"));
     [
         cell(&trial.problem),
         cell(trial.task.as_deref().unwrap_or_default()),
@@ -257,5 +269,6 @@ fn row(trial: &Trial) -> [String; 8] {
         painted(judgement.verdict),
         cases,
         notes.into_iter().flatten().collect::<Vec<_>>().join(", "),
+        paint(DIM, cell(&fields.collect::<Vec<_>>().join(", "))),
     ]
 }

@@ -33,6 +33,11 @@ impl Suites {
         }
         let mut case = TestCase::new(name, status(trial));
         case.set_classname(class);
+        let review =
+            trial.review.iter().map(|it| ("review".into(), format!("{}: {}", it.verdict, it.why)));
+        for (name, value) in trial.fields().into_iter().chain(review) {
+            case.add_property((&*one_line(&name), &*one_line(&clip(&value, 300))));
+        }
         let at = *self.suite_of.entry(trial.problem.clone()).or_insert_with(|| {
             self.suites.push(TestSuite::new(&*problem));
             self.suites.len() - 1

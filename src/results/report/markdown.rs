@@ -38,15 +38,20 @@ fn group(group: &Group) -> String {
     format!("**{verdict}** {task}{size}\n\n{fence}text\n{body}{fence}")
 }
 
-fn table(table: &TextTable) -> String {
+pub(super) fn table(table: &TextTable) -> String {
     let columns: Vec<_> = table.columns().collect();
     if columns.is_empty() {
         return String::new();
     }
     let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
     let rule = |right| if right { "--:" } else { "---" }.to_owned();
+    // A heading may be a name from outside. Ours, such as `pass@1`, mention nobody.
+    let heading = |text: &str| match text.strip_prefix("pass@") {
+        Some(rest) => format!("pass@{}", escape(rest)),
+        None => escape(&plain(text)),
+    };
     let mut lines = vec![
-        line(columns.iter().map(|(_, heading, _)| plain(heading)).collect()),
+        line(columns.iter().map(|(_, text, _)| heading(text)).collect()),
         line(columns.iter().map(|&(.., right)| rule(right)).collect()),
     ];
     let cells =
@@ -55,7 +60,7 @@ fn table(table: &TextTable) -> String {
     lines.join("\n")
 }
 
-fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     let chars: Vec<char> = one_line(text).chars().collect();
     let is_word = |at: usize| chars.get(at).is_some_and(|c| c.is_alphanumeric());
     let mut escaped = String::new();

@@ -12,6 +12,7 @@ mod line;
 mod markdown;
 pub mod progress;
 mod scores;
+mod sheet;
 mod table;
 pub mod terminal;
 mod text;
@@ -21,6 +22,7 @@ use std::io::{self, IsTerminal};
 pub use coverage::Coverage;
 pub use explain::explain;
 pub use jsonl::json_line;
+pub use sheet::{Reviewed, Sheet, SheetFormat};
 pub use table::TextTable;
 pub use terminal::{Stdout, complain, note, warn};
 
@@ -55,6 +57,8 @@ pub enum Format {
 enum Kept {
     /// Nothing: this writes a trial's line as it comes.
     Lines(fn(&mut Vec<u8>, &Trial)),
+    /// Its header waits for the first trial, whose fields get columns.
+    Csv(Option<csv::Layout>),
     Text(Digest),
     Markdown(Digest),
     Junit(junit::Suites),
@@ -76,17 +80,14 @@ impl Output {
             Format::Junit => Kept::Junit(junit::Suites::default()),
             Format::Jsonl => Kept::Lines(jsonl::write_trial),
             Format::HumanEval => Kept::Lines(jsonl::write_human_eval),
-            Format::Csv => Kept::Lines(csv::write_trial),
+            Format::Csv => Kept::Csv(None),
         };
         if !args.k.is_empty() && !matches!(kept, Kept::Text(_) | Kept::Markdown(_)) {
             warn("--k has no effect here: only the text and markdown formats print pass@k");
         }
-        let mut stdout = Stdout::default();
-        if args.format == Format::Csv {
-            stdout.line(&csv::COLUMNS.map(|(name, _)| name).join(","))?;
-        }
+        let stdout = Stdout::default();
         // Lines that scroll past show progress by themselves, and would tear a bar.
-        let scrolls = matches!(kept, Kept::Lines(_)) && io::stdout().is_terminal();
+        let scrolls = matches!(kept, Kept::Lines(_) | Kept::Csv(_)) && io::stdout().is_terminal();
         Ok(Self { kept, stdout, progress: progress::start(!scrolls), line: Vec::new() })
     }
 
@@ -98,17 +99,19 @@ impl Output {
     /// Trials come in input order. A closed pipe is no fault: the rest is graded and not printed.
     pub fn trial(&mut self, trial: &Trial) -> Result<(), Fault> {
         self.progress.inc(1);
+        self.line.clear();
         match &mut self.kept {
-            Kept::Lines(write) => {
-                self.line.clear();
-                write(&mut self.line, trial);
-                self.line.push(b'\n');
-                self.stdout.bytes(&self.line)?;
+            Kept::Lines(write) => write(&mut self.line, trial),
+            Kept::Csv(layout) => {
+                let layout =
+                    layout.get_or_insert_with(|| csv::Layout::begin(&mut self.line, trial));
+                layout.write_trial(&mut self.line, trial);
             }
             Kept::Text(digest) | Kept::Markdown(digest) => digest.add(trial),
             Kept::Junit(suites) => suites.add(trial),
         }
-        Ok(())
+        self.line.extend((!self.line.is_empty()).then_some(b'\n'));
+        self.stdout.bytes(&self.line)
     }
 
     /// Called whenever the next trial is not ready, so that a pipe's reader never waits on a buffer.
@@ -121,7 +124,7 @@ impl Output {
         drop(self.progress);
         let is_text = matches!(self.kept, Kept::Text(_));
         match self.kept {
-            Kept::Lines(_) => {}
+            Kept::Lines(_) | Kept::Csv(_) => {}
             Kept::Text(digest) => self.stdout.text(&text::render(&digest, gates))?,
             Kept::Markdown(digest) => {
                 self.stdout.bytes(markdown::render(&digest, gates).as_bytes())?;

@@ -1,12 +1,12 @@
 //! A run's totals for each model: its verdicts, and its pass rates over tasks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::TextTable;
 use super::terminal::{one_line, painted};
 use crate::base::text::{clip, count};
-use crate::base::{Trial, Verdict};
-use crate::results::stats::{Counts, Rate, pass_all_k, pass_at_k};
+use crate::base::{Standing, Trial, Verdict};
+use crate::results::stats::{Counts, Rate, ks_to_show, pass_all_k, pass_at_k};
 
 /// Grows with tasks and models, not with trials.
 #[derive(Default)]
@@ -15,22 +15,30 @@ pub struct Scores {
     pub verdicts: BTreeMap<Verdict, u64>,
     /// Repairs and partial runs, which are no fair samples.
     left_out: u64,
-    benchmark: String,
+    benchmarks: BTreeSet<String>,
     is_published: bool,
-    has_base: bool,
     key: String,
 }
 
 #[derive(Default)]
 struct ModelScores {
     verdicts: BTreeMap<Verdict, u64>,
+    /// By benchmark, problem and task.
     tasks: BTreeMap<String, TaskScores>,
+}
+
+impl ModelScores {
+    fn tasks_of(&self, benchmark: &str) -> Vec<&TaskScores> {
+        let range = format!("{benchmark}\0")..format!("{benchmark}\u{1}");
+        self.tasks.range(range).map(|(_, task)| task).collect()
+    }
 }
 
 #[derive(Default)]
 struct TaskScores {
     whole: Counts,
     base: Counts,
+    has_base: bool,
 }
 
 /// The value under `key`, without allocating a key that is already there.
@@ -47,19 +55,20 @@ impl Scores {
         *self.verdicts.entry(verdict).or_default() += 1;
         let is_fair = !judgement.partial && trial.candidate.generation.repair_round == 0;
         self.left_out += u64::from(!is_fair && !trial.is_error());
-        if self.benchmark.is_empty() {
-            self.benchmark.clone_from(&trial.benchmark);
+        if trial.standing != Standing::Unplaced && !self.benchmarks.contains(&trial.benchmark) {
+            self.benchmarks.insert(trial.benchmark.clone());
         }
         self.is_published |= !trial.benchmark.is_empty() && trial.task.is_none();
         let base = trial.part("base");
-        self.has_base |= base.is_some();
         self.key.clear();
-        self.key.extend([&trial.problem, "\0", trial.task.as_deref().unwrap_or_default()]);
+        let task = trial.task.as_deref().unwrap_or_default();
+        self.key.extend([&trial.benchmark, "\0", &trial.problem, "\0", task]);
         update(&mut self.models, &trial.candidate.model, |model| {
             *model.verdicts.entry(verdict).or_default() += 1;
             if is_fair && !trial.is_error() {
                 update(&mut model.tasks, &self.key, |task| {
                     task.whole.add(verdict);
+                    task.has_base |= base.is_some();
                     // An answer that was never run has no parts, and fails them all.
                     task.base.add(base.unwrap_or(verdict));
                 });
@@ -92,42 +101,45 @@ impl Scores {
         table
     }
 
-    /// 1, 10 and 100 as far as some model has the samples; under 10, all the samples there are.
-    fn usual_ks(&self) -> Vec<u64> {
+    /// The most samples that some model has of each of its tasks.
+    fn depth(&self) -> u64 {
         let fewest =
             |model: &ModelScores| model.tasks.values().map(|task| task.whole.samples).min();
-        match self.models.values().filter_map(fewest).max().unwrap_or(1) {
-            samples @ 2..10 => vec![1, samples],
-            samples => [1, 10, 100].into_iter().filter(|&k| k <= samples).collect(),
-        }
+        self.models.values().filter_map(fewest).max().unwrap_or(1)
     }
 
     /// A title, the table of rates, and what a reader must know about it.
     pub fn rates(&self, asked: &[u64]) -> (String, TextTable, String) {
         type Estimator = fn(Vec<Counts>, u64) -> Option<Rate>;
-        let mut ks = if asked.is_empty() { self.usual_ks() } else { asked.to_vec() };
-        ks.sort_unstable();
-        ks.dedup();
+        let ks = ks_to_show(asked, self.depth());
         let any = ks.iter().map(|&k| ('@', k, pass_at_k as Estimator));
         let all = ks.iter().filter(|&&k| k > 1).map(|&k| ('^', k, pass_all_k as Estimator));
         let columns: Vec<_> = any.chain(all).collect();
-        let headings = ["model", "tests", ">tasks", ">samples", ">errors"].map(String::from);
+        let headings =
+            ["benchmark", "model", "tests", ">tasks", ">samples", ">errors"].map(String::from);
         let rated = columns.iter().map(|(sign, k, _)| format!(">pass{sign}{k}"));
         let mut table = TextTable::new(headings.into_iter().chain(rated));
         let mut too_few = false;
-        for (name, model) in &self.models {
-            let of = |part: fn(&TaskScores) -> Counts| {
-                model.tasks.values().map(part).collect::<Vec<_>>()
-            };
-            let parts = if self.has_base {
+        let is_mixed = self.benchmarks.len() > 1;
+        let rows = self.benchmarks.iter().flat_map(|it| self.models.iter().map(move |m| (it, m)));
+        for (benchmark, (name, model)) in rows {
+            let own = model.tasks_of(benchmark);
+            if is_mixed && own.is_empty() {
+                continue;
+            }
+            let of =
+                |part: fn(&TaskScores) -> Counts| own.iter().copied().map(part).collect::<Vec<_>>();
+            let parts = if own.iter().any(|task| task.has_base) {
                 vec![("base", of(|task| task.base)), ("base+plus", of(|task| task.whole))]
             } else {
                 vec![("", of(|task| task.whole))]
             };
             for (part, tasks) in parts {
                 let samples: u64 = tasks.iter().map(|task| task.samples).sum();
-                let errors = model.verdicts.get(&Verdict::Error).map(u64::to_string);
-                let mut row = vec![cell(name), part.to_owned(), tasks.len().to_string()];
+                let errors =
+                    model.verdicts.get(&Verdict::Error).filter(|_| !is_mixed).map(u64::to_string);
+                let benchmark = if is_mixed { cell(benchmark) } else { String::new() };
+                let mut row = vec![benchmark, cell(name), part.to_owned(), tasks.len().to_string()];
                 row.extend([samples.to_string(), errors.unwrap_or_default()]);
                 for (_, k, estimate) in &columns {
                     let rate = estimate(tasks.clone(), *k);
@@ -137,9 +149,9 @@ impl Scores {
                 table.row(row);
             }
         }
-        let title = match self.benchmark.as_str() {
-            "" => "Pass rates".to_owned(),
-            benchmark => format!("Pass rates on {}", one_line(benchmark)),
+        let title = match self.benchmarks.first().filter(|name| !is_mixed && !name.is_empty()) {
+            None => "Pass rates".to_owned(),
+            Some(benchmark) => format!("Pass rates on {}", one_line(benchmark)),
         };
         (title, table, self.caveats(too_few))
     }

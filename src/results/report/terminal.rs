@@ -93,6 +93,13 @@ impl Stdout {
         stdout.flush()
     }
 
+    /// As [`Self::print`], for text that may be painted.
+    pub fn show(text: &str) -> Result<(), Fault> {
+        let mut stdout = Self::default();
+        stdout.text(text)?;
+        stdout.flush()
+    }
+
     /// Whether the reader has gone, so that a command that only prints can stop.
     pub fn is_closed(&self) -> bool {
         self.closed

@@ -1,8 +1,9 @@
 //! Pairs two sets of trials task by task, and tests whether they differ.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::{Change, Counts, Rate, paired_p, pass_at_k, stratified_drop_p};
+use crate::base::text::natural;
 use crate::base::{Fingerprint, Verdict};
 
 /// What is paired: a task, and the model where both sides have the same models.
@@ -13,10 +14,17 @@ pub struct Pairing {
     pub model: Option<String>,
 }
 
-/// By benchmark and suite, so that HumanEval+ comes after HumanEval.
-type BySuite = BTreeMap<(String, Fingerprint), Counts>;
+type BySuite = BTreeMap<Fingerprint, Counts>;
 
-/// One of the two sets of trials.
+impl Change {
+    /// The samples of one task under a suite that judged both sides, if there is one.
+    pub(super) fn under_one_suite(then: &BySuite, now: &BySuite) -> Option<Self> {
+        let mut suites = then.iter().rev();
+        suites.find_map(|(suite, &before)| now.get(suite).map(|&after| Self { before, after }))
+    }
+}
+
+/// One of the two sets of trials. Both are of one benchmark.
 #[derive(Default)]
 pub struct Side {
     units: BTreeMap<Pairing, BySuite>,
@@ -24,25 +32,11 @@ pub struct Side {
 }
 
 impl Side {
-    pub fn add(&mut self, unit: Pairing, benchmark: &str, suite: Fingerprint, verdict: Verdict) {
+    pub fn add(&mut self, unit: Pairing, suite: Fingerprint, verdict: Verdict) {
         if verdict == Verdict::Error {
             self.errors += 1;
         } else {
-            let suites = self.units.entry(unit).or_default();
-            suites.entry((benchmark.to_owned(), suite)).or_default().add(verdict);
-        }
-    }
-
-    fn models(&self) -> BTreeSet<&Option<String>> {
-        self.units.keys().map(|unit| &unit.model).collect()
-    }
-
-    fn pool_models(&mut self) {
-        for (unit, suites) in std::mem::take(&mut self.units) {
-            let pooled = self.units.entry(Pairing { model: None, ..unit }).or_default();
-            suites
-                .into_iter()
-                .for_each(|(suite, counts)| *pooled.entry(suite).or_default() += counts);
+            self.units.entry(unit).or_default().entry(suite).or_default().add(verdict);
         }
     }
 }
@@ -97,11 +91,7 @@ pub struct Test {
 }
 
 impl Comparison {
-    pub fn new(mut before: Side, mut after: Side) -> Self {
-        if before.models().is_disjoint(&after.models()) {
-            before.pool_models();
-            after.pool_models();
-        }
+    pub fn new(before: Side, mut after: Side) -> Self {
         let (mut rows, mut set_aside, none) = (Vec::new(), 0, Counts::default());
         for (unit, then) in before.units {
             let Some(now) = after.units.remove(&unit) else {
@@ -109,10 +99,7 @@ impl Comparison {
                 continue;
             };
             let all = Change { before: total(&then), after: total(&now) };
-            let shared = then
-                .iter()
-                .rev()
-                .find_map(|(suite, &before)| now.get(suite).map(|&after| Change { before, after }));
+            let shared = Change::under_one_suite(&then, &now);
             let change = shared.unwrap_or(all);
             set_aside += all.before.samples - change.before.samples;
             set_aside += all.after.samples - change.after.samples;
@@ -121,7 +108,9 @@ impl Comparison {
         rows.extend(after.units.into_iter().map(|(unit, now)| {
             (Shift::OnlyAfter, unit, Change { before: none, after: total(&now) })
         }));
-        rows.sort_by_key(|(outcome, ..)| *outcome);
+        rows.sort_by_cached_key(|(outcome, unit, _)| {
+            (*outcome, natural(&unit.problem), unit.case.as_deref().map(natural))
+        });
         Self { test: test(&rows), rows, errors: [before.errors, after.errors], set_aside }
     }
 
@@ -131,9 +120,7 @@ impl Comparison {
 }
 
 fn total(suites: &BySuite) -> Counts {
-    let mut total = Counts::default();
-    suites.values().for_each(|&counts| total += counts);
-    total
+    suites.values().copied().sum()
 }
 
 fn test(rows: &[(Shift, Pairing, Change)]) -> Option<Test> {

@@ -4,17 +4,23 @@
 //! are alike, so the task is the unit: repeating it does not pass for more evidence.
 
 mod comparison;
+mod league;
 mod rate;
 mod significance;
 
 use std::fmt;
+use std::iter::Sum;
 use std::ops::AddAssign;
 
 pub use comparison::{Comparison, Pairing, Shift, Side};
-pub use rate::{Rate, pass_all_k, pass_at_k, percent};
+pub use league::{League, OnTasks, Place};
+pub use rate::{Rate, ks_to_show, pass_all_k, pass_at_k, percent};
 pub use significance::{Change, beyond_noise, drop_p, p_value, paired_p, stratified_drop_p};
 
 use crate::base::Verdict;
+
+/// A difference is beyond noise if its p is below this.
+pub const SIGNIFICANT: f64 = 0.05;
 
 /// How many samples passed, of those that were judged. An `error` is not a sample.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,6 +53,12 @@ impl AddAssign for Counts {
     fn add_assign(&mut self, other: Self) {
         self.passed += other.passed;
         self.samples += other.samples;
+    }
+}
+
+impl Sum for Counts {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Self::default(), |a, b| Self::new(a.passed + b.passed, a.samples + b.samples))
     }
 }
 

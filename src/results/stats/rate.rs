@@ -1,5 +1,6 @@
 //! pass@k and pass^k over tasks, each with a 95% interval.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::Serialize;
@@ -31,6 +32,15 @@ pub fn pass_at_k(tasks: impl IntoIterator<Item = Counts>, k: u64) -> Option<Rate
 /// pass^k, the chance that all of `k` samples pass. Otherwise like [`pass_at_k`].
 pub fn pass_all_k(tasks: impl IntoIterator<Item = Counts>, k: u64) -> Option<Rate> {
     over_tasks(tasks, k, |task| all_drawn_from(task.passed, task.samples, k), |p| p.powf(k as f64))
+}
+
+/// Those asked for, or else 1, 10 and 100 as far as the samples go; under 10, all that there are.
+pub fn ks_to_show(asked: &[u64], samples: u64) -> Vec<u64> {
+    match (asked, samples) {
+        ([_, ..], _) => BTreeSet::from_iter(asked.iter().copied()).into_iter().collect(),
+        (_, 2..10) => vec![1, samples],
+        _ => [1, 10, 100].into_iter().filter(|&k| k <= samples).collect(),
+    }
 }
 
 /// C(some, k) / C(all, k), as a product so that nothing overflows.
