@@ -14,6 +14,7 @@ class RewardTest(unittest.TestCase):
 
     def test_an_empty_reply_earns_nothing(self):
         self.assertEqual(compute_score("demo", "", "answer", {"case": "it"}), 0.0)
+        self.assertEqual(compute_score("demo", "```ruby\nputs gets\n```", "sum"), 0.0)
 
     def test_threads_get_their_own_answers(self):
         with ThreadPoolExecutor(4) as pool:

@@ -1,8 +1,10 @@
-"""A reward function for verl that keeps one warm refgrade process.
+"""A reward function for verl, for rows that name a problem of your own cases.
 
-Set custom_reward_function.path to this file. In the data set, `ground_truth` is the id of a
+Where `ground_truth` is an answer or tests, use `refgrade.rewards` instead: see docs/rewards.md.
+
+Set reward.custom_reward_function.path to this file. In the data set, `ground_truth` is the id of a
 problem, and `extra_info["case"]` may name one of its questions. REFGRADE_CASES is what `--cases`
-takes, and REFGRADE the binary.
+takes, and REFGRADE the binary. It needs no Python package, and keeps warm processes.
 """
 
 from __future__ import annotations
@@ -29,14 +31,14 @@ class Grader:
             process = self._running()
             assert process.stdin and process.stdout
             try:
-                process.stdin.write(json.dumps(record) + "\n")
+                process.stdin.write(f"- {json.dumps(record)}\n")
                 process.stdin.flush()
                 line = process.stdout.readline()
             except BrokenPipeError:
                 line = ""
             if not line:
                 raise GradingError(f"refgrade exited with code {process.wait()}")
-        trial: dict[str, Any] = json.loads(line)
+        trial: dict[str, Any] = json.loads(line.partition(" ")[2])
         if trial["verdict"] == "error":
             raise GradingError(" ".join(trial["findings"]))
         return trial
@@ -44,16 +46,16 @@ class Grader:
     def _running(self) -> subprocess.Popen[str]:
         # A forked worker must not read answers that are meant for its parent.
         if self._process is None or self._owner != os.getpid() or self._process.poll() is not None:
-            command = [os.environ.get("REFGRADE", "refgrade"), "grade", "-", "--format=jsonl"]
+            command = [os.environ.get("REFGRADE", "refgrade"), "serve", "--training", "--shrink=0"]
             command += ["--cases", os.environ.get("REFGRADE_CASES", "cases")]
-            command += ["--no-record", "--shrink=0"]
             pipe = subprocess.PIPE
             self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, encoding="utf-8")
             self._owner = os.getpid()
         return self._process
 
 
-_GRADER = Grader()
+# There come to be as many as there are threads that ask at one time.
+_IDLE: list[Grader] = []
 
 
 def compute_score(
@@ -67,5 +69,12 @@ def compute_score(
     record = {"problem": ground_truth, "reply": solution_str}
     if extra_info and extra_info.get("case"):
         record["case"] = extra_info["case"]
-    trial = _GRADER.grade(record)
+    try:
+        grader = _IDLE.pop()
+    except IndexError:
+        grader = Grader()
+    try:
+        trial = grader.grade(record)
+    finally:
+        _IDLE.append(grader)
     return 1.0 if trial["verdict"] == "pass" else 0.0

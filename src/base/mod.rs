@@ -10,6 +10,7 @@ mod fault;
 mod fingerprint;
 #[macro_use]
 mod named;
+mod presence;
 mod rng;
 mod shelf;
 mod sieve;
@@ -25,6 +26,7 @@ pub use compare::{Compare, ContestRules, Leeway};
 pub use conditions::{Conditions, Drift};
 pub use fault::{Fault, did_you_mean};
 pub use fingerprint::{Fingerprint, Fingerprinter};
+pub use presence::Presence;
 pub use rng::Rng;
 pub use shelf::Shelf;
 pub use sieve::Sieve;

@@ -23,6 +23,7 @@ mod report;
 mod results;
 mod review;
 mod schema;
+mod serve;
 mod show;
 mod workspace;
 
@@ -56,6 +57,7 @@ enum Command {
     Init(init::Args),
     New(new::Args),
     Grade(grade::Args),
+    Serve(serve::Args),
     Ask(Box<ask::Args>),
     Fuzz(fuzz::Args),
     Check(check::Args),
@@ -80,10 +82,12 @@ enum Command {
 /// Runs the `refgrade` command. Not part of the library's stable surface.
 pub fn main() -> ExitCode {
     crate::input::encoding::send_warnings_to(crate::results::report::warn);
+    crate::run::sandbox::keep_lookups_built_in();
     let ended = match Command::parse() {
         Command::Init(args) => init::run(args),
         Command::New(args) => new::run(args),
         Command::Grade(args) => grade::run(args),
+        Command::Serve(args) => serve::run(args),
         Command::Ask(args) => ask::run(*args),
         Command::Fuzz(args) => fuzz::run(args),
         Command::Check(args) => check::run(args),

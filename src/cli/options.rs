@@ -53,14 +53,16 @@ impl EngineArgs {
     }
 
     pub fn open(&self) -> Result<Engine, Fault> {
-        self.open_afresh(false)
+        self.open_with(self.settings())
     }
 
     /// `afresh`: a problem's own programs are run again, whatever the cache holds of them.
     pub fn open_afresh(&self, afresh: bool) -> Result<Engine, Fault> {
-        self.encoding.into_iter().for_each(encoding::state);
-        let settings = Settings {
-            afresh,
+        self.open_with(Settings { afresh, ..self.settings() })
+    }
+
+    pub fn settings(&self) -> Settings {
+        Settings {
             strict: self.strict,
             jobs: self.jobs.map(usize::from),
             sandboxed: !self.runner.no_sandbox,
@@ -68,7 +70,11 @@ impl EngineArgs {
             columns: self.columns.clone(),
             shrink: self.shrink.map_or(Budget::GRADE, Budget::of),
             ..Settings::default()
-        };
+        }
+    }
+
+    pub fn open_with(&self, settings: Settings) -> Result<Engine, Fault> {
+        self.encoding.into_iter().for_each(encoding::state);
         let cases = self.cases.as_deref().unwrap_or(Path::new(CASES));
         Engine::open((!self.no_cases).then_some(cases), &settings)
     }

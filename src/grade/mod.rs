@@ -5,7 +5,9 @@ pub mod cluster;
 mod identity;
 mod pipeline;
 mod sources;
+mod stream;
 mod twins;
+mod window;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -13,6 +15,7 @@ use std::sync::Arc;
 
 pub use identity::first_key;
 pub use pipeline::{Counted, Event, Item, Order, Shard};
+pub use stream::Listener;
 
 use crate::base::{
     Answer, Candidate, Conditions, Fault, Fingerprint, Fingerprinter, Generation, Judgement,
@@ -24,8 +27,10 @@ use crate::oracle;
 use crate::run::Workers;
 use crate::run::program::{Languages, Runner};
 use crate::search::Budget;
-use crate::suite::{Loader, Problem, Suite};
+use crate::suite::{Loader, Overrides, Problem, Suite};
 use crate::task::{Means, Plan, Task, Tasks};
+
+const BUG: &str = "refgrade failed on this answer; please report it.";
 
 type Stop = fn(&Generation) -> bool;
 
@@ -51,6 +56,10 @@ pub struct Settings {
     pub strict: bool,
     /// Code is run on no further case once it has failed one. Such trials must not be recorded.
     pub first_failure: bool,
+    /// For records' own tasks. Such trials must not be recorded either.
+    pub limits: Overrides,
+    /// The engine is for [`Engine::serve`], which itself bounds how many programs run.
+    pub streamed: bool,
 }
 
 impl Default for Settings {
@@ -64,6 +73,8 @@ impl Default for Settings {
             afresh: false,
             strict: false,
             first_failure: false,
+            limits: Overrides::default(),
+            streamed: false,
         }
     }
 }
@@ -117,14 +128,21 @@ impl Engine {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let (builtins, columns) = (&oracle::offers(), &settings.columns);
         let loader = Loader { languages: &languages, builtins, columns };
-        let suite = cases.map_or_else(|| Ok(loader.without_cases()), |path| loader.load(path))?;
+        let mut suite =
+            cases.map_or_else(|| Ok(loader.without_cases()), |path| loader.load(path))?;
+        suite.own_limits = settings.limits;
         let mut runner = Runner::new(languages, settings.sandboxed);
         runner.afresh = settings.afresh;
         // A problem's file stands for its folder, which holds the expected answers.
         let folder = suite.folders().next().and_then(|problem| problem.folder.as_deref());
         cases.inspect(|cases| runner.hide(folder.filter(|_| cases.is_file()).unwrap_or(cases)));
         let runner = Arc::new(runner);
-        let workers = Arc::new(Workers::new(settings.jobs.unwrap_or_else(cores))?);
+        let jobs = settings.jobs.unwrap_or_else(cores);
+        let workers = Arc::new(if settings.streamed {
+            Workers::of_callers(jobs)
+        } else {
+            Workers::new(jobs)?
+        });
         let Settings { shrink, first_failure, .. } = *settings;
         Ok(Self {
             suite,
@@ -158,21 +176,36 @@ impl Engine {
         position: u64,
         memory: Option<&dyn Memory>,
     ) -> Trial {
-        let candidate = match read {
-            Ok(candidate) => candidate,
-            Err(fault) => return Trial::unplaced(position, None, fault),
-        };
+        match self.place_alone(read, position) {
+            Ok((candidate, placed)) => self.trial_alone(candidate, &placed, position, memory),
+            Err(unplaced) => *unplaced,
+        }
+    }
+
+    fn place_alone(
+        &self,
+        read: Result<Candidate, Fault>,
+        position: u64,
+    ) -> Result<(Candidate, Placed<'static>), Box<Trial>> {
+        let candidate = read.map_err(|fault| Trial::unplaced(position, None, fault))?;
         let placed = self.suite.of(&candidate).and_then(|problem| {
             self.place(problem, &candidate, None)?.ok_or_else(|| Fault::new("it answers no task"))
         });
         match placed {
-            Ok(placed) => {
-                let key =
-                    first_key(&placed.problem.id, placed.plan.case(&placed.problem), &candidate);
-                self.trial(candidate, &placed, key, position, memory)
-            }
-            Err(fault) => Trial::unplaced(position, Some(candidate), fault),
+            Ok(placed) => Ok((candidate, placed)),
+            Err(fault) => Err(Trial::unplaced(position, Some(candidate), fault).into()),
         }
+    }
+
+    fn trial_alone(
+        &self,
+        candidate: Candidate,
+        placed: &Placed<'_>,
+        position: u64,
+        memory: Option<&dyn Memory>,
+    ) -> Trial {
+        let key = first_key(&placed.problem.id, placed.plan.case(&placed.problem), &candidate);
+        self.trial(candidate, placed, key, position, memory)
     }
 
     /// `narrow` is the `--case` flag. `None`: the candidate is not one that the flag picks.
@@ -222,7 +255,7 @@ impl Engine {
         // A bug of ours on one answer must not cost the others their trials.
         let decided = catch_unwind(AssertUnwindSafe(|| self.with_tasks(problem, decide)));
         let (judgement, conditions, standing) = decided.unwrap_or_else(|_| {
-            let error = Judgement::error("refgrade failed on this answer; please report it.");
+            let error = Judgement::error(BUG);
             (error, Conditions::of_this_build(), Standing::Judged)
         });
         let task = plan.case(problem).map(String::from);

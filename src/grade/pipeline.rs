@@ -6,16 +6,15 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
+use crossbeam_channel::{Receiver, Sender, unbounded};
 
 use super::identity::as_known;
 use super::twins::Twins;
+use super::window::{Seat, Window};
 use super::{Engine, Memory, Placed};
 use crate::base::{Candidate, Fault, Fingerprint, Trial};
 use crate::run::STACK;
-
-/// How far reading may run ahead of the first unfinished trial.
-const WINDOW: usize = 4096;
+use crate::suite::Problem;
 
 pub enum Item {
     /// A candidate read in this run, or the fault that stood in its place.
@@ -75,9 +74,9 @@ impl FromStr for Shard {
     }
 }
 
-enum Notice {
+enum Notice<'a> {
     /// A trial, with its number among those of this shard.
-    Done(u64, Arc<Trial>),
+    Done(u64, Arc<Trial>, Seat<'a>),
     Aside(Event<'static>),
 }
 
@@ -87,6 +86,7 @@ struct Queued<'a> {
     key: Fingerprint,
     candidate: Candidate,
     placed: Placed<'a>,
+    seat: Seat<'a>,
 }
 
 impl Engine {
@@ -98,9 +98,9 @@ impl Engine {
         read: impl FnOnce(&mut dyn FnMut(Item) -> bool) + Send,
         sink: &mut dyn FnMut(Event<'_>) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
+        let window = &Window::default();
         let (work_in, work_out) = unbounded::<Queued<'_>>();
         let (messages_in, messages_out) = unbounded();
-        let (window_in, window_out) = bounded(WINDOW);
         let abandoned = &AtomicBool::new(false);
         std::thread::scope(|scope| {
             let thread = || std::thread::Builder::new().stack_size(STACK);
@@ -109,11 +109,11 @@ impl Engine {
                 let (work, messages) = (work_out.clone(), messages_in.clone());
                 let judge = move || {
                     for work in work.iter().take_while(|_| !abandoned.load(Ordering::Relaxed)) {
-                        let Queued { number, position, key, candidate, placed } = work;
+                        let Queued { number, position, key, candidate, placed, seat } = work;
                         let trial =
                             Arc::new(self.trial(candidate, &placed, key, position, job.memory));
                         let recorded = job.memory.map_or(Ok(()), |it| it.record(trial.clone()));
-                        messages.send(recorded.map(|()| Notice::Done(number, trial))).ok();
+                        messages.send(recorded.map(|()| Notice::Done(number, trial, seat))).ok();
                     }
                 };
                 thread().spawn_scoped(scope, judge).map_err(no_thread)?;
@@ -127,7 +127,7 @@ impl Engine {
                 twins: Twins::default(),
                 work: work_in,
                 messages: messages_in,
-                window: window_in,
+                window,
                 counted: Counted::default(),
             };
             let reader = move || {
@@ -135,7 +135,8 @@ impl Engine {
                 intake.messages.send(Ok(Notice::Aside(Event::Counted(intake.counted)))).ok();
             };
             let reader = thread().spawn_scoped(scope, reader).map_err(no_thread)?;
-            let delivered = deliver(messages_out, window_out, sink);
+            let delivered = deliver(messages_out, sink);
+            window.close();
             abandoned.store(true, Ordering::Relaxed);
             delivered?;
             reader.join().map_err(|_| Fault::new("refgrade failed while reading; please report it"))
@@ -151,8 +152,8 @@ struct Intake<'a> {
     narrows_to_a_case: bool,
     twins: Twins,
     work: Sender<Queued<'a>>,
-    messages: Sender<Result<Notice, Fault>>,
-    window: Sender<()>,
+    messages: Sender<Result<Notice<'a>, Fault>>,
+    window: &'a Window,
     counted: Counted,
 }
 
@@ -201,33 +202,40 @@ impl<'a> Intake<'a> {
                 return false;
             }
         };
-        self.admit(u128::from_be_bytes(key.0), |intake, number| {
-            intake.work.send(Queued { number, position, key, candidate, placed }).is_ok()
+        let problem = Arc::clone(&placed.problem);
+        self.admit(u128::from_be_bytes(key.0), Some(&problem), |intake, number, seat| {
+            intake.work.send(Queued { number, position, key, candidate, placed, seat }).is_ok()
         })
     }
 
     fn refuse(&mut self, trial: Trial) -> bool {
-        self.admit(trial.position.into(), |intake, number| {
-            intake.messages.send(Ok(Notice::Done(number, Arc::new(trial)))).is_ok()
+        self.admit(trial.position.into(), None, |intake, number, seat| {
+            intake.messages.send(Ok(Notice::Done(number, Arc::new(trial), seat))).is_ok()
         })
     }
 
     /// Sends an item on if it is in this shard, once there is room in the window.
-    fn admit(&mut self, lot: u128, send: impl FnOnce(&Self, u64) -> bool) -> bool {
+    fn admit(
+        &mut self,
+        lot: u128,
+        problem: Option<&Problem>,
+        send: impl FnOnce(&Self, u64, Seat<'a>) -> bool,
+    ) -> bool {
         if self.job.shard.is_some_and(|it| lot % u128::from(it.count) + 1 != u128::from(it.index)) {
             self.counted.in_other_shards += 1;
             return true;
         }
         self.counted.trials += 1;
         let number = (self.counted.trials - 1).checked_sub(self.job.skip);
-        number.is_none_or(|number| self.window.send(()).is_ok() && send(self, number))
+        number.is_none_or(|number| {
+            self.window.enter(problem).is_some_and(|seat| send(self, number, seat))
+        })
     }
 }
 
-/// Takes the receivers by value: dropping them is what stops the reader after a fault.
+/// Takes the receiver by value, so that nothing more can be sent after a fault.
 fn deliver(
-    messages: Receiver<Result<Notice, Fault>>,
-    window: Receiver<()>,
+    messages: Receiver<Result<Notice<'_>, Fault>>,
     sink: &mut dyn FnMut(Event<'_>) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
     let mut early = BTreeMap::new();
@@ -243,11 +251,10 @@ fn deliver(
         };
         match message? {
             Notice::Aside(event) => sink(event)?,
-            Notice::Done(number, trial) => {
-                early.insert(number, trial);
-                while let Some(trial) = early.remove(&next) {
+            Notice::Done(number, trial, seat) => {
+                early.insert(number, (trial, seat));
+                while let Some((trial, _seat)) = early.remove(&next) {
                     sink(Event::Trial(&trial))?;
-                    window.try_recv().ok();
                     next += 1;
                 }
             }

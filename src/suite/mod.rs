@@ -24,10 +24,11 @@ use std::sync::Arc;
 pub use case::{Case, Data, Place, Question, Setting, Wanted, rising_size};
 pub use formats::Loader;
 pub use native::schema;
+pub use own::Overrides;
 pub use package::{Package, Timing};
 pub use problem::{Code, Problem};
 pub use tool::{Offer, Reference, Role, Tool, Tools, Validator};
-pub use units::parse_duration;
+pub use units::{parse_duration, parse_size};
 
 use self::formats::Rows;
 use crate::base::text::loosely;
@@ -46,6 +47,7 @@ pub struct Suite {
     met: Shelf<own::Met, { 16 * MIB }>,
     /// What `--columns` says, which holds for such rows too.
     columns: Vec<(String, String)>,
+    pub own_limits: Overrides,
     /// Why there are no cases, if there are none.
     absence: Option<Fault>,
     /// Problems whose files are at fault, by id.

@@ -1,6 +1,7 @@
 //! Tasks that come with their answers, in place of a suite's problems.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::dataset::Dataset;
 use super::formats::Rows;
@@ -20,6 +21,13 @@ pub struct Met {
     key: Fingerprint,
     row: Arc<str>,
     benchmark: Option<String>,
+}
+
+/// Limits that hold in place of those that such a task states or implies.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Overrides {
+    pub time: Option<Duration>,
+    pub memory: Option<u64>,
 }
 
 /// The task in a row that also holds other things.
@@ -91,6 +99,9 @@ impl Suite {
         if !problem.questions.is_empty() || problem.benchmark.is_empty() {
             problem.benchmark.clone_from(&task.benchmark);
         }
+        let (limits, Overrides { time, memory }) = (&mut problem.limits, self.own_limits);
+        (limits.time, limits.memory) =
+            (time.unwrap_or(limits.time), memory.unwrap_or(limits.memory));
         let weight = problem.weight;
         Ok(self.decoded.put(&name, Arc::new(problem), weight))
     }

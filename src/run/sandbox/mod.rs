@@ -21,10 +21,12 @@ mod wire;
 use std::time::Duration;
 
 pub use isolation::Isolation;
+pub use platform::keep_lookups_built_in;
 pub use scratch::NamedFile;
 pub use shortage::inherited_limits;
 pub use slot::{Job, Profile, Slot, Warm};
 pub use view::View;
+pub use watch::Load;
 
 /// The most bytes that a run may keep in its scratch folder.
 const SCRATCH_BYTES: u64 = 256 << 20;

@@ -94,6 +94,8 @@ pub fn close_from(first: RawFd) {
     }
 }
 
+pub fn keep_lookups_built_in() {}
+
 pub fn anonymous_file() -> io::Result<File> {
     tempfile::tempfile()
 }

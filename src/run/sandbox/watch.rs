@@ -7,6 +7,7 @@
 use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -16,12 +17,32 @@ use super::platform;
 use super::scratch::Room;
 use super::wire::Report;
 use super::{Ending, Limits, SCRATCH_BYTES, Slot, shortage};
+use crate::base::Presence;
 
 const TICK: Duration = Duration::from_millis(10);
 /// The scratch folder is measured less often than the processes are.
 const TICKS_A_WALK: u32 = 4;
 /// Even a run that is always ready for the CPU ends after this many times its patience.
 const LONGEST_WAIT: u32 = 50;
+
+static ASLEEP: AtomicUsize = AtomicUsize::new(0);
+static LARGE: AtomicUsize = AtomicUsize::new(0);
+const LARGE_BYTES: u64 = 128 << 20;
+
+/// All the runs of this process, as they were last seen.
+#[derive(Clone, Copy)]
+pub struct Load {
+    /// How many had no use for a CPU.
+    pub asleep: usize,
+    /// How many held much memory.
+    pub large: usize,
+}
+
+impl Load {
+    pub fn now() -> Self {
+        Self { asleep: ASLEEP.load(Ordering::Relaxed), large: LARGE.load(Ordering::Relaxed) }
+    }
+}
 
 /// The processes of a run at one moment.
 #[derive(Default)]
@@ -68,6 +89,8 @@ pub struct Watch<'a> {
 pub struct Observed {
     ticks: u32,
     idle: Duration,
+    /// Its part in the [`Load`].
+    load: [Option<Presence<'static>>; 2],
     pub cpu: Duration,
     /// Whether the processes together were over the memory limit at the last tick.
     crowded: bool,
@@ -135,6 +158,8 @@ impl Watch<'_> {
         if !census.busy {
             seen.idle += passed;
         }
+        let parts = [(!census.busy, &ASLEEP), (census.resident > LARGE_BYTES, &LARGE)];
+        seen.load = parts.map(|(is_one, count)| is_one.then(|| Presence::among(count)));
         // Twice running, because a child of `vfork` seems for a moment to double its parent.
         let was_crowded = seen.crowded;
         seen.crowded = census.resident > memory && platform::shared_size(&census)? > memory;

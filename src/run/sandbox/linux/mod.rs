@@ -61,3 +61,23 @@ pub fn close_from(first: RawFd) {
 pub fn anonymous_file() -> io::Result<File> {
     Ok(memfd_create(c"stream", MemfdFlags::CLOEXEC)?.into())
 }
+
+/// A static binary must not load the machine's name services, which are built for another C library.
+/// Call it before any thread starts.
+pub fn keep_lookups_built_in() {
+    #[cfg(target_env = "gnu")]
+    {
+        use std::ffi::c_char;
+        unsafe extern "C" {
+            fn __nss_configure_lookup(database: *const c_char, services: *const c_char) -> c_int;
+        }
+        // SAFETY: glibc declares this in <nss.h>, the strings end in NUL, and no lookup is under way.
+        unsafe {
+            // The address of the dynamic loader.
+            if libc::getauxval(libc::AT_BASE) == 0 {
+                __nss_configure_lookup(c"hosts".as_ptr(), c"files dns".as_ptr());
+                __nss_configure_lookup(c"passwd".as_ptr(), c"files".as_ptr());
+            }
+        }
+    }
+}
