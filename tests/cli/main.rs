@@ -26,6 +26,7 @@ mod other_tools;
 mod packages;
 mod polyglot;
 mod problems;
+mod python;
 mod released;
 mod replies;
 mod report;
