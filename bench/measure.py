@@ -1,11 +1,12 @@
 """What the benchmarks share: finding the binary and the data, timing a command, printing a row."""
 
+import importlib
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,6 +29,14 @@ def reference_data(name: str) -> Path:
     if not folder:
         sys.exit("set REFGRADE_DATA to the folder of reference data")
     return Path(folder).resolve() / name
+
+
+def reward_function() -> Callable[..., float]:
+    """`compute_score` of this checkout's package, on the binary that is measured."""
+    os.environ["REFGRADE"] = REFGRADE
+    sys.path.insert(0, str(ROOT / "python"))
+    function: Callable[..., float] = importlib.import_module("refgrade.rewards").compute_score
+    return function
 
 
 def measure(
