@@ -163,6 +163,14 @@ impl Memory for Judgement {
         None
     }
 
+    fn former_names(&self, _: &str) -> &[String] {
+        &[]
+    }
+
+    fn origin(&self, _: Fingerprint) -> Option<String> {
+        None
+    }
+
     fn record(&self, _: Arc<Trial>) -> Result<(), Fault> {
         Ok(())
     }
