@@ -1,6 +1,7 @@
 // The page in a browser: `node page.js BROWSER REFGRADE`, in an empty folder. tests/cli/report.rs runs it.
 
 const assert = require("node:assert/strict");
+const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
 const { Tab, runner } = require("./browser");
@@ -34,11 +35,16 @@ function prepare() {
   refgrade("review", "june-31", "--verdict", "pass", "--why", "99 is a misprint");
 
   fs.mkdirSync("cases/double", { recursive: true });
-  const cases = [1, 20, 300].map((value) => ({ id: `n${value}`, input: `${value}\n`, expected: `${2 * value}\n` }));
+  const cases = [1, 20, 300, 4000].map((value) => ({ id: `n${value}`, input: `${value}\n`, expected: `${2 * value}\n` }));
   fs.writeFileSync("cases/double/problem.yaml", JSON.stringify({ cases }));
   const program = (model, wrong) => ({ problem: "double", model, language: "python", program: `n = int(input())\nprint(0 if n in ${wrong} else 2 * n)\n# ${MARKUP}` });
-  write("c.jsonl", [program("a", "[1, 300]"), program("b", "[300]"), program(MARKUP, "[1]")]);
+  const needy = program("needy", "__import__('mylib').NONE");
+  write("c.jsonl", [program("a", "[1, 300, 4000]"), program("b", "[300, 4000]"), program(MARKUP, "[1]"), needy]);
+  execFileSync("python3", ["-m", "venv", "--without-pip", "v"]);
+  fs.writeFileSync("languages.yaml", "python: {run: [v/bin/python, '{source}']}");
   refgrade("grade", "c.jsonl");
+  fs.writeFileSync(`v/lib/${fs.readdirSync("v/lib")[0]}/site-packages/mylib.py`, "NONE = []");
+  refgrade("regrade", "double");
   refgrade("report", "--out", PAGE);
   refgrade("report", "double", "--out", PLAIN, "--title", MARKUP);
 }
@@ -151,8 +157,16 @@ const TESTS = {
     await tab.page.setViewport({ width: 1280, height: 900 });
   },
 
+  async "a verdict that the machine changed says so"(tab) {
+    await tab.open(PLAIN, { status: "changed" });
+    assert.deepEqual(await tab.texts("#grid a.cell"), ["✕", "✕", "✕", "✓Δ"]);
+    await tab.click("#grid a.solved");
+    assert.match((await tab.texts(".judgements li")).join("\n"), /^✕ crash .*\n✓ pass .* the machine changed: python$/);
+  },
+
   async "a failing case opens that case, and no text becomes markup"(tab) {
     await tab.open(PLAIN);
+    assert.deepEqual(await tab.texts("#cases .heading > :first-child"), ["double · n1", "double · n300+1 alike"]);
     await tab.click("#cases a[href*='case=n300']");
     assert.deepEqual(await tab.texts("#drawer .input, #drawer .expected, #drawer summary .model"), ["300\n", "600\n", "b", "a"]);
     assert.ok((await tab.texts("#drawer .answer"))[0].endsWith(MARKUP));

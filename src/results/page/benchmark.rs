@@ -1,11 +1,11 @@
 //! One benchmark's part of the page: its tasks, its columns, and the texts behind them.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::Date;
 use serde::Serialize;
 
+use super::cases::{FailedCase, FailedCases};
 use super::columns::{Columns, Field, FieldColumns, Numbering, parts_of};
 use super::detail::Detail;
 use super::packer::{CHUNK, Packer};
@@ -16,12 +16,6 @@ use crate::results::history::listing::Listed;
 use crate::results::history::{Attempt, History, ProblemLog, TaskLog, dossier};
 use crate::results::ledger::{Filed, Ruling, short_key};
 use crate::results::report::terminal::{harmless, one_line};
-
-/// The most failing cases kept of one task.
-const CASES: usize = 12;
-
-/// The trials that fail a case, and those of them whose kept failure is of this very case.
-type Failing = (Vec<usize>, Vec<usize>);
 
 #[derive(Serialize)]
 struct BenchmarkView<'a> {
@@ -43,7 +37,7 @@ struct TaskView {
     cited: bool,
     /// Of a program. A question is its own only case.
     #[serde(skip_serializing_if = "Option::is_none")]
-    cases: Option<Vec<(String, Failing)>>,
+    cases: Option<Vec<FailedCase>>,
 }
 
 /// Gathers the columns, and writes the answers out as it meets them.
@@ -119,27 +113,24 @@ impl Gatherer {
         task: &TaskLog,
         packer: &mut Packer<'_>,
     ) -> Result<(), Fault> {
-        let mut cases: BTreeMap<String, Failing> = BTreeMap::new();
+        let mut cases = FailedCases::default();
         for series in &task.series {
             let mut listed: Vec<Listed<'_>> =
                 series.attempts.iter().map(|attempt| (problem, attempt)).collect();
             listed.sort_unstable_by_key(|(_, attempt)| attempt.when());
             history.visit(&listed, |(_, attempt), record, ruling| {
                 if task.name.is_none() && attempt.counts() && attempt.verdict != Verdict::Pass {
-                    add_failures(&mut cases, self.names.len(), &ruling.result);
+                    cases.add(self.names.len(), &ruling.result);
                 }
                 self.add_trial(series.model, attempt, record, ruling);
                 if self.pending.len() == CHUNK { self.flush(packer) } else { Ok(()) }
             })?;
         }
-        let mut cases: Vec<(String, Failing)> = cases.into_iter().collect();
-        cases.sort_by_key(|(_, (failing, keeping))| Reverse((failing.len(), keeping.len())));
-        cases.truncate(CASES);
         self.tasks.push(TaskView {
             problem: one_line(&problem.id).into_owned(),
             name: task.name.as_deref().map(|name| one_line(name).into_owned()),
             cited: task.summary.cited,
-            cases: task.name.is_none().then_some(cases),
+            cases: task.name.is_none().then(|| cases.worst()),
         });
         Ok(())
     }
@@ -197,15 +188,4 @@ fn was_overturned(record: &Filed, ruling: &Ruling) -> bool {
     let mut others = record.rulings.iter().filter(|other| other.benchmark == ruling.benchmark);
     let opposite = decision(&ruling.result).map(|passed| !passed);
     opposite.is_some() && others.any(|other| decision(&other.result) == opposite)
-}
-
-fn add_failures(cases: &mut BTreeMap<String, Failing>, trial: usize, result: &Judgement) {
-    let kept = result.failure.as_ref().map(|failure| &*failure.case);
-    let failed = result.cases.iter().filter(|case| case.verdict != Verdict::Pass);
-    let names: BTreeSet<&str> = failed.map(|case| &*case.case).chain(kept).collect();
-    for name in names.into_iter().filter(|name| !name.is_empty()) {
-        let (failing, keeping) = cases.entry(one_line(name).into_owned()).or_default();
-        failing.push(trial);
-        keeping.extend((kept == Some(name)).then_some(trial));
-    }
 }

@@ -4,6 +4,7 @@
 //! text nodes, so none of it can become markup.
 
 mod benchmark;
+mod cases;
 mod columns;
 mod detail;
 mod packer;

@@ -15,7 +15,7 @@ const SEPARATORS: [char; 2] = ['/', '\\'];
 /// spaces, but not at its ends, so `/a/b and /c/d` is two paths.
 static FOLDERS: LazyLock<Regex> = LazyLock::new(|| {
     let word = r#"[^\s/\\"'`:,;()<>]+"#;
-    let start = r#"(^|[\s"'`=(\[,;<]|file://)(?:/|~/|[A-Za-z]:[\\/]+|\\\\)"#;
+    let start = r#"(^|[\s"'`“=(\[{,;:<]|file://)(?:/|~/|[A-Za-z]:[\\/]+|\\\\)"#;
     pattern(&format!(r"{start}(?:{word}(?: {word}){{0,3}}[/\\]+)+"))
 });
 
@@ -60,6 +60,7 @@ mod tests {
         for (text, shown) in [
             ("File \"/home/ada/My Evals/oracle.py\", line 3", "File \"…/oracle.py\", line 3"),
             ("/srv/a/b.py and /opt/c/d.py failed", "…/b.py and …/d.py failed"),
+            ("PATH=/opt/a/bin:/home/ada/bin", "PATH=…/bin:…/bin"),
             (r"read C:\Users\ada\run.jsonl", "read …/run.jsonl"),
             ("HumanEval/0 gives 1/2/3, a / b / c and https://example.org/a/b", ""),
         ] {

@@ -67,7 +67,10 @@ function drawControls() {
   setChoices("dates", asked("dates"), option("", "All dates"), option("latest", "Latest date"), periodOptions());
   const values = (field) => [...field.values, ...(field.of.includes(-1) ? [NO_VALUE] : [])].sort(naturally);
   const choices = (field) => values(field).map((value) => option(JSON.stringify([field.name, value]), value));
-  setChoices("field", "", option("", "Filter by field"), bench.fields.map((field) => el("optgroup", { label: field.name }, choices(field))));
+  // It stays on the latest choice, so that the arrow keys can go on from there.
+  const last = fieldFilters().findLast(({ name, values: [value] }) => fieldNamed(name) && values(fieldNamed(name)).includes(value));
+  const groups = bench.fields.map((field) => el("optgroup", { label: field.name }, choices(field)));
+  setChoices("field", last ? JSON.stringify([last.name, last.values[0]]) : "", option("", last ? "Any value" : "Filter by field"), groups);
   byId("field").hidden = !bench.fields.length;
   fill("models", modelChips());
   fill("narrowed", narrowingChips());
@@ -84,6 +87,7 @@ byId("benchmark").addEventListener("change", ({ target }) => {
 });
 
 byId("field").addEventListener("change", ({ target }) => {
+  if (!target.value) return go(Object.fromEntries(fieldFilters().map(({ key }) => [key, null])));
   const [name, value] = JSON.parse(target.value);
   go({ [`field.${name}`]: value });
 });

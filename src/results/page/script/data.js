@@ -40,7 +40,7 @@ const benchmarkAt = remembered(async (at) => {
   const own = groupBy(found.tasks, (task) => task.problem);
   for (const task of found.tasks) {
     const alone = own.get(task.problem).length === 1;
-    task.title = task.name === null || (alone && task.name === task.problem) ? task.problem : `${task.problem} · ${task.name}`;
+    task.title = alone && (task.name ?? task.problem) === task.problem ? task.problem : `${task.problem} · ${task.name ?? "(program)"}`;
   }
   return Object.assign(found, { problems: own, fields: found.fields.flatMap((field) => [field, ...periodsOfField(field)]) });
 });

@@ -8,20 +8,20 @@ function drawerTrials(all) {
   if (task) all = all.filter((trial) => taskOf(trial).title === task || taskOf(trial).problem === task);
   if (model) all = all.filter((trial) => bench.models[trials.model[trial]] === model);
   if (period) all = all.filter(within(period));
-  const failing = name && all.length && new Set(failedCase(all[0], name)?.[0]);
+  const failing = name && all.length && new Set(failedCase(all[0], name)?.failing);
   return failing ? all.filter((trial) => failing.has(trial)) : all;
 }
 
-// The trials that fail a case, and those of them whose kept failure is of this very case.
-const failedCase = (trial, name) => taskOf(trial).cases?.find(([own]) => own === name)?.[1];
+const failedCase = (trial, name) => taskOf(trial).cases?.find((one) => one.name === name);
 
 async function caseBlock(name, all) {
-  const [, keeping] = failedCase(all[0], name);
+  const { keeping, alike } = failedCase(all[0], name);
   const [input, expected] = keeping.length ? (await detailOf(keeping[0])).failure : [];
   const others = all.filter((trial) => !keeping.includes(trial)).length;
   return [
-    input && block(`Input of ${name}`, "input", input),
+    input && block(`Failing input, from case ${name}`, "input", input),
     expected && block("Expected", "expected", expected),
+    alike > 0 && note(`The same answers fail ${plural(alike, "other case")}.`),
     others > 0 &&
       note(
         `The ledger keeps one failure of each answer, and for ${others === all.length ? "these" : `${number(others)} of these`} it is of another case.`,
@@ -65,7 +65,7 @@ async function listing(wanted, waiting) {
   if (!all.length) return [title, empty(NOTHING)];
   const found = asked("case") && failedCase(all[0], asked("case"));
   const sorted = latestFirst(all.filter((trial) => trial === wanted || hasVerdict(asked("verdict"))(trial)));
-  if (found) sorted.sort((a, b) => found[1].includes(b) - found[1].includes(a));
+  if (found) sorted.sort((a, b) => found.keeping.includes(b) - found.keeping.includes(a));
   const question = all.every((trial) => trials.task[trial] === trials.task[all[0]]) ? (wanted ?? sorted[0] ?? all[0]) : undefined;
   const others = question !== undefined && ["of", "case"].some(asked) && link({ task: taskOf(question).title }, "All answers to this task");
   return [

@@ -88,16 +88,16 @@ function drawCases({ byTask }) {
     // A question is its own only case.
     if (!task.cases) return [{ task, trial: own[0].trials[0], judged, failed: judged - total(own, "passed") }];
     const shown = new Set(own.flatMap((series) => series.trials));
-    return task.cases.map(([name, [failing]]) => ({ task, name, judged, failed: failing.filter((trial) => shown.has(trial)).length }));
+    return task.cases.map(({ name, failing, alike }) => ({ task, name, alike, judged, failed: failing.filter((trial) => shown.has(trial)).length }));
   });
   const failing = cases.filter((one) => one.failed).sort((a, b) => b.failed - a.failed || a.judged - b.judged);
   if (!failing.length) return panel("cases", byTask.size > 0 && empty("No case fails."));
   const list = el("ol.cases");
-  const more = paged(list, failing, 10, ({ task, name, trial, judged, failed }) => {
+  const more = paged(list, failing, 10, ({ task, name, alike, trial, judged, failed }) => {
     const title = link({ task: task.title, case: name, verdict: !name && "failed" }, task.title, name && el("span.muted", {}, ` · ${name}`));
     const figure = el("span.figure", {}, `${number(failed)} of ${number(judged)}`);
     const meter = el("div.meter", {}, el("i", { style: `width:${(100 * failed) / judged}%` }));
-    return el("li", {}, el("div.heading", {}, el("span", {}, title, task.cited && tag("cited")), figure), !name && glimpse(trial), meter);
+    return el("li", {}, el("div.heading", {}, el("span", {}, title, alike > 0 && tag(`+${number(alike)} alike`, "Other cases that the same answers fail"), task.cited && tag("cited")), figure), !name && glimpse(trial), meter);
   });
   panel("cases", list, more);
 }

@@ -109,7 +109,7 @@ function drawLeaderboard(shown) {
       el("td.rank", {}, row.rank ?? "–"),
       el("th", { scope: "row" }, link({ of: bench.models[row.model] }, modelName(row.model))),
       rateCells(row.model, row.rate),
-      isTested && el("td.lead", { "data-name": "Lead" }, lead(row)),
+      isTested && el("td.lead", { "data-name": row.rank ? "Lead" : "" }, lead(row)),
       columns.map(([name, cell]) => el("td.number", { "data-name": name }, cell(row, isUneven))),
     ),
   );
@@ -148,10 +148,10 @@ function drawGroups(shown) {
   const body = el("tbody");
   const more = paged(body, groups, 12, ([value, own]) => {
     const [byModel, tasks] = [groupBy(own, (trial) => trials.model[trial]), distinct(own.filter(counts).map(taskOf)).length];
-    const cell = (rate) => el("td.rate", {}, rateFigure(rate), rate?.tasks < tasks && tag(plural(rate.tasks, "task")));
-    const heading = el("th", { scope: "row" }, link({ [`field.${name}`]: value, by: name }, value));
-    return el("tr", {}, heading, el("td.muted", {}, number(tasks)), models.map((model) => cell(rateOf(byModel.get(model) ?? []))));
+    const cell = (rate) => el("td.rate", {}, rateFigure(rate), rate?.tasks < tasks && el("small", {}, `on ${plural(rate.tasks, "task")}`));
+    const heading = el("th", { scope: "row" }, link({ [`field.${name}`]: value, by: name }, jointed(value)));
+    return el("tr", {}, heading, el("td.number.muted", {}, number(tasks)), models.map((model) => cell(rateOf(byModel.get(model) ?? []))));
   });
-  const head = headings(el("th", {}, name), el("th", {}, "Tasks"), models.map((model) => el("th", { scope: "col" }, modelName(model))));
+  const head = headings(el("th", {}, name), el("th.number", {}, "Tasks"), models.map((model) => el("th", { scope: "col" }, modelName(model))));
   panel("groups", scrolling(el("table.groups", {}, head, body), `Pass rate by ${name}`), more, note("Open a value to rank and test the models on it."));
 }

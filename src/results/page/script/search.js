@@ -28,7 +28,9 @@ const wordsOf = remembered(async (from) => {
 async function search(text, from) {
   const wanted = text.toLowerCase();
   const is = (name) => name?.toLowerCase() === wanted;
-  const exact = from.tasks.filter((task) => [task.title, task.problem, task.name, task.problem.split("/").at(-1)].some(is));
+  // A task that came with its record is called `ID@fingerprint`.
+  const names = ({ title, problem, name }) => [title, problem, name, problem.split("@")[0], problem.split("/").at(-1)];
+  const exact = from.tasks.filter((task) => names(task).some(is));
   if (exact.length) return { tasks: new Set(exact), trials: [] };
   const [found, texts] = await Promise.all([trialsNamed(text, from), wordsOf(from)]);
   const words = wanted.split(/\s+/);
