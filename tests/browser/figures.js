@@ -25,7 +25,10 @@ async function sameLeaderboard(tab, refgrade, benchmark, filters, keys = {}) {
   const [models, ranks, rates, leads] = await Promise.all(["th", ".rank", ".rate", ".lead"].map(column));
   assert.deepEqual(models, expected.map((row) => row.model));
   assert.deepEqual(ranks, expected.map((row) => String(row.rank ?? "–")));
-  assert.deepEqual(rates, text.match(RATE));
+  const printed = text.split("\n").map((line) => line.match(RATE)).filter(Boolean);
+  assert.deepEqual(rates, printed.map(([first]) => first));
+  // pass@k, and the rate on shared tasks.
+  assert.deepEqual((await column(".number")).filter((cell) => cell.includes("%")), printed.flatMap((all) => all.slice(1)));
   assert.deepEqual((await column("[data-name=Tasks]")).map(counted), expected.map((row) => row.tasks));
   assert.deepEqual((await column("[data-name=Samples]")).map(counted), expected.map((row) => row.samples));
   expected.forEach((row, at) => {

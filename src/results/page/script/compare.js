@@ -41,7 +41,7 @@ function averaged(models) {
 // Either one model on each side, or the same models on both, each of which is paired with itself.
 function comparisonOf(before, after) {
   const [then, now] = [before, after].map((all) => all.filter(counts));
-  const isEachWithItself = modelsOf(then).length > 1 || modelsOf(now).length > 1;
+  const isEachWithItself = modelsOf(before).length > 1;
   const unitOf = (trial) => trials.task[trial] * bench.models.length + (isEachWithItself ? trials.model[trial] : 0);
   const [a, b] = [groupBy(then, unitOf), groupBy(now, unitOf)];
   const pairs = distinct([...a.keys(), ...b.keys()]).sort((x, y) => x - y).map((unit) => pairOf(a.get(unit) ?? [], b.get(unit) ?? []));

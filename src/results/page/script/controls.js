@@ -65,7 +65,7 @@ function drawControls() {
   if (typing === null && byId("q").value.trim() !== asked("q")) byId("q").value = asked("q");
   setChoices("status", asked("status"), option("", "Any result"), Object.entries(STATUSES).map(([key, [words]]) => option(key, words)));
   setChoices("dates", asked("dates"), option("", "All dates"), option("latest", "Latest date"), periodOptions());
-  const values = (field) => [...field.values, ...(field.of.includes(-1) ? [NO_VALUE] : [])].sort(naturally);
+  const values = (field) => [...field.values, ...(field.of.includes(-1) ? [NO_VALUE] : [])].sort(inOrder);
   const choices = (field) => values(field).map((value) => option(JSON.stringify([field.name, value]), value));
   // It stays on the latest choice, so that the arrow keys can go on from there.
   const last = fieldFilters().findLast(({ name, values: [value] }) => fieldNamed(name) && values(fieldNamed(name)).includes(value));
@@ -75,8 +75,6 @@ function drawControls() {
   fill("models", modelChips());
   fill("narrowed", narrowingChips());
 }
-
-const naturally = new Intl.Collator("en", { numeric: true }).compare;
 
 for (const key of ["status", "dates", "by"]) byId(key).addEventListener("change", () => go({ [key]: byId(key).value }));
 

@@ -84,4 +84,4 @@ function interval({ low, high }) {
   return `(${ends.map((end) => (end / scale).toFixed(places)).join("–")})`;
 }
 
-const rateFigure = (rate) => (rate ? [el("b", {}, percent(rate.value)), " ", el("span.muted", {}, interval(rate))] : "–");
+const rateFigure = (rate, weight = "b") => (rate ? [el(weight, {}, percent(rate.value)), " ", el("span.muted", {}, interval(rate))] : "–");

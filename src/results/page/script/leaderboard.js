@@ -44,7 +44,7 @@ const rowsOf = ({ byModel }) =>
 
 // The lead over the next model, by the test that `compare` makes of the two.
 function lead(row) {
-  if (row.rank === null) return el("span.muted", {}, "not ranked: it tried other tasks");
+  if (row.rank === null) return row.rate && el("span.muted", {}, "not ranked: it tried other tasks");
   const { test } = row.next ? comparisonOf(row.next.trials, row.trials) : {};
   if (!test) return "";
   const [a, b, dates] = [bench.models[row.next.model], bench.models[row.model], asked("dates")];
@@ -72,8 +72,7 @@ const reviewed = ({ model, trials }) =>
 
 // A column that is empty for every model is left out.
 const COLUMNS = [
-  ["On shared tasks", ({ rank, shared }, isUneven) => isUneven && rank && percent(shared.value)],
-  ["pass@10", ({ all }) => passRate(all, 10) && percent(passRate(all, 10).value)],
+  ["On shared tasks", ({ rank, shared }, isUneven) => isUneven && rank && rateFigure(shared, "span")],
   ["Tasks", ({ rate }) => number(rate?.tasks ?? 0)],
   ["Samples", ({ rate }) => number(rate?.judged ?? 0)],
   ["Regressed", ({ all }) => unlessZero(having(all, "regressed").length)],
@@ -85,6 +84,14 @@ const COLUMNS = [
   ["Tokens out", usage(1, tokens)],
   ["Latency", usage(2, (mean) => `${(mean / 1000).toFixed(2)} s`)],
 ];
+
+// pass@10 and pass@100 as far as the samples allow, or pass@n where n is under 10.
+function passAtColumns(rows) {
+  const fewest = ({ all }) => all.reduce((least, series) => Math.min(least, series.judged || Infinity), Infinity);
+  const most = Math.max(1, ...rows.filter((row) => row.rate).map(fewest));
+  const ks = most < 10 ? [most] : [10, 100];
+  return ks.filter((k) => k > 1 && k <= most).map((k) => [`pass@${k}`, ({ all }) => passRate(all, k) && rateFigure(passRate(all, k), "span")]);
+}
 
 function rateBar(model, rate) {
   const span = `left:${rate.low * 100}%;width:${(rate.high - rate.low) * 100}%`;
@@ -100,7 +107,7 @@ function drawLeaderboard(shown) {
   if (!rows.length) return panel("leaderboard", empty(NOTHING));
   const isUneven = rows.some((row) => row.shared !== row.rate);
   const isTested = !shown.chosenByResult && rows.some((row) => row.next);
-  const columns = COLUMNS.filter(([, cell]) => rows.some((row) => cell(row, isUneven)));
+  const columns = [...passAtColumns(rows), ...COLUMNS].filter(([, cell]) => rows.some((row) => cell(row, isUneven)));
   const body = el("tbody");
   const more = paged(body, rows, 20, (row) =>
     el(
@@ -144,7 +151,7 @@ function drawGroups(shown) {
   const [field, models] = [fieldNamed(name), [...shown.byModel.keys()]];
   if (!field || !models.length) return panel("groups");
   fill("grouped", name);
-  const groups = [...groupBy(shown.trials, (trial) => valueOf(field, trial))].sort(([a], [b]) => naturally(a, b));
+  const groups = [...groupBy(shown.trials, (trial) => valueOf(field, trial))].sort(([a], [b]) => inOrder(a, b));
   const body = el("tbody");
   const more = paged(body, groups, 12, ([value, own]) => {
     const [byModel, tasks] = [groupBy(own, (trial) => trials.model[trial]), distinct(own.filter(counts).map(taskOf)).length];

@@ -5,6 +5,12 @@ const valueOf = (field, trial) => field.values[field.of[trial]] ?? NO_VALUE;
 const NO_VALUE = "(none)";
 const within = (period) => (trial) => dateOf(trial).startsWith(period);
 
+// Values stand as a reader expects them: by difficulty, by number, or by name.
+const LEVELS = ["easy", "medium", "hard", "introductory", "interview", "competition"];
+const levelOf = (value) => (value === NO_VALUE ? 99 : LEVELS.indexOf(value.toLowerCase()) + 1 || 98);
+const naturally = new Intl.Collator("en", { numeric: true }).compare;
+const inOrder = (a, b) => levelOf(a) - levelOf(b) || a - b || naturally(a, b);
+
 // The address names a field and its value as `field.level=hard`.
 const fieldFilters = () =>
   distinct([...address.keys()].filter((key) => key.startsWith("field."))).map((key) => ({
