@@ -50,7 +50,7 @@ impl Grader {
 
     fn with(cases: Option<&Path>, settings: &Settings) -> Result<Self, Fault> {
         crate::input::encoding::send_warnings_to(report::warn);
-        let engine = Engine::open(cases, settings)?;
+        let engine = Engine::open(cases.map(Path::to_owned).as_slice(), settings)?;
         match engine.suite.faults().first() {
             Some(fault) => Err(fault.clone()),
             None => Ok(Self(engine)),

@@ -1,7 +1,7 @@
 //! The formats that candidates come in: by a file's extension, and within JSON by a tool's shape.
 
 use super::origin::Origin;
-use super::tools::{batch, generations, inspect, multipl_e, promptfoo};
+use super::tools::{batch, generations, inspect, lm_eval, multipl_e, promptfoo};
 use super::{Flow, Sink, go_on, json, single, table, yaml};
 use crate::base::Fault;
 use crate::input::json::{LineCounter, Object};
@@ -12,9 +12,11 @@ type HasShape = fn(&Object<'_>) -> bool;
 type ReadObject = fn(&Object<'_>, LineCounter<'_>, &Origin<'_>, Sink<'_>) -> Flow;
 
 /// Any other extension is looked up in the language table.
-const FORMATS: [(&[&str], ReadFile); 6] = [
+const FORMATS: [(&[&str], ReadFile); 8] = [
     (&["jsonl", "ndjson", "json"], json::read),
-    (&["csv", "tsv"], table::read),
+    (&["csv", "tsv"], table::read_csv),
+    (&["xlsx", "xlsm"], table::read_workbook),
+    (&["parquet"], table::read_parquet),
     (&["yaml", "yml"], yaml::read),
     (&["eval"], inspect::read_archive),
     (&["md", "markdown", "txt"], single::reply),
@@ -22,11 +24,13 @@ const FORMATS: [(&[&str], ReadFile); 6] = [
 ];
 
 /// A JSON object that is no record of ours goes to the first of these whose shape it has.
-pub const TOOLS: [(HasShape, ReadObject); 6] = [
+pub const TOOLS: [(HasShape, ReadObject); 8] = [
     (multipl_e::is_file, multipl_e::read),
     (generations::is_row, generations::read_row),
     (batch::is_row, batch::read),
     (inspect::is_log, inspect::read),
+    (lm_eval::is_sample, lm_eval::read),
+    (lm_eval::is_summary, |_, _, _, _| Ok(())),
     (promptfoo::is_row, promptfoo::read_row),
     (promptfoo::is_document, promptfoo::read),
 ];

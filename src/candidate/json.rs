@@ -1,16 +1,21 @@
 //! JSON Lines and JSON, of our records or of other tools' objects.
 
+use std::io::BufRead;
+
 use super::formats::TOOLS;
 use super::origin::Origin;
 use super::tools::generations;
 use super::{Flow, Sink, go_on, own, record};
 use crate::base::{Candidate, Fault};
-use crate::input::json::{self, LineCounter, Object};
-use crate::input::{self, Lines};
+use crate::input::json::{self, LineCounter, Object, Retain, Splitter};
+use crate::input::{self, Lines, encoding};
 
 /// The two are told apart by the first line, since people mix up their extensions.
 pub fn read(origin: &Origin<'_>, sink: Sink<'_>) -> Flow {
-    let mut lines = Lines::open(origin.path)?;
+    let mut lines = match Lines::open(origin.path)?.into_array() {
+        Ok(array) => return read_array(Splitter::new(array), origin, sink),
+        Err(lines) => lines,
+    };
     let named_json = input::extension(origin.path) == "json";
     match lines.next_line() {
         Some(Ok((_, first))) if json::opens_document(first, named_json) => {
@@ -33,6 +38,17 @@ pub fn read(origin: &Origin<'_>, sink: Sink<'_>) -> Flow {
         None => {}
     }
     read_lines(lines, origin, sink)
+}
+
+fn read_array(mut rows: Splitter<impl BufRead>, origin: &Origin<'_>, sink: Sink<'_>) -> Flow {
+    let cut = |error, line| input::unreadable(origin.path, &error).at_line(line);
+    while let Some(row) = rows.next_value(Retain::Whole).map_err(|error| cut(error, rows.line()))? {
+        match encoding::to_text(origin.path, row.text) {
+            Ok(text) => read_value(Ok((row.line, &text)), origin, sink)?,
+            Err(fault) => sink(Err(fault.at_line(row.line)))?,
+        }
+    }
+    Ok(())
 }
 
 /// Strictly one record a line, each handed on as soon as it has arrived.

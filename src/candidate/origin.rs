@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::Surroundings;
 use super::tools::Subjects;
+use super::tools::lm_eval::SampleLog;
 use crate::base::{Answer, Fault};
 use crate::input;
 use crate::input::date::{self, NoDate};
@@ -22,6 +23,7 @@ pub struct Origin<'a> {
     /// Found in a folder, where `--case` picks files, and not named on the command line.
     pub walked: bool,
     pub subjects: Subjects,
+    pub sample_log: SampleLog,
 }
 
 impl<'a> Origin<'a> {
@@ -38,8 +40,8 @@ impl<'a> Origin<'a> {
         };
         let (model, name, subjects) =
             (around.flags.model.clone(), String::new(), Subjects::default());
-        let date = Ok(around.flags.date.clone());
-        Self { around, path, problem, model, date, name, walked: false, subjects }
+        let (date, sample_log) = (Ok(around.flags.date.clone()), SampleLog::default());
+        Self { around, path, problem, model, date, name, walked: false, subjects, sample_log }
     }
 
     pub fn for_file(path: &'a Path, around: Surroundings<'a>) -> Self {

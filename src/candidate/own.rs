@@ -81,7 +81,8 @@ impl OwnRecord<'_> {
         let reply = self.reply_column();
         let mut rest = self.members.clone();
         rest.0.retain(|(name, _)| Some(&**name) != reply);
-        let task = suite.task_in(&rest).map_err(|fault| self.without_suite(fault))?;
+        let task =
+            suite.task_in(&rest, self.origin.path).map_err(|fault| self.without_suite(fault))?;
         if reply.is_none() {
             return Err(Fault::new("the row has an expected answer, but no reply to grade")
                 .remedy("call its column `reply`, or pass --columns reply=NAME"));
@@ -135,7 +136,8 @@ impl OwnRecord<'_> {
         reply: Option<&str>,
     ) -> Result<Vec<Candidate>, Fault> {
         let is_left = |name: &str| {
-            Some(name) != reply && (name == "id" || !used.iter().any(|used| used == name))
+            Some(name) != reply
+                && (["id", "data_source"].contains(&name) || !used.iter().any(|used| used == name))
         };
         let left =
             Object(self.object.0.iter().filter(|(name, _)| is_left(name)).cloned().collect());

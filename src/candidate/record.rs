@@ -151,7 +151,7 @@ pub fn of_own_task(
     };
     let name = record.word(if record.has("task_id") { "task_id" } else { "problem" })?;
     let name = name.unwrap_or_else(|| problem.stated_id().to_owned());
-    let case = record.word("case")?.filter(|case| *case != name);
+    let case = record.word("case")?.filter(|case| problem.has_case(case));
     Ok(Candidate { case, ..record.describe_for(name, answer)? })
 }
 

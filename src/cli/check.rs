@@ -57,6 +57,10 @@ pub fn run(mut args: Args) -> Result<Exit, Fault> {
         args.what.iter().cloned().partition(is_problem);
     names.extend(args.problem.clone());
     let problems = engine.suite.select(&names)?;
+    // A row of a large file is first decoded here, and is warned of if it cannot be.
+    if names.is_empty() && problems.len() < engine.suite.ids().len() {
+        exit = Exit::Trouble;
+    }
     let checked = problems.iter().map(|problem| {
         let faults = engine.with_tasks(problem, Tasks::check);
         Examined {
@@ -73,8 +77,7 @@ pub fn run(mut args: Args) -> Result<Exit, Fault> {
     let flags = Flags { problem: args.problem.clone(), ..Flags::default() };
     // The default folder may well hold answers to problems other than those asked about.
     let narrowed = paths.is_empty()
-        && (!names.is_empty()
-            || args.engine.cases.as_ref().is_some_and(|path| path != Path::new("cases")));
+        && (!names.is_empty() || args.engine.cases.iter().any(|path| path != Path::new("cases")));
     if !paths.is_empty() || engine.has_default_candidates() {
         exit = exit.max(expectations(&engine, &paths, &flags, narrowed, &mut checked)?);
     }

@@ -137,7 +137,7 @@ fn fuzz_one(
 }
 
 fn searchable(engine: &Engine, candidate: &Candidate) -> Result<Option<Arc<Problem>>, Fault> {
-    let problem = engine.suite.find(&candidate.problem)?;
+    let problem = engine.suite.of(candidate)?;
     // A problem with no input case yet has no plan for a program, and can be fuzzed all the same.
     match Plan::of(&problem, candidate, None, engine.runner.languages()) {
         Ok(Some(Plan::Question(_) | Plan::Output(_))) => Ok(None),

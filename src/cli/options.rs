@@ -15,9 +15,9 @@ const CASES: &str = "cases";
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct EngineArgs {
-    /// A folder of problems, one problem, or a benchmark as it is published [default: cases]
+    /// A folder of problems, one problem, or a dataset as it is published; may be given several times [default: cases]
     #[arg(long, value_name = "PATH")]
-    pub cases: Option<PathBuf>,
+    pub cases: Vec<PathBuf>,
     /// Pass over the folder `cases`: each record has its own task or expected answer
     #[arg(long, conflicts_with = "cases")]
     pub no_cases: bool,
@@ -49,7 +49,7 @@ fn column(text: &str) -> Result<(String, String), Fault> {
 impl EngineArgs {
     /// For commands whose answers may bring their tasks: the folder `cases` need not be there.
     pub fn allow_no_cases(&mut self) {
-        self.no_cases |= self.cases.is_none() && Path::new(CASES).symlink_metadata().is_err();
+        self.no_cases |= self.cases.is_empty() && Path::new(CASES).symlink_metadata().is_err();
     }
 
     pub fn open(&self) -> Result<Engine, Fault> {
@@ -75,14 +75,13 @@ impl EngineArgs {
 
     pub fn open_with(&self, settings: Settings) -> Result<Engine, Fault> {
         self.encoding.into_iter().for_each(encoding::state);
-        let cases = self.cases.as_deref().unwrap_or(Path::new(CASES));
-        Engine::open((!self.no_cases).then_some(cases), &settings)
+        let usual = (self.cases.is_empty() && !self.no_cases).then(|| PathBuf::from(CASES));
+        Engine::open(&[&self.cases, usual.as_slice()].concat(), &settings)
     }
 
     /// The flags again, for another refgrade process.
     pub fn words(&self) -> Vec<OsString> {
         let mut words = words([
-            ("cases", self.cases.clone().map(Into::into)),
             ("encoding", self.encoding.map(|encoding| encoding.name().into())),
             ("jobs", self.jobs.map(|jobs| jobs.to_string().into())),
             ("shrink", self.shrink.map(|tries| tries.to_string().into())),
@@ -91,6 +90,7 @@ impl EngineArgs {
         let columns =
             self.columns.iter().map(|(ours, theirs)| format!("--columns={ours}={theirs}"));
         words.extend(columns.map(Into::into));
+        words.extend(self::words(self.cases.iter().map(|path| ("cases", Some(path.into())))));
         words.extend(self.no_cases.then(|| "--no-cases".into()));
         words.extend(self.strict.then(|| "--strict".into()));
         words.extend(self.runner.no_sandbox.then(|| "--no-sandbox".into()));

@@ -10,7 +10,7 @@ mod twins;
 mod window;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use identity::first_key;
@@ -123,19 +123,20 @@ struct Placed<'a> {
 
 impl Engine {
     /// Without `cases`, each record must bring its task.
-    pub fn open(cases: Option<&Path>, settings: &Settings) -> Result<Self, Fault> {
+    pub fn open(cases: &[PathBuf], settings: &Settings) -> Result<Self, Fault> {
         let languages = Languages::load(settings.languages.as_deref())?;
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let (builtins, columns) = (&oracle::offers(), &settings.columns);
         let loader = Loader { languages: &languages, builtins, columns };
         let mut suite =
-            cases.map_or_else(|| Ok(loader.without_cases()), |path| loader.load(path))?;
+            if cases.is_empty() { loader.without_cases() } else { loader.load(cases)? };
         suite.own_limits = settings.limits;
         let mut runner = Runner::new(languages, settings.sandboxed);
         runner.afresh = settings.afresh;
         // A problem's file stands for its folder, which holds the expected answers.
-        let folder = suite.folders().next().and_then(|problem| problem.folder.as_deref());
-        cases.inspect(|cases| runner.hide(folder.filter(|_| cases.is_file()).unwrap_or(cases)));
+        let folders = suite.folders().filter_map(|problem| problem.folder.as_deref());
+        let folders = folders.filter(|_| cases.iter().any(|path| path.is_file()));
+        cases.iter().map(PathBuf::as_path).chain(folders).for_each(|path| runner.hide(path));
         let runner = Arc::new(runner);
         let jobs = settings.jobs.unwrap_or_else(cores);
         let workers = Arc::new(if settings.streamed {

@@ -7,7 +7,7 @@ use crate::base::Fault;
 const DELIMITERS: [u8; 4] = *b",;\t|";
 
 /// How far down the header is looked for.
-const TITLE_ROWS: usize = 50;
+pub const TITLE_ROWS: usize = 50;
 
 /// A row's line, and a cell for every column.
 type NumberedRow = (usize, Vec<String>);
@@ -34,7 +34,7 @@ pub fn parse<'a>(
 ) -> Option<Result<Sheet<'a>, Fault>> {
     let starts = DELIMITERS.into_iter().flat_map(|delimiter| {
         rows(text, delimiter).take(TITLE_ROWS).enumerate().map(move |(index, row)| {
-            let known = row.cells.iter().filter(|cell| is_known(&column_name(cell))).count();
+            let known = known_columns(&row.cells, is_known);
             // Two known columns are proof enough; rows of data must not outbid them.
             (std::cmp::Reverse(known.min(2)), row.line, std::cmp::Reverse(known), index, delimiter)
         })
@@ -42,17 +42,43 @@ pub fn parse<'a>(
     let (_, _, _, index, delimiter) = starts.min().filter(|start| start.0.0 > 0)?;
     let mut rows = rows(text, delimiter).skip(index);
     let RawRow { line, cells: written, .. } = rows.next()?;
-    let header: Vec<String> = written.iter().map(|cell| column_name(cell)).collect();
-    let mut seen = std::collections::HashSet::new();
-    if let Some(twice) = header.iter().find(|name| is_known(name) && !seen.insert(*name)) {
-        let fault = Fault::in_file(path, format!("two columns are called `{twice}`"));
-        return Some(Err(fault.at_line(line).remedy("rename one of them")));
-    }
+    let header = match header(path, line, &written, is_known) {
+        Ok(header) => header,
+        Err(fault) => return Some(Err(fault)),
+    };
     let width = header.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
     // Files joined end to end repeat their header.
     let rows =
         rows.filter(move |row| row.cells != written).map(move |row| row.checked(path, width));
     Some(Ok(Sheet { delimiter, header, rows: Box::new(rows) }))
+}
+
+pub fn known_columns(cells: &[String], is_known: &dyn Fn(&str) -> bool) -> usize {
+    cells.iter().filter(|cell| is_known(&column_name(cell))).count()
+}
+
+pub fn header(
+    path: &Path,
+    line: usize,
+    written: &[String],
+    is_known: &dyn Fn(&str) -> bool,
+) -> Result<Vec<String>, Fault> {
+    let header: Vec<String> = written.iter().map(|cell| column_name(cell)).collect();
+    let mut seen = std::collections::HashSet::new();
+    if let Some(twice) = header.iter().find(|name| is_known(name) && !seen.insert(*name)) {
+        let fault = Fault::in_file(path, format!("two columns are called `{twice}`"));
+        return Err(fault.at_line(line).remedy("rename one of them"));
+    }
+    Ok(header)
+}
+
+/// A row as the text of a JSON object, in which an empty cell is null.
+pub fn as_json(header: &[String], cells: Vec<String>) -> String {
+    let mut row = serde_json::Map::new();
+    for (name, cell) in header.iter().zip(cells).filter(|(name, _)| !name.is_empty()) {
+        row.entry(name).or_insert(Some(cell).filter(|cell| !cell.is_empty()).into());
+    }
+    serde_json::Value::Object(row).to_string()
 }
 
 struct RawRow<'a> {

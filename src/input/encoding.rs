@@ -32,6 +32,10 @@ pub fn state(encoding: &'static Encoding) {
     STATED.get_or_init(|| encoding);
 }
 
+pub fn is_stated() -> bool {
+    STATED.get().is_some()
+}
+
 pub fn send_warnings_to(listener: fn(&str)) {
     WARN.get_or_init(|| listener);
 }
@@ -88,9 +92,12 @@ pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
 
 /// A whole file's bytes from a [`stream`], as text with `\n` line ends.
 pub fn to_text(path: &Path, bytes: Vec<u8>) -> Result<String, Fault> {
+    refuse_pointer(path, &bytes)?;
     if let Some(format) = binary_format(&bytes) {
         let cause = format!("this is {format}, a binary format that is not read here");
-        return Err(Fault::in_file(path, cause).remedy("export it as CSV or JSON Lines"));
+        return Err(Fault::in_file(path, cause).remedy(
+            "name a workbook .xlsx and Parquet .parquet, unzipped; export others as CSV or JSON Lines",
+        ));
     }
     String::from_utf8(unix_line_ends(bytes)).or_else(|error| {
         let bytes = error.as_bytes();
@@ -101,6 +108,15 @@ pub fn to_text(path: &Path, bytes: Vec<u8>) -> Result<String, Fault> {
         let line = memchr::memchr_iter(b'\n', before).count() + 1;
         decode(bytes).map(String::from).ok_or_else(|| not_text(path).at_line(line))
     })
+}
+
+/// A hub's repository that was cloned without Git LFS has these in place of its data.
+pub fn refuse_pointer(path: &Path, start: &[u8]) -> Result<(), Fault> {
+    if start.starts_with(b"version https://git-lfs") {
+        let fault = Fault::in_file(path, "this is a Git LFS pointer, and not the data");
+        return Err(fault.remedy("run `git lfs pull`"));
+    }
+    Ok(())
 }
 
 /// Other alphabets have long runs of high bytes, and damaged UTF-8 has valid sequences besides.

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 
-use super::{MAX_FILE, MIB, encoding, unreadable};
+use super::{MAX_FILE, MAX_ROW, MIB, encoding, unreadable};
 use crate::base::Fault;
 
 const MAX_LINE: usize = 64 * MIB;
@@ -47,7 +47,7 @@ impl<'a> Lines<'a> {
             }
         }
         let text = if self.within_line {
-            let cause = format!("the line is longer than the limit of {} MiB", MAX_LINE / MIB);
+            let cause = format!("the line is longer than the limit of {} MiB", self.limit() / MIB);
             Err(Fault::in_file(&self.path, cause).remedy("write one record a line"))
         } else {
             if let Some(Cow::Owned(decoded)) = encoding::decode(trim(&self.line)) {
@@ -56,6 +56,12 @@ impl<'a> Lines<'a> {
             str::from_utf8(trim(&self.line)).map_err(|_| encoding::not_text(&self.path))
         };
         Some(text.map(|text| (self.number, text)).map_err(|fault| fault.at_line(self.number)))
+    }
+
+    /// The stream in place of its lines, if it opens a JSON array of objects that can be split.
+    pub fn into_array(mut self) -> Result<Box<dyn BufRead + 'a>, Self> {
+        let opens = self.source.fill_buf().is_ok_and(super::json::opens_array);
+        if opens { Ok(self.source) } else { Err(self) }
     }
 
     /// The last line and all after it as one text, with its line numbers kept.
@@ -78,23 +84,35 @@ impl<'a> Lines<'a> {
         }
         self.number += 1;
         self.line.clear();
+        self.line.shrink_to(MIB);
         let count = match self.end {
             Some(end) => self.read_until(end)?,
             None => self.read_first()?,
         };
-        self.within_line = count > MAX_LINE;
+        self.within_line = count > self.limit();
         Ok(count)
     }
 
     fn read_until(&mut self, end: u8) -> io::Result<usize> {
-        let room = (MAX_LINE + 1).saturating_sub(self.line.len());
-        self.source.by_ref().take(room as u64).read_until(end, &mut self.line)?;
+        // How the line opens decides how far it may go on.
+        for _ in 0..2 {
+            let room = (self.limit() + 1).saturating_sub(self.line.len());
+            if self.source.by_ref().take(room as u64).read_until(end, &mut self.line)? < room
+                || self.line.last() == Some(&end)
+            {
+                break;
+            }
+        }
         Ok(self.line.len())
+    }
+
+    fn limit(&self) -> usize {
+        if self.line.starts_with(b"{\"") { MAX_ROW } else { MAX_LINE }
     }
 
     /// Reads the first line, and learns from it whether lines end in a lone CR.
     fn read_first(&mut self) -> io::Result<usize> {
-        while !matches!(self.line.last(), Some(b'\r' | b'\n')) && self.line.len() <= MAX_LINE {
+        while !matches!(self.line.last(), Some(b'\r' | b'\n')) && self.line.len() <= self.limit() {
             let arrived = self.source.fill_buf()?;
             let count = memchr::memchr2(b'\r', b'\n', arrived).map_or(arrived.len(), |at| at + 1);
             if count == 0 {

@@ -12,9 +12,12 @@ pub mod delimited;
 pub mod encoding;
 pub mod json;
 mod lines;
+pub mod parquet;
 pub mod source;
+pub mod spool;
 #[cfg(test)]
 pub mod tests;
+pub mod workbook;
 pub mod yaml;
 
 pub use date::parse_date;
@@ -24,6 +27,9 @@ pub const MIB: usize = 1 << 20;
 
 /// The most that is held of a file that is read whole, after decompression.
 pub const MAX_FILE: usize = 256 * MIB;
+
+/// The most that one JSON object may take in a file that is streamed: it may hold a task's tests.
+pub const MAX_ROW: usize = 512 * MIB;
 
 /// A whole file as text: gunzipped, decoded, without a byte-order mark, with `\n` line ends.
 pub fn read_text(path: &Path) -> Result<String, Fault> {
@@ -49,7 +55,8 @@ pub fn clean_bytes(path: &Path, bytes: Vec<u8>) -> Vec<u8> {
     converted.or(plain).map_or(bytes, encoding::unix_line_ends)
 }
 
-fn open(path: &Path) -> Result<Box<dyn BufRead>, Fault> {
+/// A file's bytes as [`encoding::stream`] gives them.
+pub fn open(path: &Path) -> Result<Box<dyn BufRead>, Fault> {
     let stream = File::open(path).and_then(|file| encoding::stream(path, file));
     stream.map_err(|error| unreadable(path, &error))
 }
@@ -64,7 +71,7 @@ pub fn read_within(path: &Path, reader: impl Read, limit: usize) -> Result<Vec<u
 
 fn too_large(path: &Path, limit: usize) -> Fault {
     Fault::in_file(path, format!("the file is larger than the limit of {} MiB", limit / MIB))
-        .remedy("split it; JSON Lines files of records may have any size")
+        .remedy("split it; JSON Lines, a JSON array of rows and Parquet may have any size")
 }
 
 /// Says in plain words why a file could not be read.

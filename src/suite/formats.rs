@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::benchmark::Benchmark;
-use super::dataset::{Dataset, Syntax};
-use super::table::{self, Table};
-use super::{Offer, Problem, Stored, Suite, entries, native, package};
+use super::dataset::{self, Dataset};
+use super::rows::Rows;
+use super::{Offer, Stored, Suite, entries, native, package, shards, table};
 use crate::base::Fault;
 use crate::input;
 use crate::run::program::Languages;
@@ -20,52 +19,6 @@ pub struct Loader<'a> {
     pub columns: &'a [(String, String)],
 }
 
-/// A dataset, with the way to make a problem of a row.
-pub struct Rows(Dataset, RowFormat);
-
-enum RowFormat {
-    Benchmark(&'static Benchmark),
-    Table(Table),
-}
-
-impl Rows {
-    pub fn new(dataset: Dataset, columns: &[(String, String)]) -> Result<Self, Fault> {
-        let is_json = dataset.syntax == Syntax::Json;
-        let benchmark = dataset.rows().take(5).find_map(|(_, row)| Benchmark::of(row));
-        let format = match benchmark.filter(|_| is_json) {
-            Some(benchmark) => RowFormat::Benchmark(benchmark),
-            None => RowFormat::Table(Table::new(&dataset, columns)?),
-        };
-        Ok(Self(dataset, format))
-    }
-
-    /// A row without an id is known by its number, from 1.
-    pub fn problem(&self, row: usize) -> Result<Problem, Fault> {
-        let mut problem = self.unnumbered(row)?;
-        if problem.id.is_empty() {
-            problem.name((row + 1).to_string());
-        }
-        Ok(problem)
-    }
-
-    pub fn unnumbered(&self, row: usize) -> Result<Problem, Fault> {
-        /// Roughly what a problem takes beyond its texts.
-        const OVERHEAD: usize = 1024;
-        let (line, text) = self.0.row(row)?;
-        let problem = match &self.1 {
-            RowFormat::Benchmark(usual) => usual
-                .problem(text)
-                .map_err(|fault| Fault::in_file(&self.0.path, fault).at_line(line))?,
-            RowFormat::Table(table) => table.problem(line, text)?,
-        };
-        Ok(Problem { weight: OVERHEAD + text.len().max(problem.weight), ..problem })
-    }
-
-    pub fn problems(&self) -> impl Iterator<Item = Result<Problem, Fault>> {
-        (0..self.0.len()).map(|row| self.problem(row))
-    }
-}
-
 impl Loader<'_> {
     /// A suite with no problem, for records that bring their tasks.
     pub fn without_cases(self) -> Suite {
@@ -76,34 +29,38 @@ impl Loader<'_> {
         Suite { absence: Some(absence), columns: self.columns.to_vec(), ..Suite::default() }
     }
 
-    /// Reads a folder of problems, one problem, or a dataset. One bad problem or row does not stop
-    /// the others: see [`Suite::faults`].
-    pub fn load(self, path: &Path) -> Result<Suite, Fault> {
-        let metadata = path.metadata().map_err(|error| {
-            Fault::in_file(path, format!("cannot read the cases: {error}"))
-                .remedy("name them with --cases, or start a workspace with `refgrade init`")
-        })?;
-        if metadata.is_file() && package::is_archive(path) {
-            return self.load(&package::unpack(path)?);
-        }
+    /// Reads folders of problems, single problems and datasets as one suite. One bad problem, row
+    /// or file among several does not stop the others: see [`Suite::faults`].
+    pub fn load(self, paths: &[PathBuf]) -> Result<Suite, Fault> {
         let mut suite = Suite { columns: self.columns.to_vec(), ..Suite::default() };
-        if metadata.is_dir() {
-            let folders = if is_problem(path) { vec![path.to_owned()] } else { subfolders(path)? };
+        let mut files = Vec::new();
+        for path in paths {
+            let (folders, rows) = contents(path)?;
             folders.iter().for_each(|folder| self.add_folder(&mut suite, folder));
-        } else if native::is_main_file(path) {
-            let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
-            self.add_folder(&mut suite, folder.unwrap_or(Path::new(".")));
-        } else {
+            files.extend(rows);
+        }
+        let folder = paths.first().filter(|only| paths.len() == 1 && only.is_dir());
+        let (splits, mut room) = (shards::splits(files), dataset::ROOM);
+        let is_alone = splits.len() == 1;
+        for split in &splits {
+            let name = match folder {
+                Some(folder) if is_alone => shards::name_of(folder),
+                _ => (!is_alone || split.files.len() > 1).then(|| split.name.clone()),
+            };
+            let prefix = if is_alone { String::new() } else { format!("{}/", split.name) };
             let is_column = |name: &str| table::is_column(name, self.columns);
-            let dataset = Dataset::index(path, input::read_text(path)?, &is_column)?;
-            let rows = Arc::new(Rows::new(dataset, self.columns)?);
-            for (row, problem) in rows.problems().enumerate() {
-                let stored = Stored::Row(Arc::clone(&rows), row);
-                let added = problem.and_then(|problem| suite.add(&problem, stored, path));
-                suite.faults.extend(added.err());
+            // Without one of its shards, the rows of the others would get other numbers.
+            let shards = split.files.iter().map(|file| Dataset::open(file, &mut room, &is_column));
+            let shards = shards.collect::<Result<_, _>>();
+            match shards.and_then(|it| Rows::of_shards(it, self.columns, name.as_deref(), &prefix))
+            {
+                Ok(shards) => shards.into_iter().for_each(|rows| add_rows(&mut suite, rows)),
+                Err(fault) if is_alone => return Err(fault),
+                Err(fault) => suite.faults.push(fault),
             }
         }
         if suite.entries.is_empty() && suite.faults.is_empty() {
+            let path = paths.first().cloned().unwrap_or_default();
             return Err(Fault::in_file(path, "it holds no problem")
                 .remedy("a problem is a folder with a problem.yaml; `refgrade new` starts one"));
         }
@@ -124,6 +81,35 @@ impl Loader<'_> {
             suite.faults.push(fault.clone());
             suite.broken.insert(id, fault);
         }
+    }
+}
+
+fn add_rows(suite: &mut Suite, rows: Rows) {
+    let rows = Arc::new(rows);
+    for (row, head) in rows.heads().enumerate() {
+        let stored = Stored::Row(Arc::clone(&rows), row);
+        let added = head.and_then(|head| suite.add(&head, stored, rows.path()));
+        suite.faults.extend(added.err());
+    }
+}
+
+/// The problems' folders that a path stands for, or else its files of rows.
+fn contents(path: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>), Fault> {
+    let metadata = path.metadata().map_err(|error| {
+        Fault::in_file(path, format!("cannot read the cases: {error}"))
+            .remedy("name them with --cases, or start a workspace with `refgrade init`")
+    })?;
+    if metadata.is_file() && package::is_archive(path) {
+        contents(&package::unpack(path)?)
+    } else if metadata.is_dir() {
+        let folders = if is_problem(path) { vec![path.to_owned()] } else { subfolders(path)? };
+        let files = if folders.is_empty() { shards::within(path) } else { Vec::new() };
+        Ok((folders, files))
+    } else if native::is_main_file(path) {
+        let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
+        Ok((vec![folder.unwrap_or(Path::new(".")).to_owned()], Vec::new()))
+    } else {
+        Ok((Vec::new(), vec![path.to_owned()]))
     }
 }
 

@@ -13,6 +13,8 @@ mod neighbours;
 pub mod own;
 mod package;
 mod problem;
+mod rows;
+mod shards;
 mod table;
 mod tool;
 mod units;
@@ -30,7 +32,7 @@ pub use problem::{Code, Problem};
 pub use tool::{Offer, Reference, Role, Tool, Tools, Validator};
 pub use units::{parse_duration, parse_size};
 
-use self::formats::Rows;
+use self::rows::Rows;
 use crate::base::text::loosely;
 use crate::base::{Fault, Shelf, did_you_mean};
 use crate::input::{self, MIB};
@@ -38,13 +40,16 @@ use crate::input::{self, MIB};
 /// An index of problems. A folder's problem is held whole, and a dataset's is decoded on need.
 #[derive(Default)]
 pub struct Suite {
-    entries: Vec<(String, Stored)>,
-    by_id: HashMap<String, usize>,
-    /// Looser spellings; `None` where one would fit several problems.
+    entries: Vec<(Arc<str>, Stored)>,
+    by_id: HashMap<Arc<str>, usize>,
+    /// Looser spellings, unless they are the id itself; `None` where one would fit several problems.
     by_alias: HashMap<String, Option<usize>>,
     decoded: Shelf<Problem, { 32 * MIB }>,
     /// The rows that records brought lately.
     met: Shelf<own::Met, { 16 * MIB }>,
+    /// Of flat rows: which members make their task, and what their file says as a whole.
+    asked: Shelf<Vec<String>, 1024>,
+    tables: Shelf<Option<table::Table>, 1>,
     /// What `--columns` says, which holds for such rows too.
     columns: Vec<(String, String)>,
     pub own_limits: Overrides,
@@ -72,7 +77,7 @@ impl Suite {
 
     fn add(&mut self, problem: &Problem, stored: Stored, path: &Path) -> Result<(), Fault> {
         let id = &problem.id;
-        if self.by_id.contains_key(id) {
+        if self.by_id.contains_key(id.as_str()) {
             let fault = Fault::in_file(path, format!("two problems have the id `{id}`"))
                 .remedy("give each an id of its own");
             // Grading against either could blame an answer to the other.
@@ -82,14 +87,13 @@ impl Suite {
         let index = self.entries.len();
         let is_published = !problem.benchmark.is_empty() && problem.questions.is_empty();
         let number = id.rsplit_once('/').filter(|_| is_published);
-        for alias in [id.as_str()].into_iter().chain(number.map(|(_, number)| number)) {
-            self.by_alias
-                .entry(loosely(alias))
-                .and_modify(|one| *one = None)
-                .or_insert(Some(index));
+        let aliases = [id.as_str()].into_iter().chain(number.map(|(_, number)| number));
+        for alias in aliases.map(loosely).filter(|alias| alias != id) {
+            self.by_alias.entry(alias).and_modify(|one| *one = None).or_insert(Some(index));
         }
-        self.by_id.insert(id.clone(), index);
-        self.entries.push((id.clone(), stored));
+        let id: Arc<str> = id.as_str().into();
+        self.by_id.insert(Arc::clone(&id), index);
+        self.entries.push((id, stored));
         Ok(())
     }
 
@@ -108,17 +112,28 @@ impl Suite {
         self.columns.iter().any(|(_, theirs)| input::delimited::column_name(theirs) == column)
     }
 
-    fn entry(&self, name: &str) -> Option<&(String, Stored)> {
-        let index = self.by_id.get(name).copied().or_else(|| *self.by_alias.get(&loosely(name))?);
+    fn entry(&self, name: &str) -> Option<&(Arc<str>, Stored)> {
+        let index = self.by_id.get(name).copied().or_else(|| {
+            let loose = loosely(name);
+            match (self.by_id.get(loose.as_str()), self.by_alias.get(&loose)) {
+                (Some(index), None) => Some(*index),
+                (None, Some(one)) => *one,
+                _ => None,
+            }
+        });
         self.entries.get(index?)
     }
 
-    fn decode(&self, (id, stored): &(String, Stored)) -> Result<Arc<Problem>, Fault> {
+    fn decode(&self, (id, stored): &(Arc<str>, Stored)) -> Result<Arc<Problem>, Fault> {
         match (stored, self.decoded.get(id)) {
             (Stored::Whole(problem), _) => Ok(Arc::clone(problem)),
             (_, Some(problem)) => Ok(problem),
             (Stored::Row(rows, row), None) => {
                 let problem = Arc::new(rows.problem(*row)?);
+                if problem.id != **id {
+                    let fault = Fault::in_file(rows.path(), "it has changed since it was opened");
+                    return Err(fault.remedy("run the command again"));
+                }
                 Ok(self.decoded.put(id, Arc::clone(&problem), problem.weight))
             }
         }
@@ -130,7 +145,7 @@ impl Suite {
             return Err(absence.clone());
         }
         let found = self.entry(name);
-        let id = found.map_or(name, |(id, _)| id);
+        let id = found.map_or(name, |(id, _)| &**id);
         if let Some(fault) = self.broken.get(id) {
             return Err(fault!("the problem `{id}` cannot be read: {fault}"));
         }
@@ -148,7 +163,7 @@ impl Suite {
     }
 
     pub fn ids(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.entries.iter().map(|(id, _)| id.as_str())
+        self.entries.iter().map(|(id, _)| &**id)
     }
 
     /// The id of its problem, if it has just one.
@@ -156,9 +171,10 @@ impl Suite {
         self.ids().next().filter(|_| self.entries.len() == 1)
     }
 
-    /// Every problem, one at a time. A row that was decoded when the suite was loaded cannot fail now.
+    /// Every problem, one at a time. Only now may a row of a large file turn out to be at fault.
     pub fn problems(&self) -> impl Iterator<Item = Arc<Problem>> {
-        self.entries.iter().filter_map(|entry| self.decode(entry).ok())
+        let warn = |fault: Fault| input::encoding::warn(&fault.to_string());
+        self.entries.iter().filter_map(move |entry| self.decode(entry).map_err(warn).ok())
     }
 
     /// The problems that are folders, which costs a dataset nothing.

@@ -1,10 +1,12 @@
 //! Tasks that come with their answers, in place of a suite's problems.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::dataset::Dataset;
-use super::formats::Rows;
+use super::benchmark::Benchmark;
+use super::dataset::{self, Dataset};
+use super::rows::lone_problem;
 use super::table::Table;
 use super::{Problem, Suite};
 use crate::base::{Candidate, Fault, Fingerprint, Fingerprinter, OwnTask};
@@ -71,14 +73,19 @@ impl Suite {
     }
 
     fn meet(&self, row: &str) -> Result<Met, Fault> {
-        let members = Members::parse(row).map_err(|error| fault!("it is not JSON ({error})"))?;
+        let mut members =
+            Members::parse(row).map_err(|error| fault!("it is not JSON ({error})"))?;
+        // In Parquet, each task has the columns of all the others too.
+        members.0.retain(|(_, value)| *value != "null");
+        let row = &members.to_string();
         let benchmark = stated_benchmark(&members);
         // What is stored must read the same without --columns.
         let mapped = Table::applicable(&self.columns, row);
         if mapped.is_empty() || is_published(row) {
-            return Ok(Met { key: members.fingerprint(), row: row.into(), benchmark });
+            return Ok(Met { key: members.fingerprint(), row: row.as_str().into(), benchmark });
         }
-        let Embedded { row: ours, used } = lone_table(row, &mapped)?.task(row)?;
+        let Embedded { row: ours, used } =
+            Table::of_row(row, &mapped).and_then(|table| table.task(row)).map_err(unplaced)?;
         let mut ours = Members::parse(&ours).map_err(Fault::new)?;
         let is_field = |name: &str| !used.iter().any(|u| u == name) && !Table::is_role(name);
         ours.0.extend(members.0.into_iter().filter(|(name, _)| is_field(name)));
@@ -90,12 +97,11 @@ impl Suite {
         if let Some(problem) = self.decoded.get(&name) {
             return Ok(problem);
         }
-        let mut problem = Rows::new(Dataset::of_row(&task.row), &[])
-            .and_then(|rows| rows.unnumbered(0))
-            .map_err(unplaced)?;
+        let mut problem = lone_problem(&task.row).map_err(unplaced)?;
         let hash = &task.key.to_string()[..DIGITS];
         let stated = std::mem::take(&mut problem.id);
-        problem.name(if stated.is_empty() { hash.to_owned() } else { format!("{stated}@{hash}") });
+        problem.name(if stated.is_empty() { "answer".to_owned() } else { stated.clone() });
+        problem.id = if stated.is_empty() { hash.to_owned() } else { format!("{stated}@{hash}") };
         if !problem.questions.is_empty() || problem.benchmark.is_empty() {
             problem.benchmark.clone_from(&task.benchmark);
         }
@@ -111,23 +117,58 @@ impl Suite {
         super::table::is_column(name, &self.columns)
     }
 
-    /// Takes the task out of a flat row, so that all answers to it share it.
-    pub fn task_in(&self, row: &Members<'_>) -> Result<Embedded, Fault> {
-        let row_text = row.to_string();
-        if is_published(&row_text) {
-            let used = row.0.iter().map(|(name, _)| name.to_string()).collect();
-            return Ok(Embedded { row: row_text, used });
+    /// Takes the task out of a flat row of `file`, so that all answers to it share it.
+    pub fn task_in(&self, row: &Members<'_>, file: &Path) -> Result<Embedded, Fault> {
+        let text = row.to_string();
+        if let Some(benchmark) = Benchmark::of(&text) {
+            let used = self.asked_of(benchmark, row, &text)?;
+            let mut task = row.clone();
+            task.0.retain(|(name, _)| used.iter().any(|used| used == name));
+            return Ok(Embedded { row: task.to_string(), used: used.to_vec() });
         }
-        lone_table(&row_text, &self.columns)?.task(&row_text).map_err(unplaced)
+        let mut table = Table::of_row(&text, &self.columns).map_err(unplaced)?;
+        if table.needs_the_rest(&text)
+            && let Some(whole) = &*self.table_in(file)
+        {
+            table = table.settled_by(whole);
+        }
+        table.task(&text).map_err(unplaced)
+    }
+
+    /// The members that a benchmark's reader looks at. Scores and counters differ among the samples
+    /// of a task, and are no reason to read it again.
+    fn asked_of(
+        &self,
+        benchmark: &Benchmark,
+        row: &Members<'_>,
+        text: &str,
+    ) -> Result<Arc<Vec<String>>, Fault> {
+        let shape = row.0.iter().fold(Fingerprinter::new("shape"), |all, (name, value)| {
+            all.field(&**name).optional(value.starts_with(['"', '[', '{']).then_some(value))
+        });
+        let shape = shape.finish().to_string();
+        match self.asked.get(&shape) {
+            Some(asked) => Ok(asked),
+            None => Ok(self.asked.put(&shape, Arc::new(benchmark.asked(text)?), 1)),
+        }
+    }
+
+    /// A file of flat rows as a whole. A stream has no whole.
+    fn table_in(&self, file: &Path) -> Arc<Option<Table>> {
+        let name = file.to_string_lossy();
+        self.tables.get(&name).unwrap_or_else(|| {
+            let read = || {
+                let rows =
+                    Dataset::open(file, &mut { dataset::ROOM }, &|name| self.is_column(name));
+                Table::new(&[rows.ok()?], &self.columns, None).ok()
+            };
+            self.tables.put(&name, Arc::new(file.is_file().then(read).flatten()), 1)
+        })
     }
 }
 
 pub fn is_published(row: &str) -> bool {
-    super::benchmark::Benchmark::of(row).is_some()
-}
-
-fn lone_table(row: &str, columns: &[(String, String)]) -> Result<Table, Fault> {
-    Table::new(&Dataset::of_row(row), columns).map_err(unplaced)
+    Benchmark::of(row).is_some()
 }
 
 /// A row by itself has no place: that of its record is added later.

@@ -339,14 +339,6 @@ fn a_bad_row_of_a_table_costs_only_itself() {
 }
 
 #[test]
-fn a_table_in_a_binary_format_is_called_that() {
-    let space = Workspace::new();
-    space.write("q.xlsx", b"PK\x03\x04\x14\0\xff").write("q.parquet", b"PAR1\x15\x04\0");
-    space.run(&["check", "--cases", "q.xlsx"]).exits(2).says("workbook").says("a binary format");
-    space.run(&["check", "--cases", "q.parquet"]).exits(2).says("Parquet, a binary format");
-}
-
-#[test]
 fn an_assumed_encoding_is_warned_of_once_and_a_stated_one_is_used() {
     let space = Workspace::new();
     space.write("q.csv", b"id,question,expected\nq,Which city?,\xA3\xF3d\x9F\n");

@@ -69,3 +69,22 @@ fn each_of_many_questions_is_found_by_its_id() {
     let verdicts = space.grade(&["r.jsonl", "--no-record"]).exits(0).verdicts();
     assert_eq!(verdicts, ["wrong", "pass"].repeat(1500));
 }
+
+#[test]
+fn a_benchmark_of_200_mb_takes_under_100() {
+    let space = Workspace::new();
+    let public = json!([{"input": "1\n", "output": "2\n", "testtype": "stdin"}]).to_string();
+    let row = |id: u32, private: &str| {
+        let tests =
+            format!(r#""public_test_cases": {}, "private_test_cases": "{private}""#, json!(public));
+        format!("{{\"question_id\": \"q{id}\", \"question_content\": \"Add 1.\", {tests}}}\n")
+    };
+    // These are never decoded, or they would be refused.
+    let unread = "eJx".repeat(34 << 20);
+    space.write("test.jsonl", [row(1, &unread), row(2, &unread), row(3, "[]")].concat());
+    let record =
+        json!({"problem": "q3", "language": "python", "program": "print(int(input()) + 1)"});
+    let (verdicts, peak) = graded(&space, &["--cases=test.jsonl"], &format!("{record}\n"));
+    assert_eq!(verdicts, ["pass"]);
+    assert!(peak < 100, "{peak} MB");
+}

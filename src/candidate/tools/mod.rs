@@ -3,6 +3,7 @@
 pub mod batch;
 pub mod generations;
 pub mod inspect;
+pub mod lm_eval;
 pub mod multipl_e;
 pub mod promptfoo;
 mod subjects;

@@ -50,7 +50,8 @@ pub fn start_problem(
         files.iter().try_for_each(|(name, bytes)| create(&folder.join(name), bytes).map(drop));
     let fault = written
         .and_then(|()| {
-            Loader { languages, builtins: &oracle::offers(), columns: &[] }.load(&folder)
+            Loader { languages, builtins: &oracle::offers(), columns: &[] }
+                .load(std::slice::from_ref(&folder))
         })
         .map_or_else(Some, |suite| suite.faults().first().cloned());
     match fault {

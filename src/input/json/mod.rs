@@ -1,6 +1,7 @@
 //! JSON read a level at a time, so that numbers stay as written and every value knows its line.
 
 mod members;
+mod split;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -14,6 +15,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 pub use members::Members;
+pub use split::{Retain, Splitter};
 
 use crate::base::Fault;
 use crate::base::text::clip;
@@ -97,6 +99,13 @@ pub fn opens_document(first: &str, named_json: bool) -> bool {
     matches!(first, "{" | "[")
         || opens_array.is_some_and(|rest| named_json || rest.starts_with('{'))
         || (named_json && unfinished())
+}
+
+/// Whether a text starts an array of objects that a [`Splitter`] can go through. In some encodings
+/// a byte of a character may be that of a backslash.
+pub fn opens_array(start: &[u8]) -> bool {
+    let signs = start.iter().filter(|byte| !byte.is_ascii_whitespace());
+    signs.take(2).eq(b"[{") && !super::encoding::is_stated()
 }
 
 /// An array's elements, unparsed.

@@ -109,6 +109,9 @@ impl Regrade<'_> {
             !ruling.result.partial && counted.is_some_and(|one| std::ptr::eq(one, *ruling))
         });
         let past = counted.cloned().collect();
+        // An own task is found by its key, and keeps the id that its row has.
+        let has_task = record.candidate.task.is_some();
+        let problem = if has_task { record.candidate.problem.clone() } else { problem };
         Ok((Item::Stored(record.key, Candidate { problem, ..record.candidate }), past))
     }
 

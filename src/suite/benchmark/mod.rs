@@ -50,7 +50,6 @@ impl Benchmark {
     }
 
     /// At least the id, the benchmark and the fields, for which no packed test is decoded.
-    #[allow(dead_code, reason = "for the index of a large file")]
     pub fn head(&self, row: &str) -> Result<Problem, Fault> {
         self.read_as(row, |benchmark, row| {
             match Set::of(row).filter(|_| benchmark.fields.is_empty()) {
@@ -58,6 +57,12 @@ impl Benchmark {
                 None => (benchmark.read)(row),
             }
         })
+    }
+
+    /// The fields of a row that make its problem.
+    pub fn asked(&self, row: &str) -> Result<Vec<String>, Fault> {
+        let row = BenchmarkRow::read(row)?;
+        (row.benchmark().unwrap_or(self).read)(&row).map(|_| row.asked())
     }
 
     fn read_as(

@@ -1,5 +1,6 @@
 //! A row's fields, each as it is written, with Python's `Infinity` and `NaN` kept.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use serde::de::DeserializeOwned;
@@ -8,15 +9,16 @@ use serde_json::value::RawValue;
 use crate::base::Fault;
 use crate::input::json;
 
-/// Also an object within a row.
-pub struct BenchmarkRow<'a>(HashMap<String, &'a str>);
+/// Also an object within a row. Each field notes whether it has been asked for.
+pub struct BenchmarkRow<'a>(HashMap<String, (&'a str, Cell<bool>)>);
 
 impl<'a> BenchmarkRow<'a> {
     pub(super) fn read(row: &'a str) -> Result<Self, Fault> {
         let parse = |json: &str| {
             let fields: HashMap<String, &RawValue> = serde_json::from_str(json)?;
-            let as_written =
-                |(name, value): (_, &RawValue)| (name, &row[json::span(json, value.get())]);
+            let as_written = |(name, value): (_, &RawValue)| {
+                (name, (&row[json::span(json, value.get())], Cell::new(false)))
+            };
             Ok(Self(fields.into_iter().map(as_written).collect()))
         };
         parse(row).or_else(|error| parse(&json::mend_in_place(row).ok_or(error)?)).map_err(
@@ -26,12 +28,26 @@ impl<'a> BenchmarkRow<'a> {
 
     /// Whether it has the key, even for null.
     pub(super) fn has(&self, name: &str) -> bool {
-        self.0.contains_key(name)
+        self.ask(name).is_some()
+    }
+
+    fn ask(&self, name: &str) -> Option<&'a str> {
+        let (json, is_asked) = self.0.get(name)?;
+        is_asked.set(true);
+        Some(json)
+    }
+
+    pub(super) fn asked(self) -> Vec<String> {
+        self.0
+            .into_iter()
+            .filter(|(_, (_, is_asked))| is_asked.get())
+            .map(|(name, _)| name)
+            .collect()
     }
 
     /// A field's JSON, unless it is null. Every value is reached through this.
     pub(super) fn raw(&self, name: &str) -> Option<&'a str> {
-        self.0.get(name).copied().filter(|json| *json != "null")
+        self.ask(name).filter(|json| *json != "null")
     }
 
     /// The same, where a dot in `path` goes into an object.

@@ -2,6 +2,8 @@
 
 use super::rows::{Cell, Row};
 
+const PREFIXES: [&str; 5] = ["", "option_", "choice_", "option", "choice"];
+
 pub struct OptionList {
     pub texts: Vec<String>,
     /// The file's own labels, such as ARC's `1` to `4`; otherwise empty.
@@ -34,10 +36,14 @@ impl OptionList {
                 Some(texts) => {
                     (texts_of(texts), map.member("label").map(texts_of).unwrap_or_default())
                 }
-                None => members.iter().map(|(label, text)| (text.text(), label.clone())).unzip(),
+                None => labelled(members.iter()),
             },
             Some(Cell::Text(text)) => {
                 (text.split(['|', '\n']).map(|t| t.trim().into()).collect(), Vec::new())
+            }
+            // NeMo Gym's options are maps of one label each.
+            Some(Cell::List(items)) if items.iter().all(|item| only_member(item).is_some()) => {
+                labelled(items.iter().filter_map(only_member))
             }
             Some(list) => (texts_of(&list), Vec::new()),
             None => (in_columns(row, answer)?, Vec::new()),
@@ -55,7 +61,7 @@ impl OptionList {
         index.filter(|index| *index < self.texts.len())
     }
 
-    fn is_numbered(&self, answer: &str) -> bool {
+    pub fn is_numbered(&self, answer: &str) -> bool {
         self.labels.is_empty() && answer.parse::<usize>().is_ok()
     }
 
@@ -97,8 +103,27 @@ impl OptionList {
     }
 }
 
+fn only_member(cell: &Cell) -> Option<&(String, Cell)> {
+    let Cell::Map(members) = cell else { return None };
+    members.first().filter(|(label, _)| members.len() == 1 && label != "text")
+}
+
+/// Texts and their labels. Letters keep their options, in whatever order a map has them.
+fn labelled<'a>(members: impl Iterator<Item = &'a (String, Cell)>) -> (Vec<String>, Vec<String>) {
+    let mut members: Vec<_> = members.collect();
+    if members.iter().all(|(label, _)| label.len() == 1 && label.starts_with(char::is_alphabetic)) {
+        members.sort_by_key(|(label, _)| label.to_lowercase());
+    }
+    members.into_iter().map(|(label, text)| (text.text(), label.clone())).unzip()
+}
+
+/// Whether a column of this name may be the first of several that hold an option each.
+pub fn is_first_option(column: &str) -> bool {
+    column.strip_suffix(['a', '1']).is_some_and(|prefix| PREFIXES.contains(&prefix))
+}
+
 fn in_columns(row: &Row, answer: &str) -> Option<Vec<String>> {
-    ["", "option_", "choice_", "option", "choice"].into_iter().find_map(|prefix| {
+    PREFIXES.into_iter().find_map(|prefix| {
         let under = |ends: std::ops::RangeInclusive<char>| -> Vec<String> {
             ends.map_while(|end| Some(row.get(&format!("{prefix}{end}"))?.text())).collect()
         };

@@ -1,5 +1,6 @@
 //! Which of a table's columns holds what.
 
+use super::choices::is_first_option;
 use crate::base::{Fault, did_you_mean};
 use crate::input::delimited::column_name;
 
@@ -35,16 +36,19 @@ pub fn is_column(column: &str, mapped: &[(String, String)]) -> bool {
 }
 
 /// The file's name for each of our columns that it has.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Columns {
     found: Vec<(&'static str, String)>,
     mapped: Vec<&'static str>,
+    /// In one column, or in one for each.
+    pub has_choices: bool,
 }
 
 impl Columns {
     /// `mapped` is what `--columns` says, with an empty name for no column;
     /// `present` is every column of the file.
-    pub fn find(present: &[&str], mapped: &[(String, String)]) -> Result<Self, Fault> {
+    pub fn find(present: &[String], mapped: &[(String, String)]) -> Result<Self, Fault> {
+        let present: Vec<&str> = present.iter().map(String::as_str).collect();
         let (mut found, mut named) = (Vec::new(), Vec::new());
         // A flat row's reply is no part of its question.
         for (ours, theirs) in mapped.iter().filter(|(ours, _)| ours != "reply") {
@@ -73,7 +77,9 @@ impl Columns {
                 found.push((own_name(names), name.to_owned()));
             }
         }
-        let columns = Self { found, mapped: named };
+        let has_choices = found.iter().any(|(role, _)| *role == "choices")
+            || present.iter().copied().any(is_first_option);
+        let columns = Self { found, mapped: named, has_choices };
         if columns.name("expected").or(columns.name("accept")).is_none() {
             let listed = present.iter().take(12).copied().collect::<Vec<_>>().join(", ");
             return Err(Fault::new(format!(

@@ -1,24 +1,24 @@
-//! Question sets: JSON Lines, JSON, YAML or CSV with a row for each question.
+//! Question sets: a table in any format, with a row for each question.
 
 mod choices;
 mod columns;
 mod fields;
 mod own;
 mod rows;
+mod survey;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
 use serde_json::value::RawValue;
 
 pub use columns::is_column;
+pub use fields::benchmark_of;
 
 use self::choices::{Numbering, OptionList};
 use self::columns::Columns;
 use self::rows::{Cell, Row};
-use super::dataset::{Dataset, Syntax};
 use super::{Place, Problem, Question, Wanted};
 use crate::base::text::clip;
 use crate::base::{Fault, Tolerance};
@@ -55,8 +55,10 @@ fn decimals(text: &str, mark: char) -> Option<usize> {
 }
 
 /// What a table's rows say as a whole, which is needed to read any one of them.
+#[derive(Clone)]
 pub struct Table {
-    path: PathBuf,
+    /// Of the shard whose rows it reads.
+    pub path: PathBuf,
     benchmark: String,
     mapped: Vec<(String, String)>,
     columns: Columns,
@@ -65,40 +67,6 @@ pub struct Table {
 }
 
 impl Table {
-    /// `mapped` has our names for columns (`id`, `question`, `expected`), each with the file's.
-    pub fn new(dataset: &Dataset, mapped: &[(String, String)]) -> Result<Self, Fault> {
-        let path = dataset.path.clone();
-        let rows = || {
-            dataset
-                .rows()
-                .filter_map(|(line, row)| Row::read(&dataset.path, line, row, mapped).ok())
-        };
-        let mut seen = HashSet::from([String::new()]);
-        let names = rows().flat_map(|row| row.cells).map(|(name, _)| name);
-        let present: Vec<String> = names.filter(|name| seen.insert(name.clone())).collect();
-        let columns = match rows().next() {
-            // Then each row has a fault of its own to tell.
-            None => Columns::default(),
-            Some(_) => {
-                Columns::find(&present.iter().map(String::as_str).collect::<Vec<_>>(), mapped)
-                    .map_err(|fault| Fault { file: Some(path.display().to_string()), ..fault })?
-            }
-        };
-        let (benchmark, mapped) = (fields::benchmark_of(&path), mapped.to_vec());
-        let table =
-            Self { path, benchmark, mapped, columns, numbering: None, decimal_commas: false };
-        let (mut commas, mut points) = (false, false);
-        let numbering = choices::numbering(rows().filter_map(|row| {
-            let answer = table.cell(&row, "expected")?;
-            commas |= decimals(&answer.text(), ',').is_some_and(|digits| digits != 3);
-            points |= decimals(&answer.text(), '.').is_some();
-            Some((table.choices(&row)?, answer.clone()))
-        }));
-        // Spreadsheets put semicolons between cells where they write a decimal comma.
-        let decimal_commas = dataset.syntax == Syntax::Delimited(b';') && commas && !points;
-        Ok(Self { numbering, decimal_commas, ..table })
-    }
-
     fn cell<'r>(&self, row: &'r Row, role: &str) -> Option<&'r Cell> {
         row.get(self.columns.name(role)?)
     }

@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::Table;
 use super::rows::{Cell, Row};
+use super::{Table, decimals};
 use crate::base::Fault;
 use crate::input::delimited::column_name;
 use crate::input::json::Members;
@@ -23,6 +23,19 @@ impl Table {
         let Some(Some(row)) = row else { return Vec::new() };
         let has = |theirs: &str| theirs.is_empty() || row.get(&column_name(theirs)).is_some();
         mapped.iter().filter(|(_, theirs)| has(theirs)).cloned().collect()
+    }
+
+    /// Whether the rest of its table decides what a row's answer means.
+    pub fn needs_the_rest(&self, row: &str) -> bool {
+        let Ok(row) = self.row(1, row) else { return false };
+        let answer = self.cell(&row, "expected").map(Cell::text).unwrap_or_default();
+        decimals(&answer, ',').is_some()
+            || self.choices(&row).is_some_and(|choices| choices.is_numbered(&answer))
+    }
+
+    /// With its own columns, and the way that `whole` writes numbers.
+    pub fn settled_by(self, whole: &Self) -> Self {
+        Self { numbering: whole.numbering, decimal_commas: whole.decimal_commas, ..self }
     }
 
     /// The row's question under our own names, with all that the rest of the table and `--columns`

@@ -3,14 +3,15 @@
 use std::path::Path;
 
 use super::*;
-use crate::suite::formats::Rows;
+use crate::suite::dataset::Dataset;
+use crate::suite::rows::Rows;
 
 /// Each row as `id=expected`, or its fault.
 fn read(name: &str, text: &str, columns: &[(&str, &str)]) -> Vec<String> {
     let columns: Vec<_> = columns.iter().map(|(a, b)| (a.to_string(), b.to_string())).collect();
-    let dataset = Dataset::index(Path::new(name), text.into(), &|name| is_column(name, &columns));
-    let rows = dataset.and_then(|dataset| Rows::new(dataset, &columns));
-    let rows = rows.map_or_else(|fault| vec![Err(fault)], |rows| rows.problems().collect());
+    let dataset = Dataset::of_text(Path::new(name), text.into(), &|name| is_column(name, &columns));
+    let rows = dataset.and_then(|dataset| Rows::of_shards(vec![dataset], &columns, None, ""));
+    let rows = rows.map_or_else(|fault| vec![Err(fault)], |rows| rows[0].heads().collect());
     let shown = |problem: Problem| {
         let question = &problem.questions[0];
         let answers = question.expected.iter().chain(&question.rules.accept).map(String::as_str);
