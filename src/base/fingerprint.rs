@@ -51,11 +51,9 @@ impl Fingerprinter {
     }
 }
 
-impl Fingerprint {
-    /// Enough of a trial's key for `show` to find it among millions.
-    pub fn short(self) -> String {
-        self.to_string().chars().take(10).collect()
-    }
+/// Enough of a trial's key for `show` to find it among millions.
+pub fn short_key(key: Fingerprint) -> String {
+    key.to_string().chars().take(10).collect()
 }
 
 impl AsRef<[u8]> for Fingerprint {

@@ -25,7 +25,7 @@ pub use candidate::{Answer, Candidate, Choices, Generation, OwnTask, UNKNOWN_MOD
 pub use compare::{Compare, ContestRules, Leeway};
 pub use conditions::{Conditions, Drift};
 pub use fault::{Fault, did_you_mean};
-pub use fingerprint::{Fingerprint, Fingerprinter};
+pub use fingerprint::{Fingerprint, Fingerprinter, short_key};
 pub use presence::Presence;
 pub use rng::Rng;
 pub use shelf::Shelf;

@@ -41,7 +41,7 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     let (path, forgotten) = (&args.ledger.ledger, args.undo.then_some(Forgotten::Only));
     let ledger = Ledger::open(path)?;
     let mut filter = args.filter.on(args.problem.as_deref())?.with(forgotten.unwrap_or_default());
-    let named = args.names.iter().map(|name| ledger.find_one(name, &filter));
+    let named = args.names.iter().map(|name| ledger.find(name, &filter));
     filter.trials = named.collect::<Result<_, _>>()?;
     if filter.is_open() && !args.undo {
         return Err(Fault::new("nothing says which trials to forget")

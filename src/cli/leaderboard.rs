@@ -17,7 +17,7 @@ pub struct Args {
     /// Only this problem
     problem: Option<String>,
     /// Rank on each value of a field of the tasks or records, such as difficulty or contest_month;
-    /// or by problem, date, month or year
+    /// or by problem, case, date, month or year
     #[arg(long, value_name = "FIELD")]
     by: Option<String>,
     /// Print pass@K for each K, such as 1,10 [default: as far as the samples allow]

@@ -117,6 +117,7 @@ impl Printer {
             line.pop();
             return self.out.line(&format!(r#"{line},"before":"{before}","cause":"{cause}"}}"#));
         }
+        let review = trial.review.iter().map(|it| format!("; the review as {} stands", it.verdict));
         self.rows.push([
             short_key(trial.key),
             one_line(&trial.problem).into_owned(),
@@ -124,7 +125,7 @@ impl Printer {
             one_line(&trial.candidate.model).into_owned(),
             one_line(&clip(trial.candidate.name(), 80)).into_owned(),
             format!("{} → {}", painted(before), painted(after)),
-            paint(DIM, one_line(why)),
+            paint(DIM, one_line(&(why.clone() + &String::from_iter(review)))),
         ]);
         if self.flipped.is_multiple_of(PAGE) { self.print_table() } else { Ok(()) }
     }

@@ -4,7 +4,7 @@ use super::Exit;
 use super::options::LedgerArgs;
 use crate::base::{Fault, Verdict};
 use crate::results::history::History;
-use crate::results::ledger::{Action, Corrector, Filter, Forgotten, Ledger};
+use crate::results::ledger::{Action, Corrector, Filter, Forgotten, Ledger, short_key};
 use crate::results::report::Stdout;
 use crate::results::report::terminal::painted;
 
@@ -46,7 +46,7 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     let ledger = Ledger::open(path)?;
     let mut filter = Filter::default().with(Forgotten::Included);
     filter.benchmarks.extend(args.benchmark);
-    let trial = ledger.find_one(&args.trial, &filter)?;
+    let trial = ledger.find(&args.trial, &filter)?;
     filter.trials.insert(trial);
     let record = ledger.records(&[trial]).next().transpose()?;
     let history = History::read(ledger, &filter)?;
@@ -77,7 +77,7 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
         (false, false) => {
             format!(
                 "Reviewed: {change}. `refgrade review {} --undo` reverses that.",
-                record.key.short()
+                short_key(record.key)
             )
         }
     };

@@ -91,6 +91,8 @@ fn a_review_counts_and_is_marked_with_its_reason() {
     let corrected = json!([["m", 2, 1, "regressed"], ["n", 1, 1, "solved"]]);
     assert_lasts(&space, &review, &["review", "words", "--undo"], corrected);
     space.run(&review).exits(0);
+    expect(&space, 41);
+    space.run(&["regrade"]).exits(0).says("the review as pass stands");
     expect(&space, 40);
     space.run(&["regrade"]).exits(0);
     for command in [

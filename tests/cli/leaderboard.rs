@@ -197,11 +197,17 @@ fn case_files_give_fields_to_problems_and_questions() {
         "fields: {level: 1}\ncases:\n  - {id: a, question: A?, expected: 1}\n  \
          - {id: b, question: B?, expected: 2, fields: {level: 10}}\n",
     );
-    let says_1 = |case| json!({"problem": "p", "case": case, "reply": "1"});
+    let says_1 =
+        |case| json!({"problem": "p", "case": case, "reply": "1", "finish_reason": "stop"});
     space.records("a.jsonl", ["a", "b"].map(says_1)).grade(&["a.jsonl"]).exits(0);
     let board =
         columns(&space, &["leaderboard", "--by", "level"], &["benchmark", "group", "pass_rate"]);
     assert_eq!(board, json!([[null, "1", 1.0], [null, "10", 0.0]]));
+    let groups = |field| columns(&space, &["leaderboard", "--by", field], &["group"]);
+    assert_eq!(
+        [groups("case"), groups("finish_reason")],
+        [json!([["a"], ["b"]]), json!([["stop"]])]
+    );
 }
 
 #[test]

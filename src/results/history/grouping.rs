@@ -9,7 +9,7 @@ use crate::input::parse_date;
 use crate::results::ledger::{Brief, Ledger, unknown};
 
 /// What every trial has, unless a field goes by the same name.
-const BUILT_IN: [&str; 4] = ["problem", "date", "month", "year"];
+const BUILT_IN: [&str; 5] = ["problem", "case", "date", "month", "year"];
 
 /// The ending of a field's name, and how much of a date it keeps.
 const PERIODS: [(&str, usize); 3] = [("date", 10), ("month", 7), ("year", 4)];
@@ -55,6 +55,7 @@ impl Grouping {
             Some((_, length)) => {
                 Some(facts.date.to_string().get(..length)?.to_owned()).filter(|_| !facts.undated)
             }
+            None if field == "case" => suite.task.clone(),
             None => Some(suite.problem.clone()),
         }
     }

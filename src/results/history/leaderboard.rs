@@ -15,6 +15,7 @@ pub struct Leaderboard {
     field: Option<String>,
     /// What the filters took, in words.
     span: String,
+    has_asked_ks: bool,
     /// By benchmark, then by group.
     pub standings: Vec<Standings>,
 }
@@ -44,6 +45,11 @@ impl Entrant {
 
     fn tasks(&self) -> usize {
         self.results.counts().count()
+    }
+
+    /// The fewest samples that it has of any task.
+    fn depth(&self) -> Option<u64> {
+        self.results.counts().map(|task| task.samples).min()
     }
 
     fn samples(&self) -> u64 {
@@ -83,8 +89,7 @@ impl Leaderboard {
             let entrants = models.iter().map(|one| entrant(benchmark, one));
             let entrants: Vec<Entrant> = entrants.collect::<Result<_, Fault>>()?;
             let leagues = League::all(&Vec::from_iter(entrants.iter().map(|it| &it.results)));
-            let fewest = |it: &Entrant| it.results.counts().map(|task| task.samples).min();
-            let ks = ks_to_show(ks, entrants.iter().filter_map(fewest).max().unwrap_or(1));
+            let ks = ks_to_show(ks, entrants.iter().filter_map(Entrant::depth).max().unwrap_or(1));
             Ok(Standings {
                 benchmark: benchmark.clone(),
                 group: group.clone(),
@@ -94,7 +99,12 @@ impl Leaderboard {
             })
         };
         let standings = slices.all.iter().map(standings).collect::<Result<_, Fault>>()?;
-        Ok(Self { field: by.map(String::from), span: filter.describe(), standings })
+        Ok(Self {
+            field: by.map(String::from),
+            span: filter.describe(),
+            has_asked_ks: !ks.is_empty(),
+            standings,
+        })
     }
 
     pub fn rows(&self) -> Vec<Value> {
@@ -120,7 +130,11 @@ impl Leaderboard {
     }
 
     fn sheet(&self, leagues: &[(&Standings, &League)], number: usize) -> Sheet {
-        let ks = ks_to_show(&Vec::from_iter(leagues.iter().flat_map(|it| it.0.ks.clone())), 0);
+        let mut ks = ks_to_show(&Vec::from_iter(leagues.iter().flat_map(|it| it.0.ks.clone())), 0);
+        let members = leagues.iter().flat_map(|(standings, league)| {
+            league.places.iter().map(|place| &standings.entrants[place.entrant])
+        });
+        ks.retain(|&k| self.has_asked_ks || members.clone().any(|it| it.depth() >= Some(k)));
         let field = one_line(self.field.as_deref().unwrap_or_default());
         let headings =
             [&field, ">rank", "model", ">tasks", ">samples", ">errors"].map(String::from);
@@ -192,6 +206,7 @@ impl Leaderboard {
         let reviews: Vec<Reviewed> = entrants.iter().flat_map(|it| it.reviews.clone()).collect();
         let mut title = benchmark_title(&leagues[0].0.benchmark).to_owned();
         title.extend(self.field.iter().map(|field| format!(" by {field}")));
+        title.extend((number > 0).then(|| format!(", league {}", number + 1)));
         let title = one_line(&(title + &self.span)).into_owned();
         Sheet { title, table, notes: notes.chain(Reviewed::notes(&reviews)).collect() }
     }

@@ -192,11 +192,6 @@ impl History {
     pub fn benchmarks(&self) -> impl Iterator<Item = &[ProblemLog]> {
         self.problems.chunk_by(|a, b| a.benchmark == b.benchmark)
     }
-
-    /// Each model over all problems.
-    pub fn rows(&self) -> Vec<ModelRow<'_>> {
-        rows(self.problems.iter().flat_map(|problem| &problem.tasks))
-    }
 }
 
 impl TaskLog {

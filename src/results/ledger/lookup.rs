@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Filter, Ledger, Rename, keys};
+use super::{Filter, Ledger, Rename, keys, short_key};
 use crate::base::Fault;
 use crate::base::text::count;
 use crate::results::report::Reviewed;
@@ -15,7 +15,7 @@ const LISTED: usize = 8;
 
 impl Ledger {
     /// The trials that `name` may mean: a candidate's id or path, or else the start of a key.
-    pub fn find(&self, name: &str) -> Result<Vec<u32>, Fault> {
+    fn named(&self, name: &str) -> Result<Vec<u32>, Fault> {
         let named = self.db.prepare("SELECT id FROM trials WHERE name = ?");
         let named = named.and_then(|mut all| all.query_map([name], |row| row.get(0))?.collect());
         let named: Vec<u32> = self.explained(named)?;
@@ -26,8 +26,8 @@ impl Ledger {
     }
 
     /// The one trial that `name` means. Where it fits several, `filter` may tell them apart.
-    pub fn find_one(&self, name: &str, filter: &Filter) -> Result<u32, Fault> {
-        let mut found = self.find(name)?;
+    pub fn find(&self, name: &str, filter: &Filter) -> Result<u32, Fault> {
+        let mut found = self.named(name)?;
         if found.len() > 1 {
             let left =
                 self.trials(&Filter { trials: found.iter().copied().collect(), ..filter.clone() })?;
@@ -41,7 +41,7 @@ impl Ledger {
                 let mut listed = String::new();
                 for record in self.records(&found[..found.len().min(LISTED)]) {
                     let record = record?;
-                    let (key, problem) = (record.key.short(), &record.candidate.problem);
+                    let (key, problem) = (short_key(record.key), &record.candidate.problem);
                     listed +=
                         &format!("\n  {key}  {}  {problem}  {}", record.date(), record.model());
                 }

@@ -21,6 +21,8 @@ pub use corrections::{Action, Correction, Corrector, Rename};
 pub use exchange::{Exporter, merge};
 pub use filter::{Filter, Forgotten, benchmark_title, unknown};
 pub use reader::{Brief, Ledger};
-pub use record::{Filed, Ruling, short_key};
+pub use record::{Filed, Ruling};
 pub use recorder::Recorder;
 pub use time::Time;
+
+pub use crate::base::short_key;

@@ -1,6 +1,6 @@
 //! Reads a ledger: quickly as entries, or whole as records.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -97,14 +97,21 @@ impl Ledger {
         Ok(self.rows(sql, |row| Ok((row.get(0)?, parse(row, 1)?)))?.into_iter().collect())
     }
 
-    /// Visits the other fields of each record that has any, with its [`Facts::trial`].
+    /// Visits what each record has to be grouped by, with its [`Facts::trial`].
     pub fn record_fields(&self, mut each: impl FnMut(u32, Fields)) -> Result<(), Fault> {
         let visit = |row: &Row<'_>| {
             let extra: HashMap<String, Box<RawValue>> = parse(row, 1)?;
             let text = |(name, value): (_, Box<RawValue>)| Some((name, field_text(value.get())?));
-            row.get(0).map(|trial| each(trial, extra.into_iter().filter_map(text).collect()))
+            let mut fields: Fields = extra.into_iter().filter_map(text).collect();
+            for name in ["language", "finish_reason"] {
+                fields.extend(row.get::<_, Option<_>>(name)?.map(|value| (name.into(), value)));
+            }
+            row.get(0).map(|trial| each(trial, fields))
         };
-        let sql = "SELECT id, candidate -> 'extra' AS extra FROM trials WHERE extra != '{}'";
+        let sql = "SELECT id, candidate -> 'extra' AS extra,
+                          candidate ->> '$.answer.program.language' AS language,
+                          candidate ->> '$.generation.finish_reason' AS finish_reason
+                   FROM trials WHERE extra != '{}' OR coalesce(language, finish_reason) NOTNULL";
         self.explained(self.db.prepare(sql).and_then(|mut all| all.query_map([], visit)?.collect()))
     }
 
@@ -220,12 +227,13 @@ impl Ledger {
     ) -> impl Iterator<Item = Result<Filed, Fault>> + 'a {
         trials.chunks(32).flat_map(|trials| {
             let _moment = self.db.unchecked_transaction();
-            trials.iter().map(|&trial| self.explained(self.record(trial))).collect::<Vec<_>>()
+            let any = Any::read(&self.db).unwrap_or(Any { labels: true, corrections: true });
+            trials.iter().map(|&trial| self.explained(self.record(trial, any))).collect::<Vec<_>>()
         })
     }
 
-    fn record(&self, trial: u32) -> Result<Filed> {
-        let mut record = read_record(&self.db, trial)?;
+    fn record(&self, trial: u32, any: Any) -> Result<Filed> {
+        let mut record = read_record(&self.db, trial, any)?;
         record.renames = Rename::touching(&self.renames, &record.candidate.model);
         if let Some(task) = &mut record.candidate.task {
             let name = task.key.to_string();
@@ -252,7 +260,21 @@ fn wanted_suites<'a>(
     Ok(suites.iter().map(|suite| meant.contains(&&*suite.problem).then_some(suite)).collect())
 }
 
-fn read_record(db: &Connection, trial: u32) -> Result<Filed> {
+/// Whether the ledger has these at all. Most have not, which spares each record a look-up.
+#[derive(Clone, Copy)]
+struct Any {
+    labels: bool,
+    corrections: bool,
+}
+
+impl Any {
+    fn read(db: &Connection) -> Result<Self> {
+        db.prepare_cached("SELECT EXISTS (SELECT 1 FROM tags), EXISTS (SELECT 1 FROM corrections)")?
+            .query_row([], |row| Ok(Self { labels: row.get(0)?, corrections: row.get(1)? }))
+    }
+}
+
+fn read_record(db: &Connection, trial: u32, any: Any) -> Result<Filed> {
     let mut tags = db.prepare_cached(
         "SELECT name, tagged FROM tags CROSS JOIN labels ON id = label WHERE judgement = ?",
     )?;
@@ -266,9 +288,12 @@ fn read_record(db: &Connection, trial: u32) -> Result<Filed> {
     let mut descriptions = Vec::new();
     let rulings = judgements.query_map([trial], |row| {
         let SuiteRow { problem, benchmark, task, fingerprint: suite } = SuiteRow::from_row(row)?;
-        let labels = tags
-            .query_map([row.get::<_, i64>(7)?], |tag| Ok((tag.get(0)?, Time(tag.get(1)?))))?
-            .collect::<Result<_>>()?;
+        let labels = match any.labels {
+            false => BTreeMap::new(),
+            true => tags
+                .query_map([row.get::<_, i64>(7)?], |tag| Ok((tag.get(0)?, Time(tag.get(1)?))))?
+                .collect::<Result<_>>()?,
+        };
         let (judge, judged, result) = (row.get(4)?, Time(row.get(5)?), parse(row, 6)?);
         let conditions = parse(row, 8)?;
         if let Some(described) = row.get::<_, Option<_>>(9)?.map(Time) {
@@ -282,6 +307,7 @@ fn read_record(db: &Connection, trial: u32) -> Result<Filed> {
         let conditions = serde_json::to_string(&r.conditions).ok();
         (r.judged, r.suite, r.result.verdict.name(), r.judge.clone(), conditions)
     });
+    let corrections = if any.corrections { corrections::of_trial(db, trial)? } else { Vec::new() };
     descriptions.sort_by(|a, b| (&a.benchmark, a.suite).cmp(&(&b.benchmark, b.suite)));
     descriptions.dedup_by(|a, b| (&a.benchmark, a.suite) == (&b.benchmark, b.suite));
     db.prepare_cached("SELECT key, graded, position, candidate, amended FROM trials WHERE id = ?")?
@@ -294,7 +320,7 @@ fn read_record(db: &Connection, trial: u32) -> Result<Filed> {
                 rulings,
                 amended: row.get::<_, Option<_>>(4)?.map(Time),
                 descriptions,
-                corrections: corrections::of_trial(db, trial)?,
+                corrections,
                 renames: Vec::new(),
             })
         })

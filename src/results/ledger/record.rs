@@ -161,10 +161,6 @@ impl Filed {
     }
 }
 
-pub fn short_key(key: Fingerprint) -> String {
-    key.short()
-}
-
 /// The stated date, or else the day of first grading.
 pub fn effective_date(stated: Option<&str>, graded: Time) -> Date {
     let stated = stated.and_then(|date| date.parse().ok());

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::terminal::{BOLD, DIM, one_line, paint, plain};
 use super::{Stdout, TextTable, csv, markdown};
 use crate::base::text::{clip, count};
-use crate::base::{Fault, Fingerprint, Review};
+use crate::base::{Fault, Fingerprint, Review, short_key};
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum SheetFormat {
@@ -168,7 +168,7 @@ impl Reviewed {
         const NAMED: usize = 20;
         let sentence = |Self { trial, problem, model, review }: &Self| {
             let Review { verdict, computed, why } = review;
-            let (trial, why) = (trial.short(), clip(why, 300));
+            let (trial, why) = (short_key(*trial), clip(why, 300));
             let what = format!("{model} on {problem} (trial {trial})");
             one_line(&format!("† Reviewed: {what} is {verdict}, computed as {computed}: {why}"))
                 .into_owned()
