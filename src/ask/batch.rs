@@ -53,8 +53,8 @@ pub fn write(
             _ => format!(r#""method":"POST","url":"/v1{}","body":{body}"#, protocol.call()),
         };
         (1..=samples).map(move |sample| {
-            let case = task.plan.case(&task.problem);
-            format!(r#"{{"custom_id":{},{rest}}}"#, json!(batch_id(&task.problem.id, case, sample)))
+            let case = task.question.as_deref();
+            format!(r#"{{"custom_id":{},{rest}}}"#, json!(batch_id(&task.problem, case, sample)))
         })
     });
     let is_whole = protocol == Protocol::Anthropic && crate::input::extension(path) == "json";

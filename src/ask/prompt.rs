@@ -27,8 +27,12 @@ fn name_in<'a>(found: &Captures<'a>) -> &'a str {
 
 /// The words in which one task is asked.
 pub struct Prompt {
-    pub problem: Arc<Problem>,
-    pub plan: Plan,
+    /// The problem's id. The problem itself is not kept: a benchmark's tests may take gigabytes.
+    pub problem: String,
+    /// The question's id; none for the problem's code.
+    pub question: Option<String>,
+    /// The problem has a case of the name that otherwise stands for its code.
+    is_name_taken: bool,
     pub text: String,
     /// The form that the answer should take.
     pub instruction: String,
@@ -37,13 +41,12 @@ pub struct Prompt {
 
 impl Prompt {
     pub fn name(&self) -> &str {
-        self.plan.case(&self.problem).unwrap_or(Problem::PROGRAM)
+        self.question.as_deref().unwrap_or(Problem::PROGRAM)
     }
 
     /// The `case` that leads a reply back to this task.
     pub fn case(&self) -> Option<&str> {
-        let is_taken = self.plan == Plan::Code && self.problem.has_case(Problem::PROGRAM);
-        (!is_taken).then(|| self.name())
+        (!self.is_name_taken).then(|| self.name())
     }
 }
 
@@ -62,12 +65,12 @@ impl Template {
     pub fn prompts(
         &self,
         engine: &Engine,
-        problems: &[Arc<Problem>],
+        problems: impl Iterator<Item = Arc<Problem>>,
         cases: &[String],
     ) -> Result<Vec<Prompt>, Fault> {
         let mut all = Vec::new();
         for problem in problems {
-            all.extend(Plan::all(problem).map(|plan| self.prompt(engine, problem, plan)));
+            all.extend(Plan::all(&problem).map(|plan| self.prompt(engine, &problem, plan)));
         }
         if let Some(case) = cases.iter().find(|case| all.iter().all(|task| task.name() != *case)) {
             return Err(fault!("there is no question `{case}` to ask")
@@ -84,7 +87,7 @@ impl Template {
             Some(first) => fault!(
                 "{} cannot be asked for want of words, starting with `{}`",
                 count(wordless.len(), "task"),
-                first.problem.id
+                first.problem
             )
             .remedy("a program needs a `statement`, and a question its text"),
         };
@@ -103,16 +106,22 @@ impl Template {
         };
         let task = engine.with_tasks(problem, |tasks| tasks.get(plan));
         let (instruction, takes_code) = (task.instruction(&self.language), task.takes_code());
-        let problem = Arc::clone(problem);
-        let mut task = Prompt { problem, plan, text: String::new(), instruction, takes_code };
+        let mut task = Prompt {
+            problem: problem.id.clone(),
+            question: plan.case(problem).map(String::from),
+            is_name_taken: plan == Plan::Code && problem.has_case(Problem::PROGRAM),
+            text: String::new(),
+            instruction,
+            takes_code,
+        };
         if !text.is_empty() {
             // In one pass, so that braces in a statement stay as they are.
             let filled = PLACEHOLDER.replace_all(&self.template, |found: &Captures<'_>| {
                 match name_in(found) {
                     "task" | "statement" | "question" => &text,
                     "instruction" => &task.instruction,
-                    "title" => task.problem.title.as_ref().unwrap_or(&task.problem.id),
-                    "problem" => &task.problem.id,
+                    "title" => problem.title.as_ref().unwrap_or(&problem.id),
+                    "problem" => &problem.id,
                     "case" => task.name(),
                     "language" => &self.language,
                     _ => &found[0],

@@ -32,7 +32,7 @@ impl Replies<'_> {
     /// Samples count from 1. Round 0 is the first attempt.
     pub fn slot(&self, task: &Prompt, sample: usize, round: u32) -> ReplySlot {
         let settings = self.secrets.scrub_reply(&self.settings.to_string());
-        let asked = [self.model, &self.date, &settings, &task.problem.id, task.name(), &task.text];
+        let asked = [self.model, &self.date, &settings, &task.problem, task.name(), &task.text];
         let hash = asked.iter().fold(Fingerprinter::new("asked"), |all, part| all.field(part));
         let name = task.name().chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' });
         let name: String = name.take(48).collect();
@@ -42,7 +42,7 @@ impl Replies<'_> {
             _ => (format!("{first}-repair-{round}"), Some(first)),
         };
         let mut path = self.root.to_owned();
-        path.extend(task.problem.id.split('/').chain(self.model.split('/')).map(folder_name));
+        path.extend(task.problem.split('/').chain(self.model.split('/')).map(folder_name));
         path.push(format!("{}-{id}.md", self.date));
         ReplySlot { path, id, round, repair_of }
     }
@@ -50,7 +50,7 @@ impl Replies<'_> {
     /// Stands for a reply that did not come.
     pub fn missing(&self, task: &Prompt, slot: &ReplySlot, why: String) -> Candidate {
         let origin = slot.path.display().to_string();
-        let mut candidate = Candidate::new(origin, &task.problem.id, Answer::Unavailable(why));
+        let mut candidate = Candidate::new(origin, &task.problem, Answer::Unavailable(why));
         candidate.id = Some(slot.id.clone());
         candidate.case = task.case().map(String::from);
         candidate.model = self.model.to_owned();
@@ -90,7 +90,7 @@ impl Replies<'_> {
     fn file(&self, task: &Prompt, slot: &ReplySlot, id: &str, prompt: &str, said: &Said) -> String {
         let generation = &said.generation;
         let mut matter = json!({
-            "problem": task.problem.id,
+            "problem": task.problem,
             "case": task.case(),
             "model": self.model,
             "date": self.date,

@@ -285,6 +285,31 @@ mod tests {
     }
 
     #[test]
+    fn a_stated_output_frees_decimals_but_never_integers() {
+        use Verdict::{Format, Pass, Wrong};
+        let silent = Leeway { by_line: true, ..Leeway::default() };
+        let tolerance = Tolerance { absolute: Some(1e-3), relative: Some(1e-3) };
+        let modes = [silent, Leeway { tolerance, any_case: true, ..silent }].map(Compare::Stated);
+        for (expected, got, verdicts) in [
+            ("1 2\n3\n", " 1  2\n\n3", [Pass, Pass]),
+            ("1 2\n3\n", "1 2 3\n", [Format, Format]),
+            ("1 2\n", "2 1\n", [Wrong, Wrong]),
+            ("2.50", "2.5", [Pass, Pass]),
+            ("2.50", "2.501", [Wrong, Pass]),
+            ("0.3333333", "0.33333333333", [Pass, Pass]),
+            ("0011", "11", [Wrong, Wrong]),
+            ("100000000000000001", "100000000000000000", [Wrong, Wrong]),
+            ("YES", "Yes", [Wrong, Pass]),
+        ] {
+            assert_eq!(
+                modes.map(|mode| verdict(mode, expected, got)),
+                verdicts,
+                "{expected} {got}"
+            );
+        }
+    }
+
+    #[test]
     fn the_first_difference_is_named() {
         let says = |got: &str| Compare::Lines.difference(b"a\nb\n", got.as_bytes()).1;
         assert_eq!(says("a\nc\n"), "In line 2, `c` should be `b`.");

@@ -1,7 +1,9 @@
 //! The formats that candidates come in: by a file's extension, and within JSON by a tool's shape.
 
 use super::origin::Origin;
-use super::tools::{batch, generations, inspect, lm_eval, multipl_e, promptfoo};
+use super::tools::{
+    batch, contests, generations, inspect, lm_eval, multipl_e, promptfoo, trainers,
+};
 use super::{Flow, Sink, go_on, json, single, table, yaml};
 use crate::base::Fault;
 use crate::input::json::{LineCounter, Object};
@@ -24,7 +26,7 @@ const FORMATS: [(&[&str], ReadFile); 8] = [
 ];
 
 /// A JSON object that is no record of ours goes to the first of these whose shape it has.
-pub const TOOLS: [(HasShape, ReadObject); 8] = [
+pub const TOOLS: [(HasShape, ReadObject); 13] = [
     (multipl_e::is_file, multipl_e::read),
     (generations::is_row, generations::read_row),
     (batch::is_row, batch::read),
@@ -33,6 +35,11 @@ pub const TOOLS: [(HasShape, ReadObject); 8] = [
     (lm_eval::is_summary, |_, _, _, _| Ok(())),
     (promptfoo::is_row, promptfoo::read_row),
     (promptfoo::is_document, promptfoo::read),
+    (contests::is_question, contests::read_question),
+    (contests::is_by_number, contests::read_by_number),
+    (contests::is_labelled, contests::read_labelled),
+    (trainers::is_rollout, trainers::read_rollout),
+    (trainers::is_dump, trainers::read_dump),
 ];
 
 pub fn read(origin: &Origin<'_>, sink: Sink<'_>) -> Flow {

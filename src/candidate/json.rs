@@ -5,6 +5,7 @@ use std::io::BufRead;
 use super::formats::TOOLS;
 use super::origin::Origin;
 use super::tools::generations;
+use super::tools::trainers;
 use super::{Flow, Sink, go_on, own, record};
 use crate::base::{Candidate, Fault};
 use crate::input::json::{self, LineCounter, Object, Retain, Splitter};
@@ -80,7 +81,8 @@ pub fn read_value(
             .iter()
             .try_for_each(|one| each(read_record(one.get(), lines.of(one), origin), sink));
     }
-    let is_ours = object.0.iter().any(|(key, value)| record::holds_answer(key, value));
+    let is_ours = object.0.iter().any(|(key, value)| record::holds_answer(key, value))
+        && !trainers::is_dump(&object);
     match TOOLS.iter().find(|(has_shape, _)| !is_ours && has_shape(&object)) {
         Some((_, read)) => go_on(read(&object, lines, origin, sink), sink),
         None => each(

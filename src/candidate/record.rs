@@ -339,9 +339,15 @@ impl<'a> Unread<'a> {
         if let Some(problem) = self.word(if by_task { "task_id" } else { "problem" })? {
             return Ok(problem);
         }
+        // As contest benchmarks call their ids.
+        let by_other_name = |fault: Fault| {
+            let mut ids = ["question_id", "problem_id", "hash_id"].into_iter();
+            let id = ids.find_map(|name| self.fields[self.position(name)?].value.text());
+            id.ok_or_else(|| fault.at_line(self.line))
+        };
         match self.slip(|meant| matches!(meant, "problem" | "task_id")) {
             Some(slip) => Err(slip),
-            None => self.origin.problem.clone().map_err(|fault| fault.at_line(self.line)),
+            None => self.origin.problem.clone().or_else(by_other_name),
         }
     }
 

@@ -157,11 +157,12 @@ impl Args {
         let language = languages.named(wanted).ok_or_else(|| {
             fault!("unknown language `{wanted}`").remedy(did_you_mean(wanted, languages.names()))
         })?;
-        let mut problems = engine.suite.select(&self.problems)?;
+        let warn = |fault: Fault| report::warn(&fault.to_string());
+        let problems = engine.suite.chosen(&self.problems)?.filter_map(|it| it.map_err(warn).ok());
         let mut seen = HashSet::new();
-        problems.retain(|problem| seen.insert(problem.id.clone()));
+        let problems = problems.filter(|problem| seen.insert(problem.id.clone()));
         Template::new(self.model.template.as_deref(), language)?
-            .prompts(engine, &problems, &self.case)
+            .prompts(engine, problems, &self.case)
     }
 }
 
@@ -226,7 +227,7 @@ fn dry_run(args: &Args, tasks: &[Prompt], store: &Replies<'_>) -> Result<(), Fau
     args.model.system.iter().try_for_each(|text| show("system", text))?;
     let (samples, mut saved) = (args.samples as usize, 0);
     for task in tasks {
-        show(&format!("{} {}", task.problem.id, task.name()), &task.text)?;
+        show(&format!("{} {}", task.problem, task.name()), &task.text)?;
         saved += (1..=samples).filter(|&sample| store.slot(task, sample, 0).path.exists()).count();
     }
     let all = tasks.len().saturating_mul(samples);

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::json;
 
@@ -39,8 +40,12 @@ pub struct Args {
     engine: EngineArgs,
 }
 
-struct Examined<'a> {
-    problem: &'a Problem,
+struct Examined {
+    id: String,
+    cases: usize,
+    questions: usize,
+    /// Only a contest package is kept: a benchmark's tests may take gigabytes.
+    package: Option<Arc<Problem>>,
     faults: Vec<Fault>,
     /// Whether the faults so far lie in the cases, and so explain any `error`.
     broken: bool,
@@ -56,22 +61,16 @@ pub fn run(mut args: Args) -> Result<Exit, Fault> {
     let (mut names, paths): (Vec<String>, Vec<String>) =
         args.what.iter().cloned().partition(is_problem);
     names.extend(args.problem.clone());
-    let problems = engine.suite.select(&names)?;
-    // A row of a large file is first decoded here, and is warned of if it cannot be.
-    if names.is_empty() && problems.len() < engine.suite.ids().len() {
-        exit = Exit::Trouble;
-    }
-    let checked = problems.iter().map(|problem| {
-        let faults = engine.with_tasks(problem, Tasks::check);
-        Examined {
-            problem,
-            broken: !faults.is_empty(),
-            faults,
-            expectations: 0,
-            coverage: Coverage::default(),
+    let mut checked = Vec::new();
+    for problem in engine.suite.chosen(&names)? {
+        match problem {
+            Ok(problem) => checked.push(Examined::of(problem, &engine)),
+            Err(fault) => {
+                report::complain(&fault);
+                exit = Exit::Trouble;
+            }
         }
-    });
-    let mut checked: Vec<Examined<'_>> = checked.collect();
+    }
 
     let paths: Vec<PathBuf> = paths.into_iter().map(PathBuf::from).collect();
     let flags = Flags { problem: args.problem.clone(), ..Flags::default() };
@@ -98,10 +97,10 @@ fn expectations(
     paths: &[PathBuf],
     flags: &Flags,
     narrowed: bool,
-    checked: &mut [Examined<'_>],
+    checked: &mut [Examined],
 ) -> Result<Exit, Fault> {
-    let index: HashMap<&str, usize> =
-        checked.iter().enumerate().map(|(at, one)| (&*one.problem.id, at)).collect();
+    let index: HashMap<String, usize> =
+        checked.iter().enumerate().map(|(at, one)| (one.id.clone(), at)).collect();
     let read = |each: &mut dyn FnMut(Item) -> bool| {
         engine.read_candidates(paths, flags, &mut |item| {
             let Item::Read(read) = item else { return each(item) };
@@ -146,20 +145,31 @@ fn expectations(
     Ok(exit)
 }
 
-impl Examined<'_> {
+impl Examined {
+    fn of(problem: Arc<Problem>, engine: &Engine) -> Self {
+        let faults = engine.with_tasks(&problem, Tasks::check);
+        Self {
+            id: problem.id.clone(),
+            cases: problem.input_ids().len(),
+            questions: problem.questions.len(),
+            package: problem.package().is_some().then_some(problem),
+            broken: !faults.is_empty(),
+            faults,
+            expectations: 0,
+            coverage: Coverage::default(),
+        }
+    }
+
     fn add(&mut self, trial: &Trial) {
         self.expectations += 1;
         self.coverage.add(trial);
         let Some(expect) = trial.candidate.expect.as_ref().filter(|_| trial.missed_expectation())
         else {
-            let breaches = self.problem.package().into_iter().flat_map(|package| {
-                package.breaches(
-                    &trial.candidate.origin,
-                    &trial.judgement.cases,
-                    &self.problem.cases,
-                )
+            let breaches = self.package.iter().filter_map(|problem| {
+                let (origin, results) = (&trial.candidate.origin, &trial.judgement.cases);
+                Some(problem.package()?.breaches(origin, results, &problem.cases))
             });
-            return self.faults.extend(breaches);
+            return self.faults.extend(breaches.flatten());
         };
         let (name, judgement) = (trial.candidate.name(), &trial.judgement);
         let fault = fault!("{name} should get `{expect}` but gets `{}`", judgement.verdict);
@@ -173,12 +183,12 @@ impl Examined<'_> {
     }
 }
 
-fn row(one: &Examined<'_>) -> String {
+fn row(one: &Examined) -> String {
     let caught = one.coverage.caught.iter().map(|(id, cases)| json!({"id": id, "cases": cases}));
     let row = json!({
-        "problem": one.problem.id,
-        "cases": one.problem.input_ids().len(),
-        "questions": one.problem.questions.len(),
+        "problem": one.id,
+        "cases": one.cases,
+        "questions": one.questions,
         "expectations": one.expectations,
         "faults": one.faults.iter().map(Fault::to_string).collect::<Vec<_>>(),
         "caught": caught.collect::<Vec<_>>(),
@@ -187,17 +197,17 @@ fn row(one: &Examined<'_>) -> String {
 }
 
 /// `incomplete`: something could not be read or judged, so to find no fault proves nothing.
-fn render(checked: &[Examined<'_>], incomplete: bool) -> String {
+fn render(checked: &[Examined], incomplete: bool) -> String {
     /// In a benchmark of more problems than this, only those at fault are listed.
     const LISTED: usize = 30;
     let mut text = String::new();
     for one in checked.iter().filter(|one| checked.len() <= LISTED || !one.faults.is_empty()) {
-        let cases = one.problem.input_ids().len();
+        let cases = one.cases;
         text += &format!(
             "{}: {}, {}, {} with an `expect`\n",
-            paint(BOLD, one_line(&one.problem.id)),
+            paint(BOLD, one_line(&one.id)),
             count(cases, "input case"),
-            count(one.problem.questions.len(), "question"),
+            count(one.questions, "question"),
             count(one.expectations, "candidate"),
         );
         text.extend(one.coverage.render(cases).lines().map(|line| format!("  {line}\n")));

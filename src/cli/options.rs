@@ -10,6 +10,7 @@ use crate::grade::{Engine, Settings};
 use crate::input::encoding;
 use crate::results::ledger::Recorder;
 use crate::search::Budget;
+use crate::suite::Window;
 
 const CASES: &str = "cases";
 
@@ -24,6 +25,12 @@ pub struct EngineArgs {
     /// What a question table calls its columns, such as question=prompt,expected=gold
     #[arg(long, value_name = "OURS=THEIRS", value_delimiter = ',', value_parser = column)]
     pub columns: Vec<(String, String)>,
+    /// Take only the problems of contests on this day or later, and leave out answers to others
+    #[arg(long, value_name = "DATE", value_parser = crate::input::parse_date)]
+    pub contests_from: Option<String>,
+    /// The same for contests on this day or earlier
+    #[arg(long, value_name = "DATE", value_parser = crate::input::parse_date)]
+    pub contests_to: Option<String>,
     /// How files that are not UTF-8 and have no byte-order mark are written, such as windows-1250
     #[arg(long, value_name = "LABEL", value_parser = encoding::named)]
     pub encoding: Option<&'static encoding_rs::Encoding>,
@@ -68,6 +75,7 @@ impl EngineArgs {
             sandboxed: !self.runner.no_sandbox,
             languages: self.runner.language_file(),
             columns: self.columns.clone(),
+            window: Window { from: self.contests_from.clone(), to: self.contests_to.clone() },
             shrink: self.shrink.map_or(Budget::GRADE, Budget::of),
             ..Settings::default()
         }
@@ -82,6 +90,8 @@ impl EngineArgs {
     /// The flags again, for another refgrade process.
     pub fn words(&self) -> Vec<OsString> {
         let mut words = words([
+            ("contests-from", self.contests_from.clone().map(Into::into)),
+            ("contests-to", self.contests_to.clone().map(Into::into)),
             ("encoding", self.encoding.map(|encoding| encoding.name().into())),
             ("jobs", self.jobs.map(|jobs| jobs.to_string().into())),
             ("shrink", self.shrink.map(|tries| tries.to_string().into())),

@@ -27,7 +27,7 @@ use crate::oracle;
 use crate::run::Workers;
 use crate::run::program::{Languages, Runner};
 use crate::search::Budget;
-use crate::suite::{Loader, Overrides, Problem, Suite};
+use crate::suite::{Loader, Overrides, Problem, Suite, Window};
 use crate::task::{Means, Plan, Task, Tasks};
 
 const BUG: &str = "refgrade failed on this answer; please report it.";
@@ -49,6 +49,8 @@ pub struct Settings {
     pub languages: Option<PathBuf>,
     /// Our names for a question table's columns, each with the file's.
     pub columns: Vec<(String, String)>,
+    /// The contest dates that problems must lie within.
+    pub window: Window,
     pub shrink: Budget,
     /// A problem's own programs are run again, whatever the cache holds of them.
     pub afresh: bool,
@@ -69,6 +71,7 @@ impl Default for Settings {
             sandboxed: true,
             languages: None,
             columns: Vec::new(),
+            window: Window::default(),
             shrink: Budget::GRADE,
             afresh: false,
             strict: false,
@@ -131,6 +134,7 @@ impl Engine {
         let mut suite =
             if cases.is_empty() { loader.without_cases() } else { loader.load(cases)? };
         suite.own_limits = settings.limits;
+        let suite = suite.within(&settings.window)?;
         let mut runner = Runner::new(languages, settings.sandboxed);
         runner.afresh = settings.afresh;
         // A problem's file stands for its folder, which holds the expected answers.

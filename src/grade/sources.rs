@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Engine, Item};
 use crate::base::Candidate;
+use crate::base::text::count;
 use crate::candidate::{self, Flags};
 use crate::suite::{Package, Problem};
 
@@ -15,6 +16,21 @@ impl Engine {
     /// Streams the candidates under `paths` to `each` until it says false. With no path they are
     /// those in `candidates`, and the submissions of contest packages.
     pub fn read_candidates(&self, paths: &[PathBuf], flags: &Flags, each: Each<'_>) {
+        let mut left_out = 0_u64;
+        self.read_all(paths, flags, &mut |item| match item {
+            Item::Read(Ok(candidate)) if self.suite.leaves_out(&candidate) => {
+                left_out += 1;
+                true
+            }
+            item => each(item),
+        });
+        if left_out > 0 {
+            let answers = count(left_out, "answer");
+            each(Item::Note(format!("left out {answers} outside the window of contest dates")));
+        }
+    }
+
+    fn read_all(&self, paths: &[PathBuf], flags: &Flags, each: Each<'_>) {
         if paths.is_empty() {
             return self.read_default(flags, each);
         }
@@ -49,7 +65,7 @@ impl Engine {
             if let (Some(only), []) = (self.suite.only(), self.suite.faults()) {
                 flags.problem.get_or_insert_with(|| only.to_owned());
             }
-            self.read_candidates(&[folder.to_owned()], &flags, each);
+            self.read_all(&[folder.to_owned()], &flags, each);
         }
     }
 

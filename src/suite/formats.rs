@@ -35,6 +35,9 @@ impl Loader<'_> {
         let mut suite = Suite { columns: self.columns.to_vec(), ..Suite::default() };
         let mut files = Vec::new();
         for path in paths {
+            if suite.add_apps(path) {
+                continue;
+            }
             let (folders, rows) = contents(path)?;
             folders.iter().for_each(|folder| self.add_folder(&mut suite, folder));
             files.extend(rows);

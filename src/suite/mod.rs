@@ -1,5 +1,6 @@
 //! The problems that answers are graded against, as plain data, from whichever format they come in.
 
+mod apps;
 pub mod assertions;
 mod benchmark;
 pub mod carried;
@@ -18,8 +19,9 @@ mod shards;
 mod table;
 mod tool;
 mod units;
+mod window;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -31,7 +33,9 @@ pub use package::{Package, Timing};
 pub use problem::{Code, Problem};
 pub use tool::{Offer, Reference, Role, Tool, Tools, Validator};
 pub use units::{parse_duration, parse_size};
+pub use window::Window;
 
+use self::apps::AppsFolder;
 use self::rows::Rows;
 use crate::base::text::loosely;
 use crate::base::{Fault, Shelf, did_you_mean};
@@ -53,6 +57,11 @@ pub struct Suite {
     /// What `--columns` says, which holds for such rows too.
     columns: Vec<(String, String)>,
     pub own_limits: Overrides,
+    /// The contest dates of the entries that have one, by their place before any window.
+    dates: HashMap<usize, String>,
+    window: Window,
+    /// The names of the problems outside it, spelt loosely.
+    outside: HashSet<String>,
     /// Why there are no cases, if there are none.
     absence: Option<Fault>,
     /// Problems whose files are at fault, by id.
@@ -63,6 +72,7 @@ pub struct Suite {
 enum Stored {
     Whole(Arc<Problem>),
     Row(Arc<Rows>, usize),
+    Apps(Box<AppsFolder>),
 }
 
 impl Suite {
@@ -85,6 +95,7 @@ impl Suite {
             return Err(fault);
         }
         let index = self.entries.len();
+        self.dates.extend(problem.fields.get(window::CONTEST_DATE).map(|day| (index, day.clone())));
         let is_published = !problem.benchmark.is_empty() && problem.questions.is_empty();
         let number = id.rsplit_once('/').filter(|_| is_published);
         let aliases = [id.as_str()].into_iter().chain(number.map(|(_, number)| number));
@@ -128,6 +139,10 @@ impl Suite {
         match (stored, self.decoded.get(id)) {
             (Stored::Whole(problem), _) => Ok(Arc::clone(problem)),
             (_, Some(problem)) => Ok(problem),
+            (Stored::Apps(folder), None) => {
+                let problem = Arc::new(folder.problem()?);
+                Ok(self.decoded.put(id, Arc::clone(&problem), problem.weight))
+            }
             (Stored::Row(rows, row), None) => {
                 let problem = Arc::new(rows.problem(*row)?);
                 if problem.id != **id {
@@ -144,6 +159,9 @@ impl Suite {
         if let Some(absence) = &self.absence {
             return Err(absence.clone());
         }
+        if self.is_outside(name) {
+            return Err(fault!("the problem `{name}` lies outside the window of contest dates"));
+        }
         let found = self.entry(name);
         let id = found.map_or(name, |(id, _)| &**id);
         if let Some(fault) = self.broken.get(id) {
@@ -157,9 +175,9 @@ impl Suite {
         })?)
     }
 
-    /// Whether `name` is a problem here, even one whose files are broken.
+    /// Whether `name` is a problem here, even one that is broken or lies outside the window.
     pub fn knows(&self, name: &str) -> bool {
-        self.entry(name).is_some() || self.broken.contains_key(name)
+        self.entry(name).is_some() || self.broken.contains_key(name) || self.is_outside(name)
     }
 
     pub fn ids(&self) -> impl ExactSizeIterator<Item = &str> {
@@ -181,16 +199,18 @@ impl Suite {
     pub fn folders(&self) -> impl Iterator<Item = &Problem> {
         self.entries.iter().map_while(|(_, stored)| match stored {
             Stored::Whole(problem) => Some(&**problem),
-            Stored::Row(..) => None,
+            Stored::Row(..) | Stored::Apps(_) => None,
         })
     }
 
-    /// The problems of these names, or all of them if there is no name.
-    pub fn select(&self, names: &[String]) -> Result<Vec<Arc<Problem>>, Fault> {
-        match names {
-            [] => Ok(self.problems().collect()),
-            _ => names.iter().map(|name| self.find(name)).collect(),
-        }
+    /// The problems of these names, or all of them if there is no name, each decoded in its turn.
+    pub fn chosen(
+        &self,
+        names: &[String],
+    ) -> Result<impl Iterator<Item = Result<Arc<Problem>, Fault>>, Fault> {
+        let named: Vec<_> = names.iter().map(|name| self.find(name)).collect::<Result<_, _>>()?;
+        let all = if named.is_empty() { &self.entries[..] } else { &[] };
+        Ok(named.into_iter().map(Ok).chain(all.iter().map(|entry| self.decode(entry))))
     }
 
     /// What could not be read.

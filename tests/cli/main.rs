@@ -9,6 +9,7 @@ mod check;
 mod claims;
 mod cluster;
 mod conditions;
+mod contests;
 mod corrections;
 mod datasets;
 mod files;

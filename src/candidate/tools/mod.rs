@@ -1,6 +1,7 @@
 //! Other tools' files, a file for each. `formats.rs` lists their shapes.
 
 pub mod batch;
+pub mod contests;
 pub mod generations;
 pub mod inspect;
 pub mod lm_eval;
@@ -8,6 +9,7 @@ pub mod multipl_e;
 pub mod promptfoo;
 mod subjects;
 mod thinking;
+pub mod trainers;
 
 pub use subjects::{Subjects, batch_id};
 

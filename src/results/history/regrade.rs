@@ -117,7 +117,7 @@ impl Regrade<'_> {
 
     fn is_here(&self, record: &Filed, problem: &str) -> bool {
         let Ok(found) = self.engine.suite.find(problem) else {
-            return self.engine.suite.knows(problem);
+            return self.engine.suite.knows(problem) && !self.engine.suite.is_outside(problem);
         };
         // Two tables may use one id for different questions. A renamed table asks the same ones.
         let is_same_task = |ruling: &Ruling| {

@@ -79,9 +79,8 @@ fn accepts(official: Official, expected: &str, got: &str) -> Option<bool> {
         [expected, got].map(|text| text.trim().lines().map(str::trim));
     Some(match official {
         Official::Decimals => {
-            // Decimals are exact, where doubles of this size are not.
             let equal = |e: &str, g: &str| {
-                numbers(e, g).is_some_and(|(a, b)| a == b && (a.abs() < 1e15 || e == g))
+                numbers(e, g).is_some_and(|(a, b)| a == b) && digits(e).eq(digits(g))
             };
             expected_lines.clone().count() == got_lines.clone().count()
                 && expected_lines.zip(got_lines).all(|(e, g)| e == g || tokenwise(e, g, &equal))
@@ -99,6 +98,12 @@ fn accepts(official: Official, expected: &str, got: &str) -> Option<bool> {
         Official::Prefix => expected_lines.zip(got_lines).all(|(e, g)| e == g) && !got.is_empty(),
         Official::Tokens | Official::FirstTen | Official::Unknown => return None,
     })
+}
+
+/// The significant digits of a number, of which a double keeps only the first.
+fn digits(number: &str) -> impl Iterator<Item = char> {
+    let mantissa = number.split(['e', 'E']).next().unwrap_or(number);
+    mantissa.trim_matches(['+', '-', '0', '.']).chars().filter(char::is_ascii_digit)
 }
 
 fn token_sets(text: &str) -> BTreeSet<BTreeSet<&str>> {
@@ -129,9 +134,9 @@ fn leniency(official: Official) -> &'static str {
 /// How LiveCodeBench's way of running a program can break a right one.
 fn mocked(python: &str) -> Option<&'static str> {
     let uses = |words: &[&str]| words.iter().any(|word| python.contains(word));
-    let reads_twice = uses(&["stdin.read()"])
-        && uses(&["stdin.readline", "input()"])
-        && !python.contains("input = sys.stdin.read\n");
+    let has_own_input = uses(&["def input", "input =", "input=", "_input()"]);
+    let reads_lines = uses(&["stdin.readline"]) || uses(&["input()"]) && !has_own_input;
+    let reads_twice = reads_lines && uses(&["stdin.read()"]);
     match () {
         () if uses(&[" in sys.stdin:", " in stdin:", " in sys.stdin]", " in sys.stdin)"]) => {
             Some("its mocked standard input cannot be iterated over")
@@ -142,6 +147,7 @@ fn mocked(python: &str) -> Option<&'static str> {
         () if reads_twice => {
             Some("on its mocked standard input, `read()` starts from the top again")
         }
+        () if uses(&["Thread("]) && !uses(&[".join()"]) => Some("it does not wait for threads"),
         () if python.lines().any(|line| line.trim_start().starts_with("global ")) => {
             Some("it runs a program inside a function, where `global` does not reach its names")
         }

@@ -34,7 +34,18 @@ pub fn read(tests: &str, function: Option<&str>) -> Result<Script, Fault> {
     if let Some(name) = checked.as_deref().or(function).filter(|_| tests.contains("def check(")) {
         return Ok(script(CHECK.replace_all(tests, "").into(), vec![bare(name).into()], true));
     }
-    let tests = as_plain_calls(tests);
+    // To leave such a test out would pass answers that fail it.
+    let needs_runner = |line: &&str| {
+        let is_plain = line.starts_with("def ") && line.contains("()");
+        line.trim_start().trim_start_matches("async ").starts_with("def test") && !is_plain
+    };
+    if let Some(line) = tests.lines().find(needs_runner) {
+        return Err(fault!("`{}` needs pytest's fixtures or classes", line.trim()));
+    }
+    let mut tests = as_plain_calls(tests);
+    if !tests.contains("pytest.") {
+        tests = tests.replace("import pytest\n", "pass\n");
+    }
     let mut functions = called(&tests);
     if let Some(name) = function.map(bare) {
         functions.retain(|other| other != name);
@@ -114,6 +125,7 @@ mod tests {
         let pytest = "from solution import *\ndef test_a():\n  s = Solution()\n  assert s.f(1)\n";
         assert_eq!(functions(pytest).unwrap(), ["f"]);
         assert!(read(pytest, None).unwrap().tests.ends_with("assert f(1)\n\ntest_a()"));
+        assert!(functions("def test_a():\n  assert f()\ndef test_b(x):\n  assert f(x)").is_err());
         assert!(functions("s = Stack()\nassert s.pop() == 1").is_err());
     }
 }

@@ -47,17 +47,19 @@ impl Wording {
         SAYS.is_match(&self.0)
     }
 
-    /// As in "return the answer in any order".
+    /// As in "return the answer in any order", with no condition on that order.
     pub fn allows_any_order(&self) -> bool {
-        static SAYS: LazyLock<Regex> = LazyLock::new(|| ascii(r"return[^\n.]*in any order"));
-        SAYS.is_match(&self.0)
+        static SAYS: LazyLock<Regex> =
+            LazyLock::new(|| ascii(r"[^\n.]*return[^\n.]*in any order\W*?(?:[\n.]|$)"));
+        static LIMITS: LazyLock<Regex> = LazyLock::new(|| ascii(r"sort|\btie|\bif\b|order.*order"));
+        SAYS.find(&self.0).is_some_and(|sentence| !LIMITS.is_match(sentence.as_bytes()))
     }
 
     /// As in "if there are several answers, print any".
     pub fn allows_many_answers(&self) -> bool {
         static SAYS: LazyLock<Regex> = LazyLock::new(|| {
             ascii(
-                r"(?:multiple|several|many|more than one)[^\n.]*(?:print|output|return|choose|find|accept)[^\n.]* any\b|(?:multiple|several|more than one)[^\n.]* any [^\n.]*(?:accepted|correct|will do)|(?:print|output|return) any\b|(?:print|output)[^\n.]* in any order|(?:find|print|construct) one (?:such|of)",
+                r"(?:multiple|several|many|more than one)[^\n.]*(?:print|output|return|choose|find|accept)[^\n.]* any\b|(?:multiple|several|more than one)[^\n.]* any [^\n.]*(?:accepted|correct|will do)|(?:print|output|return) any\b|(?:print|output|return)[^\n.]* in any order|(?:find|print|construct) one (?:such|of)",
             )
         });
         SAYS.is_match(&self.0)
@@ -86,7 +88,9 @@ mod tests {
             [it.allows_any_case(), it.allows_any_order(), it.allows_many_answers()]
         };
         assert_eq!(says("You can print each letter in any case."), [true, false, false]);
-        assert_eq!(says("Return the indices in any order."), [false, true, false]);
+        assert_eq!(says("Return the indices in any order."), [false, true, true]);
+        assert_eq!(says("Return them in any order that is legal."), [false, false, true]);
+        assert_eq!(says("Return them by size, and ties in any order."), [false, false, true]);
         assert_eq!(says("If there are several answers, print any."), [false, false, true]);
         assert_eq!(says("In any case, you may eat them in any order. Return it."), [false; 3]);
     }

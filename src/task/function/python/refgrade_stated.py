@@ -1,6 +1,6 @@
 """Reads the calls and the expected values that a row states. No code of the row's runs.
 
-Each reader gives a list of calls, each as its arguments, its keywords and the values that are right.
+Each reader gives calls, each as its arguments, its keywords and the values that are right.
 """
 
 from __future__ import annotations

@@ -18,7 +18,15 @@ from time import process_time
 from types import CodeType
 from typing import Any, Callable
 
-from refgrade_call import FILE, compiled, fresh_names, perform, prepare_interpreter, run_prompt
+from refgrade_call import (
+    FILE,
+    compiled,
+    fresh_names,
+    owners,
+    perform,
+    prepare_interpreter,
+    run_prompt,
+)
 from refgrade_leetcode import adopt
 from refgrade_read import decode, overwrite
 from refgrade_stated import Call, asserted, listed
@@ -130,7 +138,8 @@ class Guard(ast.NodeTransformer):
     def generic_visit(self, node: ast.AST) -> ast.AST:
         # In a `try`, a `with` or a helper, something may be waiting for the assertion's error.
         inside = isinstance(node, (ast.Module, ast.For, ast.If))
-        if inside or (isinstance(node, ast.FunctionDef) and node.name == "check"):
+        name = node.name if isinstance(node, ast.FunctionDef) else ""
+        if inside or name == "check" or name.startswith("test_"):
             return super().generic_visit(node)
         return node
 
@@ -329,7 +338,7 @@ def serve(request: bytes) -> bytes:
     operation, *arguments = loads(request)
     prepare_interpreter()
     sys.setrecursionlimit(4 * MAX_DEPTH)
-    for kept in described, flatteners, builders:
+    for kept in described, flatteners, builders, owners:
         kept.clear()
     with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere), redirect_stderr(nowhere):
         try:
