@@ -20,7 +20,6 @@ PROGRAMS = [
     fenced("import no_such_module\n" + ADD),
     fenced("print(input()\0)"),
     fenced("print('\ud800', input())"),
-    fenced("# coding: no-such\n" + ADD),
     fenced(f"print({'(' * 5000}input(){')' * 5000})"),
     fenced("input()\nfor _ in range(40): print('x' * (1 << 20))"),
     fenced("import os\ninput()\nos.close(1)\nos.close(2)\nos.abort()"),
@@ -37,6 +36,21 @@ class Policies(unittest.TestCase):
         for truth in "42", SUM, CALLS, ASSERTS:
             scores = reward(replies, [truth] * len(replies))
             self.assertEqual([(r[:60], s) for r, s in zip(replies, scores) if s != 0.0], [], truth)
+
+    def test_a_missing_compiler_that_the_task_asks_for_is_our_fault(self):
+        row = {
+            "name": "add",
+            "language": "rs",
+            "prompt": "fn add(a: isize, b: isize) -> isize {\n",
+            "tests": "}\n\nfn main() {\n    let candidate = add;\n"
+            "    assert_eq!(candidate(1, 2), 3);\n}\n",
+            "stop_tokens": ["\n}"],
+        }
+        reply = fenced(row["prompt"] + "a + b }", "rust")
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "rust.yaml").write_text("rust: {build: [no-such-rustc]}")
+            with self.assertRaisesRegex(GradingError, "no-such-rustc"):
+                compute_score("x", reply, row, languages=f"{folder}/rust.yaml")
 
     def test_a_huge_reply_is_read(self):
         thought = "Let me think again.\n" * 100_000

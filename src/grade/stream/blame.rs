@@ -8,6 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::base::{Answer, Candidate, Judgement, Trial, Verdict};
 use crate::grade::{BUG, Engine, Placed};
+use crate::run::sandbox::shortages;
 
 impl Engine {
     /// Judges an answer that got `error` once more, since a shortage may have passed.
@@ -17,14 +18,14 @@ impl Engine {
         placed: &Placed<'_>,
         blamed: impl Fn(&str),
     ) -> Trial {
-        let breakdowns = self.runner.breakdowns();
+        let earlier = shortages();
         let mut trial = self.trial_alone(candidate, placed, 0, None);
         let findings = &trial.judgement.findings;
         let all_else_works = || self.all_else_works(&trial.candidate, placed);
         if trial.is_error()
             && !matches!(trial.candidate.answer, Answer::Unavailable(_))
             && !findings.iter().any(|finding| finding == BUG)
-            && self.runner.breakdowns() == breakdowns
+            && shortages() == earlier
             && catch_unwind(AssertUnwindSafe(all_else_works)).unwrap_or(false)
         {
             blamed(&findings.join(" "));

@@ -9,17 +9,14 @@ mod lanes;
 use std::collections::HashMap;
 use std::io::BufRead;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use crossbeam_channel::{Sender, unbounded};
 
 use self::lanes::Lanes;
 use super::window::{Seat, Window};
-use super::{BUG, Engine, Memory, Placed};
-use crate::base::{
-    Candidate, Conditions, Fault, Fingerprint, Fingerprinter, Judgement, Review, Trial, Verdict,
-    lock,
-};
+use super::{BUG, Engine, Placed, first_key};
+use crate::base::{Candidate, Fault, Fingerprint, Fingerprinter, Trial, lock};
 use crate::candidate::{self, Flags};
 use crate::run::STACK;
 
@@ -119,6 +116,7 @@ impl<'a> Stream<'a> {
         let twins = Fingerprinter::new("twins")
             .field(task.fingerprint())
             .field(&placed.problem.id)
+            .field(&placed.problem.benchmark)
             .field(candidate.answer.fingerprint())
             .optional(candidate.case.as_ref())
             .optional(candidate.generation.finish_reason.as_ref())
@@ -138,9 +136,9 @@ impl<'a> Stream<'a> {
         let trial = self.judge(first.candidate, &first.placed);
         let others = lock(&self.under_way).remove(&twins).unwrap_or_default();
         self.listener.trial(&first.tag, &trial);
-        for Request { tag, candidate, placed, _seat } in others {
-            let twin = self.engine.trial_alone(candidate, &placed, 0, Some(&trial.judgement));
-            self.listener.trial(&tag, &twin);
+        for Request { tag, candidate, .. } in others {
+            let key = first_key(&trial.problem, trial.task.as_deref(), &candidate);
+            self.listener.trial(&tag, &Trial { key, candidate, ..trial.clone() });
         }
     }
 
@@ -150,28 +148,5 @@ impl<'a> Stream<'a> {
             return trial;
         }
         self.engine.reconsider(trial.candidate, placed, |why| self.listener.blamed(why))
-    }
-}
-
-/// A judgement is all that an identical answer needs to remember.
-impl Memory for Judgement {
-    fn known(&self, _: Fingerprint, _: Fingerprint, _: &Conditions) -> Option<Judgement> {
-        Some(self.clone())
-    }
-
-    fn review(&self, _: Fingerprint, _: &str, _: Verdict) -> Option<Review> {
-        None
-    }
-
-    fn former_names(&self, _: &str) -> &[String] {
-        &[]
-    }
-
-    fn origin(&self, _: Fingerprint) -> Option<String> {
-        None
-    }
-
-    fn record(&self, _: Arc<Trial>) -> Result<(), Fault> {
-        Ok(())
     }
 }

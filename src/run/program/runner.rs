@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::java::warm;
@@ -33,7 +32,6 @@ pub struct Runner {
     toolchains: HashMap<String, OnceLock<Result<Arc<Toolchain>, Fault>>>,
     private: Mutex<Vec<PathBuf>>,
     pool: Pool,
-    breakdowns: AtomicU64,
     pub(super) stock: Stock,
     pub(super) javac: warm::Javac,
     /// A problem's own programs are run again, whatever the cache holds of them.
@@ -58,7 +56,6 @@ impl Runner {
             isolation: if sandboxed { OnceLock::new() } else { Ok(Isolation::None).into() },
             private: Mutex::new(private.into_iter().flatten().collect()),
             pool: Pool::default(),
-            breakdowns: AtomicU64::new(0),
             stock: Stock::default(),
             javac: warm::Javac::default(),
             afresh: false,
@@ -237,14 +234,7 @@ impl Runner {
                 .map_err(|fault| fault.remedy("`refgrade doctor` shows what works here"))
         };
         let key = (toolchain.fingerprint, role.map(|(role, driver)| (role, driver.name)));
-        self.pool.run(key, start, job, limits).inspect_err(|_| {
-            self.breakdowns.fetch_add(1, Ordering::Relaxed);
-        })
-    }
-
-    /// How many runs the sandbox or the machine has failed so far.
-    pub fn breakdowns(&self) -> u64 {
-        self.breakdowns.load(Ordering::Relaxed)
+        self.pool.run(key, start, job, limits)
     }
 }
 

@@ -5,6 +5,7 @@
 //! nothing, since a program can print any message and raise any signal.
 
 use std::sync::RwLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::{env, hint, io, thread};
 
 use memchr::memmem;
@@ -34,6 +35,25 @@ const NO_MEMORY: &[&str] = &[
 const KILLED: &[&str] = &["Killed", "SIGKILL", "BrokenProcessPool"];
 /// How much of standard output is searched for a symptom.
 const SEARCHED: usize = 16 << 10;
+
+static SHORTAGES: AtomicU64 = AtomicU64::new(0);
+
+/// How often this process has found the machine to lack what a run needs.
+pub fn shortages() -> u64 {
+    SHORTAGES.load(Ordering::Relaxed)
+}
+
+pub fn count_one() {
+    SHORTAGES.fetch_add(1, Ordering::Relaxed);
+}
+
+/// Whether a run's failure to be set up or watched is for want of something.
+pub fn is_one(error: &io::Error, earlier_kills: u64) -> bool {
+    use io::ErrorKind::{QuotaExceeded, StorageFull, WouldBlock};
+    is_ours(error)
+        || matches!(error.kind(), QuotaExceeded | StorageFull | WouldBlock)
+        || platform::memory_kills().is_ok_and(|kills| kills > earlier_kills)
+}
 
 /// Whether one of our own calls failed for a reason that no run can have caused.
 pub fn is_ours(error: &io::Error) -> bool {
@@ -82,7 +102,9 @@ pub struct Aftermath<'a> {
 impl Aftermath<'_> {
     /// Fails if the run's result cannot be put down to the program.
     pub fn check(&self) -> io::Result<()> {
-        self.shortage()?.map_or(Ok(()), |cause| Err(io::Error::other(cause)))
+        self.shortage()?
+            .inspect(|_| count_one())
+            .map_or(Ok(()), |cause| Err(io::Error::other(cause)))
     }
 
     fn shortage(&self) -> io::Result<Option<String>> {

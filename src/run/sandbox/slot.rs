@@ -17,7 +17,7 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group
 use super::platform::{self, Gate, Walls};
 use super::scratch::{Scratch, WORK};
 use super::server::Launch;
-use super::shortage::Aftermath;
+use super::shortage::{self, Aftermath};
 use super::watch::{Observed, Watch};
 use super::wire::{self, Report};
 use super::{Ending, Isolation, Limits, Run, View};
@@ -75,7 +75,9 @@ pub struct Slot {
 
 impl Slot {
     pub fn start(isolation: Isolation, profile: &Profile<'_>) -> Result<Self, Fault> {
-        Self::try_start(isolation, profile).map_err(Fault::new)
+        Self::try_start(isolation, profile)
+            .inspect_err(|_| shortage::count_one())
+            .map_err(Fault::new)
     }
 
     fn try_start(isolation: Isolation, profile: &Profile<'_>) -> io::Result<Self> {
@@ -136,6 +138,9 @@ impl Slot {
     /// An `Err` is our fault, never the program's.
     pub fn run(&mut self, job: Job<'_>, limits: Limits) -> Result<Run, Fault> {
         let run = self.try_run(job, limits);
+        if run.as_ref().is_err_and(|error| shortage::is_one(error, self.memory_kills)) {
+            shortage::count_one();
+        }
         if run.is_err() || (self.is_usable() && self.scratch.clear().is_err()) {
             self.processes.end();
         }

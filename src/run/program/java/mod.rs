@@ -37,7 +37,9 @@ pub fn classes(source: &Source) -> Classes {
     let main = own.main().or_else(|| {
         others.filter_map(|(_, text)| Outline::of(&String::from_utf8_lossy(text)).main()).next()
     });
-    let file = own.public.or(own.first).unwrap_or_else(|| "Main".into());
+    // The compiler refuses a class whose name is too long for a file.
+    let file = own.public.or(own.first).filter(|name| name.len() <= 250);
+    let file = file.unwrap_or_else(|| "Main".into());
     Classes { main: main.unwrap_or_else(|| format!("{}{file}", own.package)), file }
 }
 
