@@ -76,7 +76,9 @@ def compare(name: str, peer: Scorer, make: Callable[[Scorer], Sequence[Sample]])
     rounds = [[rate(score, make(score)) for score in (peer, ours)] for _ in range(ROUNDS)]
     (slow, theirs), (fast, own) = map(max, zip(*rounds, strict=True))
     scores = f"mean scores {theirs:.3f} and {own:.3f}"
-    print(f"{name:<24}{slow:8.1f}/s  refgrade{fast:9.1f}/s{fast / slow:6.1f}x  {scores}", flush=True)
+    print(
+        f"{name:<24}{slow:8.1f}/s  refgrade{fast:9.1f}/s{fast / slow:6.1f}x  {scores}", flush=True
+    )
 
 
 def code(scale: float) -> None:

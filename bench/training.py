@@ -73,7 +73,9 @@ def ground_truth(task: str, number: int) -> Any:
 
 
 def resident_mb(pid: int | str) -> float:
-    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 2**20
+    return (
+        int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 2**20
+    )
 
 
 def children() -> list[str]:
@@ -104,7 +106,9 @@ def main() -> None:
             if number % (count // 10) == 0:
                 ours, python = sum(map(resident_mb, children())), resident_mb("self")
                 memory = f"refgrade {ours:4.0f} MB, Python {python:4.0f} MB"
-                print(f"{number:7,} rows {time.perf_counter() - start:6.1f} s  {memory}", flush=True)
+                print(
+                    f"{number:7,} rows {time.perf_counter() - start:6.1f} s  {memory}", flush=True
+                )
 
     with ThreadPoolExecutor(THREADS) as pool:
         list(pool.map(work, range(THREADS)))

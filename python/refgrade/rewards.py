@@ -120,7 +120,7 @@ class Reward:
         count = len(completions)
         if isinstance(completions, str) or isinstance(truths, str) or len(truths) != count:
             raise ValueError(f"completions and {self.column} must be lists of the same length")
-        others = [columns.get(name) for name in ("data_source", "extra_info", "prompts")]
+        others = [columns.get(name, ()) for name in ("data_source", "extra_info", "prompts")]
         others = [it if _is_list(it) and len(it) == count else [None] * count for it in others]
         return list(map(self._submit, completions, truths, *others))
 

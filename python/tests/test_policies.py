@@ -4,9 +4,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from support import ADD, CALLS, SUM, eventually, fenced
-
 from refgrade.rewards import GradingError, compute_score, reward
+from support import ADD, CALLS, SUM, eventually, fenced
 
 ASSERTS = ["assert add(1, 2) == 3"]
 ERASES_ITS_REPORTS = """import os

@@ -13,16 +13,16 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest import mock
 
-from support import ADD, SUM, descendants, eventually, fenced, parents, python
-
 from refgrade.rewards import GradingError, Reward, compute_score
+from support import ADD, SUM, descendants, eventually, fenced, parents, python
 
 # It says so once a program is asleep for good, and then waits to be ended.
 PARENT = """import asyncio, os, sys, time
 from support import *
 from refgrade.rewards import compute_score_async as score
 async def main():
-    asleep = asyncio.ensure_future(score("x", fenced("import time; input(); time.sleep(50)"), SUM, time=30))
+    sleeper = fenced("import time; input(); time.sleep(50)")
+    asleep = asyncio.ensure_future(score("x", sleeper, SUM, time=30))
     await score("x", fenced(ADD), SUM, time=30)
     if not (child := os.fork()):
         sys.stdin.read()

@@ -7,8 +7,6 @@ import unittest
 from fractions import Fraction
 from pathlib import Path
 
-from support import ADD, CALLS, SUM, fenced
-
 import refgrade
 from refgrade.rewards import (
     GradingError,
@@ -18,6 +16,7 @@ from refgrade.rewards import (
     reward,
     reward_async,
 )
+from support import ADD, CALLS, SUM, fenced
 
 SUBTRACT = fenced(ADD.replace("+", "-"))
 NO_TESTS = {"inputs": [], "outputs": []}
