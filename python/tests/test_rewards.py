@@ -41,6 +41,11 @@ class Scores(unittest.TestCase):
                 with self.subTest(truth=truth, reply=reply):
                     self.assertEqual(repr(compute_score("x", reply, truth)), repr(score))
 
+    def test_the_forms_that_training_prompts_ask_for(self):
+        working = "She sells 16 - 3 - 4 = 9 eggs.\nShe makes 9 * 2 = $18 a day.\n"
+        for end in "#### 18", "Answer: 18", "<answer>18</answer>", r"\boxed{18}":
+            self.assertEqual(reward([working + end] * 2, ["18", "9"]), [1.0, 0.0], end)
+
     def test_tests_in_any_form(self):
         pairs = [{"input": i, "output": o} for i, o in zip(SUM["inputs"], SUM["outputs"])]
         arrays = {name: Array(items) for name, items in SUM.items()}
@@ -49,6 +54,13 @@ class Scores(unittest.TestCase):
         functions = [fenced(f"def add(a, b):\n    return a {sign} b") for sign in "+-"]
         self.assertEqual(reward(functions, [CALLS] * 2), [1.0, 0.0])
         self.assertEqual(Reward(partial=True)(functions, [CALLS] * 2), [1.0, 0.5])
+
+    def test_a_whole_row_of_a_benchmark(self):
+        row = {"task_id": 1, "text": "Add.", "code": "def add(a, b): return a + b"}
+        row["test_list"] = ["assert add(1, 2) == 3"]
+        replies = [fenced(row["code"]), fenced(row["code"].replace("+", "*"))]
+        for truth in row, json.dumps(row):
+            self.assertEqual(reward(replies, [truth] * 2), [1.0, 0.0])
 
     def test_every_test_counts(self):
         tests = {"inputs": [f"{n} 0\n" for n in range(11)] + ["1 1\n"]}

@@ -43,6 +43,15 @@ pub fn stated_benchmark(row: &Members<'_>) -> Option<String> {
     BENCHMARK_FIELDS.into_iter().find_map(|name| row.text(name))
 }
 
+/// A training row's ground truth, if that is itself a benchmark's row, with an id of its own.
+fn whole_row_in(row: &Members<'_>) -> Option<String> {
+    let reward = Members::parse(row.get("reward_model")?).ok()?;
+    let truth = reward.get("ground_truth")?;
+    let truth = reward.text("ground_truth").unwrap_or_else(|| truth.to_owned());
+    let head = Benchmark::of(&truth)?.head(&truth);
+    (!head.is_ok_and(|head| head.id.is_empty())).then_some(truth)
+}
+
 impl Problem {
     /// The id as its row has it: that of a record's own task ends in a hash, to keep it apart.
     pub fn stated_id(&self) -> &str {
@@ -75,6 +84,9 @@ impl Suite {
     fn meet(&self, row: &str) -> Result<Met, Fault> {
         let mut members =
             Members::parse(row).map_err(|error| fault!("it is not JSON ({error})"))?;
+        if let Some(whole) = whole_row_in(&members) {
+            return self.meet(&whole);
+        }
         // In Parquet, each task has the columns of all the others too.
         members.0.retain(|(_, value)| *value != "null");
         let row = &members.to_string();
