@@ -10,8 +10,16 @@ use crate::base::text::{clip, pattern};
 use crate::suite::benchmark::{BenchmarkRow, items, text};
 
 /// Members that hold the tests, beside which there is nothing that we need.
-const HOLDERS: [&str; 6] =
-    ["test_cases", "unit_tests", "functional", "pytest", "test_code", "assert_case"];
+const HOLDERS: [&str; 8] = [
+    "test_cases",
+    "unit_tests",
+    "functional",
+    "pytest",
+    "test_code",
+    "assert_case",
+    "test_list",
+    "test",
+];
 
 /// No published row packs its tests more than three times.
 const DEEPEST: usize = 8;
@@ -87,18 +95,20 @@ pub fn are_tests(json: &str) -> bool {
     static OPENING: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r#"(?x-u)
-            ^"?\s*\{[\x20-\x7e\s]*?["'](?:fn_name|functional|pytest|assert_case|test_cases|unit_tests|import_prefix|test_code)["']\s*:
+            ^"?\s*\{[\x20-\x7e\s]*?["'](?:fn_name|functional|pytest|assert_case|test_cases|unit_tests|import_prefix|test_code|test_list)["']\s*:
             | ^"?\s*\{[\x20-\x7e\s]*?["'](?:in|out)puts["']\s*:\s*\[
             | ^"?\s*\[\s*\{[\x20-\x7e\s]*?["'](?:input|output|testtype|fn_name)["']\s*:
             | ^"?\s*(?:\[\s*["'])?assert\s[\x20-\x7e]*\(
-            | ^"[\x20-\x7e\s]*?(?:def\ check\(|def\ test_|from\ solution\ import)
+            | ^["{][\x20-\x7e\s]*?(?:def\ check\(|def\ test_|from\ solution\ import)
             "#,
         )
     });
-    let opening: String = json.chars().take(2000).filter(char::is_ascii).collect();
+    const READ: usize = 2000;
+    let opening: String = json.chars().take(READ).filter(char::is_ascii).collect();
     let opening = opening.replace("\\n", "\n").replace('\\', "");
     // An answer in JSON may well have an `input`, or an `output`.
-    let is_whole = opening.trim_end_matches('"').trim_end().ends_with(['}', ']']);
+    let is_whole =
+        json.len() < READ && opening.trim_end_matches('"').trim_end().ends_with(['}', ']']);
     let is_half = opening.contains("input") != opening.contains("output");
     packing::is_pickled(opening.trim_start_matches('"'))
         || OPENING.is_match(&opening) && !(is_whole && is_half && !opening.contains("assert"))
@@ -152,7 +162,8 @@ impl Tests {
         self.function = self.function.take().or(name);
         self.are_functional |= object.text("testtype").is_some_and(|kind| kind == "functional");
         self.prelude = self.prelude.take().or(object.text("import_prefix"));
-        if let Some(held) = HOLDERS.into_iter().find_map(|name| object.raw(name)) {
+        let holds = |json: &&str| json.starts_with(['"', '[', '{']) && !object.has("input");
+        if let Some(held) = HOLDERS.into_iter().find_map(|name| object.raw(name)).filter(holds) {
             let before = self.script.len();
             self.add_value(held, depth + 1)?;
             // verl keeps empty assertions beside inputs and outputs.
@@ -196,6 +207,9 @@ mod tests {
             json!([{"type": "stdin_stdout", "input": "é", "output": "2"}]),
             json!({"functional": "def check(candidate):\n    pass"}),
             json!(["assert f(1) == 2"]),
+            json!({"test": "def check(f):\n    assert f(1) == 2", "entry_point": "f"}),
+            json!({"test_list": ["assert f(1) == 2"]}),
+            json!({"inputs": vec![[1]; 700], "outputs": vec![1; 700]}),
         ];
         for tests in tests {
             assert!(are_tests(&tests.to_string()), "{tests}");
