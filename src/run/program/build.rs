@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use super::cpp::Shortcuts;
 use super::languages::{Family, Language};
-use super::runner::Server;
+use super::python::Imports;
+use super::server::Server;
 use super::toolchain::Toolchain;
-use super::{BuildError, Runner, Source, go, java, python, typescript};
+use super::{BuildError, Runner, Source, go, java, typescript};
 use crate::base::text::{clip, pattern};
 use crate::base::{Fault, Fingerprinter, cache};
 use crate::run::sandbox::{Ending, Job, Limits, NamedFile, Run};
@@ -160,11 +161,16 @@ impl Runner {
     }
 
     fn compile_python(&self, program: &mut Program, source: &Source) -> Result<(), BuildError> {
-        program.server = Server::Programs(python::preloads(source));
+        program.server = Server::Programs(Imports::of_program(source));
+        let text = source.bytes(Family::Python);
+        if let Some(code) = self.precompile(&program.toolchain, &program.names.source, &text) {
+            program.code = code;
+            return Ok(());
+        }
         let words = ["check".into(), program.names.source.clone()];
         let job = Job {
             words: &words,
-            stdin: &source.bytes(Family::Python),
+            stdin: &text,
             collect: Some(&[]),
             ..Job::default()
         };

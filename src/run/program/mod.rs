@@ -10,6 +10,7 @@ mod languages;
 mod pool;
 mod python;
 mod runner;
+mod server;
 mod stock;
 mod toolchain;
 mod typescript;
@@ -92,5 +93,6 @@ pub fn lent(files: &[(String, Vec<u8>)]) -> Vec<(&str, &[u8])> {
 /// Python of our own, imported once in a warm interpreter; each run forks and calls its `main()`.
 pub struct Driver {
     pub name: &'static str,
+    /// Its text, after the name and the text of each module that it imports, which end in NUL.
     pub source: &'static str,
 }

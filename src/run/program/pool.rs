@@ -2,12 +2,12 @@
 
 use std::sync::Mutex;
 
+use super::server::Kind;
 use crate::base::{Fault, Fingerprint, lock};
 use crate::run::sandbox::{Job, Limits, Run, Slot};
 
-/// Slots with equal keys can stand in for each other: the toolchain, and a warm interpreter's role
-/// and driver.
-pub type SlotKey = (Fingerprint, Option<(&'static str, &'static str)>);
+/// Slots with equal keys can stand in for each other: the toolchain, and the kind of server.
+pub type SlotKey = (Fingerprint, Kind);
 
 #[derive(Default)]
 pub struct Pool(Mutex<Slots>);

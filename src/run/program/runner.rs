@@ -2,28 +2,20 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::java::warm;
 use super::languages::Family;
 use super::pool::Pool;
+use super::python::{COMPILER, Imports};
+use super::server::Server;
 use super::stock::Stock;
 use super::toolchain::{self, Toolchain};
-use super::{BuildError, Driver, Invocation, Languages, Program, Source, python};
+use super::{BuildError, Driver, Invocation, Languages, Program, Source};
 use crate::base::text::clip;
 use crate::base::{Fault, cache, lock};
-use crate::run::sandbox::{Ending, Isolation, Job, Limits, Profile, Run, Slot, Warm};
-
-/// What starts the runs in a slot. All but the first two are warm Pythons.
-#[derive(Clone, Copy)]
-pub(super) enum Server {
-    Spawner,
-    Javac,
-    /// For Python programs, with these imports ready.
-    Programs(&'static Driver),
-    Driver(&'static Driver),
-    Resident(&'static Driver),
-}
+use crate::run::sandbox::{Ending, Isolation, Job, Limits, Profile, Run, Slot};
 
 /// Builds and runs programs for all threads. It starts nothing until the first program needs it.
 pub struct Runner {
@@ -32,6 +24,7 @@ pub struct Runner {
     toolchains: HashMap<String, OnceLock<Result<Arc<Toolchain>, Fault>>>,
     private: Mutex<Vec<PathBuf>>,
     pool: Pool,
+    python_builds: AtomicUsize,
     pub(super) stock: Stock,
     pub(super) javac: warm::Javac,
     /// A problem's own programs are run again, whatever the cache holds of them.
@@ -56,6 +49,7 @@ impl Runner {
             isolation: if sandboxed { OnceLock::new() } else { Ok(Isolation::None).into() },
             private: Mutex::new(private.into_iter().flatten().collect()),
             pool: Pool::default(),
+            python_builds: AtomicUsize::new(0),
             stock: Stock::default(),
             javac: warm::Javac::default(),
             afresh: false,
@@ -158,16 +152,19 @@ impl Runner {
         self.submit(&program.toolchain, program.server, job, limits)
     }
 
-    /// As `run`, for a driver: a fresh process each time, isolated like any candidate.
+    /// As `run`, for a driver: a fresh process each time, isolated like any candidate. What the
+    /// `texts` that it will run import may be made ready.
     pub fn run_driver(
         &self,
         driver: &'static Driver,
+        texts: &[&str],
         call: Invocation<'_>,
         limits: Limits,
     ) -> Result<Run, Fault> {
         let python = self.python()?;
         let words = [&["drive".to_owned(), driver.name.to_owned()], call.args].concat();
-        let mut run = self.submit(&python, Server::Driver(driver), job(&words, call), limits)?;
+        let server = Server::Driver(driver, Imports::of(texts));
+        let mut run = self.submit(&python, server, job(&words, call), limits)?;
         recognise_memory(&python, &mut run);
         Ok(run)
     }
@@ -192,6 +189,18 @@ impl Runner {
         Err(fault!("the Python helper `{}` {trouble}", driver.name))
     }
 
+    /// A Python program's code, unless it is unusual or too few are built to repay a process.
+    pub(super) fn precompile(&self, python: &Toolchain, name: &str, source: &[u8]) -> Option<Vec<u8>> {
+        const COLD_BUILDS: usize = 8;
+        if self.python_builds.fetch_add(1, Ordering::Relaxed) < COLD_BUILDS || source.len() > 64 << 10 {
+            return None;
+        }
+        let request = [name.as_bytes(), b"\0", source].concat();
+        let job = job(&[], Invocation { stdin: &request, ..Invocation::default() });
+        let run = self.submit(python, Server::Resident(&COMPILER), job, Limits::default()).ok()?;
+        (run.ending == Ending::Exited(0) && !run.stdout.is_empty()).then_some(run.stdout)
+    }
+
     fn python(&self) -> Result<Arc<Toolchain>, Fault> {
         Some(self.find("python")?)
             .filter(|found| found.language.family == Family::Python)
@@ -208,32 +217,17 @@ impl Runner {
         job: Job<'_>,
         limits: Limits,
     ) -> Result<Run, Fault> {
-        let role = match server {
-            Server::Spawner => None,
-            Server::Javac => Some(("compiler", &warm::JAVAC)),
-            Server::Programs(driver) => Some(("programs", driver)),
-            Server::Driver(driver) => Some(("driver", driver)),
-            Server::Resident(driver) => Some(("resident", driver)),
-        };
         let start = || {
-            let warm = role.map(|(role, driver)| {
-                let command = match server {
-                    Server::Javac => warm::command(toolchain),
-                    _ => python::command(toolchain, role, driver),
-                };
-                let resident = matches!(server, Server::Resident(_) | Server::Javac);
-                Warm { command, stdin: driver.source.as_bytes(), resident }
-            });
             let private = lock(&self.private).clone();
             let mut view = toolchain.view(&private);
             if matches!(toolchain.language.family, Family::Cpp | Family::Go | Family::Java) {
                 self.stock.root().inspect(|root| view.show(root));
             }
-            let profile = Profile { view: &view, env: &toolchain.env, warm };
+            let profile = Profile { view: &view, env: &toolchain.env, warm: server.warm(toolchain) };
             Slot::start(self.chosen_isolation()?, &profile)
                 .map_err(|fault| fault.remedy("`refgrade doctor` shows what works here"))
         };
-        let key = (toolchain.fingerprint, role.map(|(role, driver)| (role, driver.name)));
+        let key = (toolchain.fingerprint, server.kind());
         self.pool.run(key, start, job, limits)
     }
 }

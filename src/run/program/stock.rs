@@ -15,7 +15,7 @@ use tempfile::TempDir;
 
 use super::Runner;
 use super::conditions::survey;
-use super::runner::Server;
+use super::server::Server;
 use super::toolchain::Toolchain;
 use crate::base::{Fingerprint, Fingerprinter, cache, lock};
 use crate::run::sandbox::{Ending, Job, Limits};

@@ -131,9 +131,18 @@ impl Scratch {
         Ok(if few_bytes || few_entries { Room::Cramped } else { Room::Enough })
     }
 
-    /// Removes every trace of a run, or fails.
-    pub fn clear(&self) -> io::Result<()> {
+    /// Removes every trace of a run that was `given` these files, or fails.
+    pub fn clear(&self, given: &[(&str, &[u8])]) -> io::Result<()> {
         fchmod(&self.root, Mode::RWXU)?;
+        // Most runs add nothing, and then the working folder need not be listed.
+        let emptied = || {
+            let work = enter(self.root.as_fd(), WORK)?;
+            let mut names = given.iter().map(|(name, _)| *name).filter(|name| !name.contains('/'));
+            names.try_for_each(|name| unlinkat(&work, name, AtFlags::empty()))
+        };
+        if given.is_empty() || emptied().is_ok() {
+            unlinkat(&self.root, WORK, AtFlags::REMOVEDIR).ok();
+        }
         let (fixtures, made): (Vec<_>, Vec<_>) =
             list(self.root.as_fd())?.into_iter().partition(|entry| self.fixtures.contains(entry));
         if fixtures.len() != self.fixtures.len() {

@@ -34,14 +34,14 @@ pub struct Profile<'a> {
     pub view: &'a View,
     pub env: &'a [(String, OsString)],
     /// Without one, the slot starts executables.
-    pub warm: Option<Warm<'a>>,
+    pub warm: Option<Warm>,
 }
 
 /// An interpreter that speaks the protocol of `wire.rs` on descriptor 3.
-pub struct Warm<'a> {
+pub struct Warm {
     /// The path of the working folder is added as a last argument.
     pub command: Vec<String>,
-    pub stdin: &'a [u8],
+    pub stdin: Vec<u8>,
     /// Whether it does each job itself, rather than in a fork.
     pub resident: bool,
 }
@@ -84,7 +84,7 @@ impl Slot {
         let folder = (isolation != Isolation::Namespaces).then(private_folder).transpose()?;
         let root = folder.as_ref().map_or(Path::new(platform::SCRATCH), |folder| folder.path());
         let plan = plan(isolation, profile, root)?;
-        let input = file_of(profile.warm.as_ref().map_or(&[], |warm| warm.stdin))?;
+        let input = file_of(profile.warm.as_ref().map_or(&[], |warm| &warm.stdin))?;
         let log = output_file()?;
         let (control, theirs) = UnixStream::pair()?;
         let server = plan.launch([input.as_fd(), log.as_fd(), log.as_fd(), theirs.as_fd()])?;
@@ -141,7 +141,7 @@ impl Slot {
         if run.as_ref().is_err_and(|error| shortage::is_one(error, self.memory_kills)) {
             shortage::count_one();
         }
-        if run.is_err() || (self.is_usable() && self.scratch.clear().is_err()) {
+        if run.is_err() || (self.is_usable() && self.scratch.clear(job.files).is_err()) {
             self.processes.end();
         }
         run.map_err(|error| fault!("a program could not be run: {error}"))

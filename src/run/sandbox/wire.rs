@@ -1,4 +1,4 @@
-//! What a slot and its server say to each other. `program/zygote.py` speaks the same protocol.
+//! What a slot and its server say to each other. `program/python/zygote.py` speaks the same protocol.
 //!
 //! A request is one byte with four descriptors: the three standard streams and an *order*. The
 //! order is a file, so that a warm interpreter never holds it in memory: four 64-bit numbers

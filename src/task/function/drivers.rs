@@ -8,31 +8,24 @@ use crate::base::{Fault, Fingerprint, Fingerprinter};
 use crate::run::program::{Driver, Runner};
 use crate::run::sandbox::Limits;
 
-/// A driver is one text, so this makes the modules under `python/` and imports from the last.
+/// A driver's source: modules under `python/`, and then its own text.
 macro_rules! modules {
     ($($name:literal),+; $last:literal) => {
-        concat!(
-            "import sys\n",
-            $(
-                "module = sys.modules['", $name, "'] = type(sys)('", $name, "')\n",
-                "exec(r'''", include_str!(concat!("python/", $name, ".py")), "''', vars(module))\n",
-            )+
-            $last
-        )
+        concat!($($name, "\0", include_str!(concat!("python/", $name, ".py")), "\0",)+ $last)
     };
 }
 
 /// Runs a solution. It holds none of the code that tests or compares.
 pub static CALLER: Driver = Driver {
     name: "function_caller",
-    source: modules!("refgrade_wire", "refgrade_call", "refgrade_leetcode"; "main = sys.modules['refgrade_call'].main\n"),
+    source: modules!("refgrade_wire", "refgrade_call", "refgrade_leetcode"; "from refgrade_call import main, prepare_interpreter\nprepare_interpreter()"),
 };
 
 static TRUSTED: Driver = Driver {
     name: "function_tests",
     source: modules!(
         "refgrade_wire", "refgrade_call", "refgrade_leetcode", "refgrade_read", "refgrade_stated", "refgrade_tests";
-        "serve = module.serve\n"
+        "from refgrade_tests import serve"
     ),
 };
 

@@ -159,7 +159,8 @@ impl CallJob<'_> {
         let call = Invocation { stdin: &request.0, files: &files, ..Invocation::default() };
         let time = Duration::try_from_secs_f64(self.total.max(0.01)).unwrap_or(self.limits.time);
         let limits = Limits { time, ..self.limits };
-        self.read(runner.run_driver(&CALLER, call, limits)?, limits)
+        let texts = [self.solution.prompt, &self.solution.source.text];
+        self.read(runner.run_driver(&CALLER, &texts, call, limits)?, limits)
     }
 
     fn request(&self) -> Encoder {

@@ -3,13 +3,12 @@
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use crate::run::program::runner::Server;
+use crate::run::program::server::Server;
 use crate::run::program::stock::Recipe;
 use crate::run::program::toolchain::Toolchain;
-use crate::run::program::{Driver, Runner};
-use crate::run::sandbox::{Ending, Job, Limits, Run};
+use crate::run::program::Runner;
+use crate::run::sandbox::{Ending, Job, Limits, Run, Warm};
 
-pub static JAVAC: Driver = Driver { name: "javac", source: include_str!("Javac.java") };
 /// Starting the server costs more than one build, and the archive what it saves in forty runs.
 const COLD_BUILDS: usize = 1;
 const COLD_RUNS: usize = 40;
@@ -75,13 +74,14 @@ fn can_serve(toolchain: &Toolchain) -> bool {
         && !toolchain.env.iter().any(|(name, _)| name == "CLASSPATH" || name == "JDK_JAVAC_OPTIONS")
 }
 
-/// The server's command, but for the working folder. Its own file lies beside that folder.
-pub fn command(toolchain: &Toolchain) -> Vec<String> {
+/// Its own file lies beside the working folder.
+pub fn server(toolchain: &Toolchain) -> Warm {
     let javac = toolchain.tool().and_then(|tool| tool.canonicalize().ok()).unwrap_or_default();
     let java = javac.with_file_name("java").display().to_string();
     let options = toolchain.language.build.iter().filter_map(|word| word.strip_prefix("-J"));
     let options: Vec<&str> = ["-Xms64m", "-Xmn32m"].into_iter().chain(options).collect();
-    ["/bin/sh", "-c", SERVE, &java, &options.join(" ")].map(String::from).into()
+    let command = ["/bin/sh", "-c", SERVE, &java, &options.join(" ")].map(String::from).into();
+    Warm { command, stdin: include_bytes!("Javac.java").into(), resident: true }
 }
 
 /// Options for `java` to map the usual classes in one piece.

@@ -10,23 +10,31 @@ import builtins
 import os
 import sys
 import warnings
+from _signal import (  # type: ignore[import-not-found]
+    ITIMER_PROF,
+    ITIMER_REAL,
+    SIG_DFL,
+    SIGALRM,
+    SIGPROF,
+    setitimer,
+    signal,
+)
 from marshal import loads
 from os import _exit, write
 from resource import RUSAGE_SELF, getrusage
-from signal import ITIMER_PROF, ITIMER_REAL, SIG_DFL, SIGALRM, SIGPROF, setitimer, signal
 from struct import Struct
 from time import process_time
 from types import CodeType, ModuleType
-from typing import Any
 
 from refgrade_wire import condensed, encode, rebuild
 
+# Each module that is imported here makes every fork dearer.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 # A copy, so that a solution which rebinds `len` or `type` does not change what happens here.
 globals()["__builtins__"] = dict(vars(builtins))
-
-# Most solutions import one of these, and here the cost is paid once.
-for _common in ("math", "heapq", "bisect", "string", "copy"):
-    __import__(_common)
 
 HEADER = Struct("<cII")
 FILE = "<solution>"
@@ -152,9 +160,8 @@ class Reporter:
 
 
 def main() -> None:
-    request = loads(sys.stdin.buffer.read())
+    request = loads(os.pread(0, os.lseek(0, 0, os.SEEK_END), 0))
     prompt, source, entry_point, calls, allowances, limit, pause_after, watch, timed = request
-    prepare_interpreter()
     reporter = Reporter(2 * limit + 2)
     signal(SIGALRM, reporter.end_if_idle)
     setitimer(ITIMER_REAL, 0.5)

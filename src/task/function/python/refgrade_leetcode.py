@@ -5,10 +5,12 @@ Nodes travel as the flat lists that LeetCode writes for them, so their length is
 
 from __future__ import annotations
 
-from typing import Any
-
 from refgrade_call import owners
 from refgrade_wire import MAX_ITEMS, builders, flatteners
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 
 class ListNode:

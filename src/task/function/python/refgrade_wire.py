@@ -13,8 +13,10 @@ from collections import UserList, UserString, deque
 from collections.abc import ItemsView, Iterator, KeysView, Mapping
 from itertools import chain, islice
 from marshal import dumps
-from re import Match
-from typing import Any, Callable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Callable
 
 # A copy, so that a solution which rebinds `len` or `type` does not change what happens here.
 globals()["__builtins__"] = dict(vars(builtins))
@@ -142,7 +144,7 @@ def unusual(value: Any, convert: Callable[[Any], Any]) -> Any:
     if is_ratio(value):
         return ratio(value)
     name, items, attributes = kind.__name__, None, None
-    if isinstance(value, Match):
+    if "re" in sys.modules and isinstance(value, sys.modules["re"].Match):
         items = convert((value.span(), value.group()))
     elif callable(value) and vars(builtins).get(called := getattr(value, "__name__", "")) is value:
         name, items = "builtin", (called,)

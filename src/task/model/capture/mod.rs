@@ -96,7 +96,7 @@ pub fn run(runner: &Runner, script: &Source) -> Result<(Run, Capture), Fault> {
     files.extend(MODULES);
     files.extend(lent(&script.support));
     let call = Invocation { files: &files, collect: &["capture.json"], ..Invocation::default() };
-    let run = runner.run_driver(&DRIVER, call, limits())?;
+    let run = runner.run_driver(&DRIVER, &[], call, limits())?;
     let mut capture =
         run.collected.first().and_then(|(_, bytes)| Capture::parse(bytes)).unwrap_or_default();
     // Output that went round the driver's copy, such as bytes written to the descriptor.

@@ -1,60 +1,33 @@
-//! What is particular to Python: asking an interpreter where it lives, and what to import early.
+//! What is particular to Python: asking an interpreter where it lives, and starting it warm.
+
+mod imports;
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 use std::{env, fs};
 
-use regex::Regex;
+pub use imports::Imports;
 
 use super::toolchain::{Toolchain, ask, stamp};
-use super::{Driver, Source};
-use crate::base::text::pattern;
+use super::Driver;
+use crate::run::sandbox::Warm;
 use crate::base::{Fault, Fingerprint, Fingerprinter, cache};
 
 const ZYGOTE: &str = include_str!("zygote.py");
 const QUESTION: &str = include_str!("locate.py");
 const CACHE_AREA: &str = "interpreters";
 
-/// Importing these takes longer than a small case does, and each of them makes a fork dearer.
-static BARE: Driver = Driver { name: "_bare", source: "" };
-static LIGHT: Driver =
-    Driver { name: "_light", source: "import bisect, collections, functools, heapq, math" };
-static FULL: Driver = Driver {
-    name: "_full",
-    source: "import bisect, collections, functools, heapq, math, random, re, string, typing",
-};
+pub static COMPILER: Driver = Driver { name: "_compiler", source: include_str!("compiler.py") };
 
-/// The command of a warm interpreter, but for its working folder.
-pub fn command(toolchain: &Toolchain, role: &str, driver: &Driver) -> Vec<String> {
+pub fn server(toolchain: &Toolchain, role: &str, imports: Imports, driver: Option<&Driver>) -> Warm {
     let mut command = toolchain.language.run.clone();
     command.pop();
-    command.extend(["-c", ZYGOTE, role, driver.name].map(String::from));
-    command
-}
-
-/// The imports that are worth having ready for `source`.
-pub fn preloads(source: &Source) -> &'static Driver {
-    static IMPORT: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?m)^(?:from (?-u:\w)+|import [^\n#]+)"));
-    // A file beside the program may shadow a module, and importing one module can make another's
-    // submodule appear: either way the program must do its own importing.
-    if source.support.iter().any(|(name, _)| name.ends_with(".py")) || source.text.contains(".abc")
-    {
-        return &BARE;
+    command.extend(["-c", include_str!("boot.py"), role].map(String::from));
+    let mut text = format!("zygote\0{ZYGOTE}\0_imports\0{}\0", imports.statements());
+    if let Some(Driver { name, source }) = driver {
+        let (modules, own) = source.split_at(source.rfind('\0').map_or(0, |end| end + 1));
+        text += &format!("{modules}{name}\0{own}\0");
     }
-    let lines = IMPORT.find_iter(&source.text);
-    let imported: Vec<&str> =
-        lines.flat_map(|line| line.as_str().split([' ', ',', '\r'])).skip(1).collect();
-    let offers = |driver: &Driver, name: &str| {
-        driver.source.split([' ', ',']).skip(1).any(|own| own == name)
-    };
-    let wanted =
-        |driver| imported.iter().filter(|name| !name.is_empty() && offers(driver, name)).count();
-    match (wanted(&LIGHT), wanted(&FULL)) {
-        (0, 0) => &BARE,
-        (light, full) if light == full => &LIGHT,
-        _ => &FULL,
-    }
+    Warm { command, stdin: text.into(), resident: role == "resident" }
 }
 
 /// What `locate.py` printed: pairs of a key and a value, each ending in NUL.
@@ -138,18 +111,4 @@ fn circumstances(command: &Path) -> Option<Fingerprint> {
             .fold(key, |key, name| stamp(key, &manager.join(name)))
             .finish(),
     )
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_what_a_program_imports_is_worth_preloading() {
-        let chosen = |text| preloads(&Source::new("python", text)).name;
-        assert_eq!(chosen("import sys\nprint(re)"), "_bare");
-        assert_eq!(chosen("import sys, heapq\n"), "_light");
-        assert_eq!(chosen("import math\nfrom typing import List\n"), "_full");
-        assert_eq!(chosen("import re, collections\ncollections.abc.Set"), "_bare");
-    }
 }

@@ -1,8 +1,9 @@
 """A warm interpreter, the server of a slot. `sandbox/wire.rs` describes its protocol.
 
-Started as `python3 -c TEXT ROLE NAME WORK`, with code to import on standard input. It forks before
-it reads a request, so it never holds a program or an input, and the fork closes the socket before
-it runs either. Each page that a fork touches is copied, so that path does as little as it can.
+`boot.py` starts it with a role, the working folder and the modules to load, of which the last is
+the driver. It forks before it reads a request, so it never holds a program or an input, and the
+fork closes the socket before it runs either. A fork costs by the pages that this process holds, and
+again by those that either side touches, so that path does as little as it can.
 """
 
 import _signal  # type: ignore[import-not-found]
@@ -13,7 +14,10 @@ import marshal
 import os
 import resource
 import sys
-from types import ModuleType
+from _signal import SIGINT, default_int_handler, signal
+from os import WNOHANG, chdir, close, fork, lseek, pread, wait3, write
+from resource import RLIMIT_CPU, RLIMIT_FSIZE, setrlimit
+from types import CodeType, ModuleType
 
 CONTROL = 3
 HEADER = 32
@@ -21,55 +25,58 @@ HEADER = 32
 REJECTED = 65
 PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
 # What lies under a program's first frame here, and not in a cold interpreter.
-OUR_DEPTH = 3 if sys.version_info < (3, 12) else 2
+OUR_DEPTH = 4 if sys.version_info < (3, 12) else 3
 STANDARD = getattr(sys, "stdlib_module_names", frozenset[str]()) - {"ctypes"}
 MOST_SECONDS = resource.getrlimit(resource.RLIMIT_CPU)[1]
 MOST_BYTES = resource.getrlimit(resource.RLIMIT_FSIZE)[1]
 
-ROLE, NAME, WORK = sys.argv[1:]
+# Some Pythons never free a name that they have compiled, so a resident is replaced after this many.
+MOST_REQUESTS = 20_000
+
+ROLE, WORK = sys.argv[1:]
 socket = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, CONTROL)
+recvmsg, close_socket = socket.recvmsg, socket.close
 SPACE = _socket.CMSG_SPACE(16)
 
 
 def report(status: int, seconds: float, peak: int = 0, leftovers: bool = False) -> None:
     numbers = status | int(seconds * 1e6) << 64 | peak << 128 | leftovers << 192
-    os.write(CONTROL, numbers.to_bytes(40, "little"))
+    write(CONTROL, numbers.to_bytes(40, "little"))
 
 
 def receive() -> "list[int]":
     """The descriptors of the next request: three streams and the order."""
-    extra = socket.recvmsg(1, SPACE)[1]
+    extra = recvmsg(1, SPACE)[1]
     if not extra:
         os._exit(0)
     return memoryview(extra[0][2]).cast("i").tolist()
 
 
 def contents(descriptor: int) -> bytes:
-    return os.pread(descriptor, os.fstat(descriptor).st_size, 0)
+    return pread(descriptor, lseek(descriptor, 0, 2), 0)
 
 
-def reap(child: int) -> None:
-    """Waits for a run, and charges it with the orphans that end before or with it."""
-    status = peak = flags = 0
-    seconds = 0.0
-    leftovers = False
-    try:
-        while not leftovers:
-            pid, ended, usage = os.wait4(-1, flags)
-            if pid:
+def fork_for_each_run() -> None:
+    """Returns in each fork. A run is charged with the orphans that end before or with it."""
+    while child := fork():
+        status = peak = flags = 0
+        seconds = 0.0
+        try:
+            while (ended := wait3(flags))[0]:
+                usage = ended[2]
                 seconds += usage[0] + usage[1]
-                peak = max(peak, usage[2])
-            if pid == child:
-                status, flags = ended, os.WNOHANG
-            leftovers = not pid
-    except ChildProcessError:
-        pass
-    report(status, seconds, peak * PEAK_UNIT, leftovers)
+                peak = usage[2] if usage[2] > peak else peak
+                if ended[0] == child:
+                    status, flags = ended[1], WNOHANG
+        except ChildProcessError:
+            report(status, seconds, peak * PEAK_UNIT)
+        else:
+            report(status, seconds, peak * PEAK_UNIT, leftovers=True)
 
 
 def serve_forever() -> None:
     """Answers each request in this very process, which only our own code may be trusted with."""
-    while True:
+    for left in reversed(range(MOST_REQUESTS)):
         source, output, errors, _ = descriptors = receive()
         start, status = used(), 0
         os.chdir(WORK)
@@ -83,33 +90,38 @@ def serve_forever() -> None:
             status = 1 << 8
         for descriptor in descriptors:
             os.close(descriptor)
-        report(status, used() - start)
+        report(status, used() - start, leftovers=not left)
+    receive()
 
 
-def used() -> float:
-    usage = resource.getrusage(resource.RUSAGE_SELF)
+def used(whose: int = resource.RUSAGE_SELF) -> float:
+    usage = resource.getrusage(whose)
     return usage[0] + usage[1]
 
 
 def within(most: int, value: int) -> int:
-    return value if most == resource.RLIM_INFINITY else min(most, value)
+    return value if most < 0 else min(most, value)
 
 
 def enter() -> "tuple[list[str], bytes]":
     """Makes this fork the process of the next run. Returns the order's words and its payload."""
     descriptors = receive()
-    socket.close()
+    close_socket()
     order = contents(descriptors[3])
-    for place in 0, 1, 2:
-        os.dup2(descriptors[place], place)
-    for descriptor in descriptors:
-        os.close(descriptor)
-    os.chdir(WORK)
-    _signal.signal(_signal.SIGINT, _signal.default_int_handler)
+    close(descriptors[3])
+    # They took the lowest free numbers, which are their own unless some hook has opened a file.
+    if descriptors[2] != 2:
+        for place, descriptor in enumerate(descriptors[:3]):
+            if descriptor != place:
+                os.dup2(descriptor, place)
+                close(descriptor)
+    chdir(WORK)
+    signal(SIGINT, default_int_handler)
     header = memoryview(order)[:HEADER].cast("Q")
     # A program may raise its limit on CPU time, which the watcher enforces anyway.
-    resource.setrlimit(resource.RLIMIT_CPU, (within(MOST_SECONDS, header[0]), MOST_SECONDS))
-    resource.setrlimit(resource.RLIMIT_FSIZE, (within(MOST_BYTES, header[2]),) * 2)
+    setrlimit(RLIMIT_CPU, (within(MOST_SECONDS, header[0]), MOST_SECONDS))
+    size = within(MOST_BYTES, header[2])
+    setrlimit(RLIMIT_FSIZE, (size, size))
     end = HEADER + header[3]
     return order[HEADER:end].decode().split("\0")[:-1], order[end:]
 
@@ -233,15 +245,24 @@ def do_without_dev_shm() -> None:
 
 def rehearse() -> None:
     """Fills the caches that most runs use, or each would have to copy them to fill them."""
-    typical = "try: input()\nexcept EOFError: print(*map(int, '1 2'.split()), sys.stdin.read())"
-    code = marshal.dumps(compile(typical, "main.py", "exec"))
+
+    def typical() -> None:
+        try:
+            input()
+        except EOFError:
+            print(*map(int, str(12).split()), sys.stdin.read())
+
+    if ROLE != "programs":
+        # The first call makes a hundred classes, which most programs never need.
+        compile("", "", "exec")
+    code = marshal.dumps(typical.__code__)
     streams = sys.stdin, sys.stdout
     with open(os.devnull) as sys.stdin, open(os.devnull, "w") as sys.stdout:
         for _ in range(10):
             exec(marshal.loads(code), {"sys": sys})
             sys.stdin.buffer.read()
             memoryview(contents(0) + bytes(8)).cast("Q").tolist()
-            _ = socket.recvmsg, socket.close, b"".decode(), sys.stdout.closed
+            _ = b"".decode(), sys.stdout.closed
             is_inert()
     sys.stdin, sys.stdout = streams
     samples: list[object] = ["", b"", 0, 0.0, (), [], {}, set(), *streams]
@@ -268,8 +289,10 @@ except OSError:
     if sys.platform == "linux":
         do_without_dev_shm()
 hide_our_depth()
-driver = sys.modules[NAME] = ModuleType(NAME)
-exec(compile(contents(0), f"<{NAME}>", "exec"), vars(driver))
+modules: "list[tuple[str, CodeType]]" = globals()["modules"]
+while modules:
+    driver = sys.modules[modules[0][0]] = ModuleType(modules[0][0])
+    exec(modules.pop(0)[1], vars(driver))
 ours, main = sys.modules["__main__"], new_main()
 sys.modules["__main__"] = main
 if ROLE == "programs":
@@ -289,9 +312,9 @@ if hasattr(gc, "freeze"):
     rehearse()
     gc.freeze()
 if ROLE == "resident":
-    report(0, used())
+    report(0, used() + used(resource.RUSAGE_CHILDREN))
     serve_forever()
-report(0, 0)
-while forked := os.fork():
-    reap(forked)
+report(0, used(resource.RUSAGE_CHILDREN))
+os.closerange(0, 3)
+fork_for_each_run()
 finish(run())
