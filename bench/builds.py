@@ -8,7 +8,6 @@ an empty cache, and then grades other programs with what it has prepared. No bui
 
 import argparse
 import json
-import os
 import random
 import sys
 import tempfile
@@ -26,12 +25,14 @@ CPP = [
     int count = seen.size();""",
     """priority_queue<int> heap; for (int i = 0, x; i < n; i++) { cin >> x; heap.push(x); }
     int count = 0;
-    for (int last = -1; !heap.empty(); heap.pop()) { count += heap.top() != last; last = heap.top(); }""",
+    for (int last = -1; !heap.empty(); heap.pop()) {
+        count += heap.top() != last; last = heap.top(); }""",
     """unordered_set<string> seen; for (string word; cin >> word;) seen.insert(word);
     int count = seen.size();""",
 ]
 JAVA = [
-    """Scanner in = new Scanner(System.in); int n = in.nextInt(); Set<Integer> seen = new TreeSet<>();
+    """Scanner in = new Scanner(System.in); int n = in.nextInt();
+    Set<Integer> seen = new TreeSet<>();
     while (n-- > 0) seen.add(in.nextInt());
     long count = seen.size();""",
     """BufferedReader in = new BufferedReader(new InputStreamReader(System.in)); in.readLine();

@@ -4,6 +4,7 @@
 //! Probes aim only at files, listeners and processes that the test itself has set up.
 #![cfg(target_os = "linux")]
 
+mod compilers;
 mod host;
 mod lifetime;
 mod ordinary;

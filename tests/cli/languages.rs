@@ -257,3 +257,45 @@ fn doctor_reports_what_works_and_what_to_install() {
     let ran = space.run(&["doctor"]).exits(0).says("landlock    ok").says("python      ok");
     ran.says("java        no").says("install a Java development kit");
 }
+
+#[test]
+#[ignore = "second tier: needs Go"]
+fn go_has_its_whole_standard_library() {
+    let with = |import: &str, body: &str| {
+        format!(
+            "package main\nimport (\"fmt\"; {import})\n\
+             func main() {{ var a, b int; fmt.Scan(&a, &b); {body}; fmt.Println(a + b) }}"
+        )
+    };
+    expect(
+        "golang",
+        &[
+            ("pass", &with("\"container/list\"", "a *= list.New().PushBack(1).Value.(int)")),
+            ("crash", &with("", "a /= b - 2")),
+            ("compile_error", &with("\"os\"", "")),
+            ("compile_error", &with("_ \"example.com/absent\"", "")),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "second tier: needs Node.js and TypeScript"]
+fn typescript_is_checked_but_not_strictly_and_knows_node() {
+    expect(
+        "ts",
+        &[
+            (
+                "pass",
+                "import * as fs from 'fs';\nconst [a, b] = fs.readFileSync(0, 'utf8').split(' ');\n\
+                 process.stdout.write(`${+a + +b}\\n`);",
+            ),
+            (
+                "pass",
+                "declare var require: any;\nrequire('node:assert').ok(1n);\n\
+                 function process(untyped) { let n: number = null; return untyped + n; }\n\
+                 console.log(process(3));",
+            ),
+            ("compile_error", "const three: string = 3; console.log(three);"),
+        ],
+    );
+}

@@ -168,12 +168,7 @@ impl Runner {
             return Ok(());
         }
         let words = ["check".into(), program.names.source.clone()];
-        let job = Job {
-            words: &words,
-            stdin: &text,
-            collect: Some(&[]),
-            ..Job::default()
-        };
+        let job = Job { words: &words, stdin: &text, collect: Some(&[]), ..Job::default() };
         let run = self.submit(&program.toolchain, program.server, job, LIMITS)?;
         program.code = accept(run, source)?.stdout;
         Ok(())

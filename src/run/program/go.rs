@@ -50,7 +50,7 @@ pub fn launcher(runner: &Runner, toolchain: &Toolchain, files: &[(&str, &[u8])])
     let imported: BTreeSet<&str> = texts.iter().flat_map(|text| imports(text)).collect();
     let is_other = |name: &&str| !USUAL.contains(name) && root.join("src").join(name).is_dir();
     let others = imported.into_iter().filter(is_other).filter_map(|name| stocked(&[name], &usual));
-    seeded("cache", &usual.iter().cloned().chain(others).collect::<Vec<_>>())
+    seeded(".cache/go-build", &usual.iter().cloned().chain(others).collect::<Vec<_>>())
 }
 
 fn seeded(cache: &str, seeds: &[String]) -> Vec<String> {

@@ -190,9 +190,16 @@ impl Runner {
     }
 
     /// A Python program's code, unless it is unusual or too few are built to repay a process.
-    pub(super) fn precompile(&self, python: &Toolchain, name: &str, source: &[u8]) -> Option<Vec<u8>> {
+    pub(super) fn precompile(
+        &self,
+        python: &Toolchain,
+        name: &str,
+        source: &[u8],
+    ) -> Option<Vec<u8>> {
         const COLD_BUILDS: usize = 8;
-        if self.python_builds.fetch_add(1, Ordering::Relaxed) < COLD_BUILDS || source.len() > 64 << 10 {
+        if self.python_builds.fetch_add(1, Ordering::Relaxed) < COLD_BUILDS
+            || source.len() > 64 << 10
+        {
             return None;
         }
         let request = [name.as_bytes(), b"\0", source].concat();
@@ -223,7 +230,8 @@ impl Runner {
             if matches!(toolchain.language.family, Family::Cpp | Family::Go | Family::Java) {
                 self.stock.root().inspect(|root| view.show(root));
             }
-            let profile = Profile { view: &view, env: &toolchain.env, warm: server.warm(toolchain) };
+            let profile =
+                Profile { view: &view, env: &toolchain.env, warm: server.warm(toolchain) };
             Slot::start(self.chosen_isolation()?, &profile)
                 .map_err(|fault| fault.remedy("`refgrade doctor` shows what works here"))
         };

@@ -18,7 +18,7 @@ use super::conditions::survey;
 use super::server::Server;
 use super::toolchain::Toolchain;
 use crate::base::{Fingerprint, Fingerprinter, cache, lock};
-use crate::run::sandbox::{Ending, Job, Limits};
+use crate::run::sandbox::{Ending, Job, Limits, View};
 
 const LIMITS: Limits = Limits { time: Duration::from_secs(600), memory: 4 << 30, output: 64 << 20 };
 /// Beyond this, the items that were used longest ago go.
@@ -53,7 +53,7 @@ impl Stock {
         let cached = || {
             let root = cache::folder()?.join("stock");
             fs::create_dir_all(&root).and_then(|()| tempfile::tempfile_in(&root)).ok()?;
-            Some((root.canonicalize().ok()?, None))
+            Some((root.canonicalize().ok().filter(|real| View::can_show(real))?, None))
         };
         let temporary = || {
             let folder = TempDir::with_prefix("refgrade-stock-").ok()?;

@@ -288,7 +288,9 @@ fn behind_shim(family: Family, tool: PathBuf, homes: &mut Vec<PathBuf>) -> Resul
             .next()
             .map(|root| format!("{root}/bin/rustc")),
         (Family::Go, "go") => ask(&tool, &["env", "GOROOT"])?.lines().next().map(|root| {
+            // Debian keeps the last two elsewhere, behind links.
             homes.push(root.into());
+            homes.extend(["src", "pkg/include"].map(|part| Path::new(root).join(part)));
             format!("{root}/bin/go")
         }),
         (Family::Typescript, "tsc") => {

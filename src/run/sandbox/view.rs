@@ -79,6 +79,11 @@ impl View {
         view
     }
 
+    /// Whether a real path is clear of the working folder that a run has in its own `/tmp`.
+    pub fn can_show(real: &Path) -> bool {
+        !real.starts_with(Path::new(super::platform::SCRATCH).join(super::scratch::WORK))
+    }
+
     /// Whether `path` is itself one of the private folders.
     pub fn is_private(&self, path: &Path) -> bool {
         path.canonicalize().is_ok_and(|real| self.private.contains(&real))

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
+use crate::run::program::Runner;
 use crate::run::program::server::Server;
 use crate::run::program::stock::Recipe;
 use crate::run::program::toolchain::Toolchain;
-use crate::run::program::Runner;
 use crate::run::sandbox::{Ending, Job, Limits, Run, Warm};
 
 /// Starting the server costs more than one build, and the archive what it saves in forty runs.

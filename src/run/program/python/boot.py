@@ -19,4 +19,4 @@ with open(reading, "rb") as pipe:
     modules = marshal.loads(pipe.read())
 os.wait()
 # As a function, it takes the same depth of recursion in every version.
-type(lambda: 0)(modules.pop(0)[1], globals())()
+type(lambda: 0)(modules.pop(0)[1], globals())()  # type: ignore[misc]

@@ -7,10 +7,10 @@ use std::{env, fs};
 
 pub use imports::Imports;
 
-use super::toolchain::{Toolchain, ask, stamp};
 use super::Driver;
-use crate::run::sandbox::Warm;
+use super::toolchain::{Toolchain, ask, stamp};
 use crate::base::{Fault, Fingerprint, Fingerprinter, cache};
+use crate::run::sandbox::Warm;
 
 const ZYGOTE: &str = include_str!("zygote.py");
 const QUESTION: &str = include_str!("locate.py");
@@ -18,7 +18,12 @@ const CACHE_AREA: &str = "interpreters";
 
 pub static COMPILER: Driver = Driver { name: "_compiler", source: include_str!("compiler.py") };
 
-pub fn server(toolchain: &Toolchain, role: &str, imports: Imports, driver: Option<&Driver>) -> Warm {
+pub fn server(
+    toolchain: &Toolchain,
+    role: &str,
+    imports: Imports,
+    driver: Option<&Driver>,
+) -> Warm {
     let mut command = toolchain.language.run.clone();
     command.pop();
     command.extend(["-c", include_str!("boot.py"), role].map(String::from));
