@@ -81,8 +81,9 @@ pub fn read_value(
             .iter()
             .try_for_each(|one| each(read_record(one.get(), lines.of(one), origin), sink));
     }
-    let is_ours = object.0.iter().any(|(key, value)| record::holds_answer(key, value))
-        && !trainers::is_dump(&object);
+    let is_ours = own::has_task(&object)
+        || object.0.iter().any(|(key, value)| record::holds_answer(key, value))
+            && !trainers::is_dump(&object);
     match TOOLS.iter().find(|(has_shape, _)| !is_ours && has_shape(&object)) {
         Some((_, read)) => go_on(read(&object, lines, origin, sink), sink),
         None => each(

@@ -9,6 +9,7 @@ use super::tools::lm_eval::SampleLog;
 use crate::base::{Answer, Fault};
 use crate::input;
 use crate::input::date::{self, NoDate};
+use crate::suite::benchmark_of;
 
 /// Fills in whatever a record or front matter leaves unsaid.
 pub struct Origin<'a> {
@@ -63,7 +64,7 @@ impl<'a> Origin<'a> {
 
     /// The benchmark of the flat rows in this file, or `unnamed` in a stream.
     pub fn benchmark(&self, unnamed: &str) -> String {
-        if self.name.is_empty() { unnamed } else { &self.name }.to_owned()
+        benchmark_of(Path::new(if self.name.is_empty() { unnamed } else { &self.name }))
     }
 
     pub fn at(&self, line: Option<usize>) -> String {

@@ -26,6 +26,10 @@ pub fn is_column(name: &str, origin: &Origin<'_>) -> bool {
         || origin.around.suite.is_column(name)
 }
 
+pub fn has_task(record: &Object<'_>) -> bool {
+    record.get("task").is_some_and(|task| task.get().starts_with('{'))
+}
+
 /// Each answer of a record, or `None` if its problem is to be found in the suite. `object` is what
 /// `written` says, once it is mended.
 pub fn read(
@@ -35,7 +39,7 @@ pub fn read(
     origin: &Origin<'_>,
 ) -> Option<Result<Vec<Candidate>, Fault>> {
     let suite = origin.around.suite;
-    let has_task = object.get("task").is_some_and(|task| task.get().starts_with('{'));
+    let has_task = has_task(object);
     if !has_task && suite.absence().is_none() {
         return None;
     }

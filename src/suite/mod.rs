@@ -31,6 +31,7 @@ pub use native::schema;
 pub use own::Overrides;
 pub use package::{Package, Timing};
 pub use problem::{Code, Problem};
+pub use table::benchmark_of;
 pub use tool::{Offer, Reference, Role, Tool, Tools, Validator};
 pub use units::{parse_duration, parse_size};
 pub use window::Window;
