@@ -87,13 +87,16 @@ impl OwnRecord<'_> {
         rest.0.retain(|(name, _)| Some(&**name) != reply);
         let task =
             suite.task_in(&rest, self.origin.path).map_err(|fault| self.without_suite(fault))?;
-        if reply.is_none() {
-            return Err(Fault::new("the row has an expected answer, but no reply to grade")
-                .remedy("call its column `reply`, or pass --columns reply=NAME"));
-        }
         let benchmark = own::stated_benchmark(&self.members);
         let benchmark = benchmark.unwrap_or_else(|| self.origin.benchmark(INLINE));
-        self.answers(suite.own_task(&task.row, &benchmark)?, &task.used, reply)
+        let (own_task, problem) = suite.own_task(&task.row, &benchmark)?;
+        // A question's `solution` is its author's.
+        let is_worked = |name: &str| column_name(name) == "solution" && !problem.takes_programs();
+        if reply.is_none_or(|name| is_worked(name) && suite.mapped("reply").is_none()) {
+            return Err(Fault::new("the row has a task, but no reply to grade")
+                .remedy("call its column `reply`, or pass --columns reply=NAME"));
+        }
+        self.answers((own_task, problem), &task.used, reply)
     }
 
     /// A record that names a problem and expects nothing was meant for a suite.

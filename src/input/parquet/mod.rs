@@ -57,7 +57,7 @@ impl Parquet {
         group: usize,
         first: usize,
         retain: Retain,
-    ) -> impl Iterator<Item = Result<String, Fault>> {
+    ) -> impl Iterator<Item = Result<String, Fault>> + use<> {
         let about = &self.all_groups()[group];
         let columns = about.schema_descr().root_schema().get_fields();
         let weight = |column: &TypePtr| {
@@ -75,9 +75,10 @@ impl Parquet {
             let schema = Arc::new(SchemaDescriptor::new(Arc::new(schema)));
             reader.as_iter(schema, &Later(self.file.get_row_group(group)?, first))
         }));
+        let path = self.path.clone();
         let all = std::iter::from_fn(move || {
             let next = rows.take()?.and_then(|mut reader| {
-                let row = guarded(&self.path, || {
+                let row = guarded(&path, || {
                     Ok(reader.next().transpose()?.map(|row| row::as_json(row, &read, &left_out)))
                 })?;
                 rows = Some(Ok(reader));

@@ -10,7 +10,7 @@ use crate::base::{Fault, lock};
 use crate::input::json::{self, Retain, Splitter};
 use crate::input::parquet::Parquet;
 use crate::input::spool::{CHUNK, Spool};
-use crate::input::{encoding, unreadable};
+use crate::input::{self, encoding, unreadable};
 
 /// JSON Lines, or an array.
 pub struct LargeJson {
@@ -41,12 +41,14 @@ impl LargeJson {
                 Self { spool, rows, end }
             }
         };
-        // One line may be an object that wraps its rows, or many lines that end in a lone CR.
-        let is_one_row = || {
-            let row = index.row(path, 0, Retain::Skimmed);
-            row.is_ok_and(|(_, row)| !row.contains('\r') && !super::wraps_rows(&row))
+        // The first line may open an object that wraps the rows, or be all of that object, or be
+        // many lines that end in a lone CR.
+        let is_a_row = |(_, first): (usize, String)| match index.len() {
+            1 => !first.contains('\r') && !super::wraps_rows(&first),
+            _ => !json::opens_document(&first, input::extension(path) == "json"),
         };
-        Ok((is_array || index.len() > 1 || is_one_row()).then_some(index))
+        let holds_rows = is_array || index.row(path, 0, Retain::Skimmed).map_or(true, is_a_row);
+        Ok(holds_rows.then_some(index))
     }
 
     pub fn len(&self) -> usize {
@@ -112,9 +114,11 @@ pub struct LargeParquet {
 struct Reading {
     file: Parquet,
     groups: Vec<Group>,
-    /// The group and the part of it that were skimmed last, with their rows.
-    skimmed: ((usize, usize), Vec<String>),
+    /// Where skimming has got to, as a group and a row of it, with the rows from there on.
+    skimming: Option<((usize, usize), Onwards)>,
 }
+
+type Onwards = Box<dyn Iterator<Item = Result<String, Fault>> + Send>;
 
 enum Group {
     /// So many rows have been read from it.
@@ -131,7 +135,7 @@ impl LargeParquet {
         let ends: Vec<usize> = file.groups().scan(0, add).collect();
         let groups = ends.iter().map(|_| Group::Packed(0)).collect();
         let spool = Spool::empty().map_err(|error| unreadable(path, &error))?;
-        let reading = Reading { file, groups, skimmed: Default::default() }.into();
+        let reading = Reading { file, groups, skimming: None }.into();
         Ok(Self { ends, spool, reading })
     }
 
@@ -176,18 +180,14 @@ impl LargeParquet {
 }
 
 impl Reading {
-    /// A row less its heavy columns. Rows are skimmed in their order, a part of a group at a time.
+    /// A row less its heavy columns. This is quick for rows in their order.
     fn skim(&mut self, group: usize, within: usize) -> Option<String> {
-        const PART: usize = 1024;
-        let start = (group, within / PART);
-        if self.skimmed.0 != start || self.skimmed.1.is_empty() {
-            let rows = self.file.rows(group, start.1 * PART, Retain::Skimmed);
-            self.skimmed = (start, rows.take(PART).map_while(Result::ok).collect());
-        }
-        let row = self.skimmed.1.get(within % PART).cloned();
-        if within % PART + 1 >= self.skimmed.1.len() {
-            self.skimmed.1 = Vec::new();
-        }
-        row
+        let mut rows = match self.skimming.take() {
+            Some((next, rows)) if next == (group, within) => rows,
+            _ => Box::new(self.file.rows(group, within, Retain::Skimmed)),
+        };
+        let row = rows.next()?.ok()?;
+        self.skimming = Some(((group, within + 1), rows));
+        Some(row)
     }
 }

@@ -200,9 +200,9 @@ impl Dataset {
         read.map(|(line, text)| (line, text.into()))
     }
 
-    /// The rows that are not at fault.
+    /// The rows that are not at fault, skimmed.
     pub fn rows(&self) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
-        (0..self.len()).filter_map(|index| self.row(index).ok())
+        (0..self.len()).filter_map(|index| self.skimmed(index).ok())
     }
 }
 
