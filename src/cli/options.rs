@@ -181,6 +181,16 @@ pub struct LedgerArgs {
 }
 
 #[derive(clap::Args, Clone, Debug)]
+pub struct PreviewArgs {
+    /// Only show what it would touch
+    #[arg(long)]
+    pub dry_run: bool,
+    /// As `forget` takes it; here it is the default.
+    #[arg(long, short, hide = true, conflicts_with = "dry_run")]
+    yes: bool,
+}
+
+#[derive(clap::Args, Clone, Debug)]
 pub struct RecordArgs {
     #[command(flatten)]
     pub ledger: LedgerArgs,

@@ -1,7 +1,7 @@
 //! `refgrade rename`.
 
 use super::Exit;
-use super::options::LedgerArgs;
+use super::options::{LedgerArgs, PreviewArgs};
 use crate::base::Fault;
 use crate::base::text::count;
 use crate::results::history::History;
@@ -23,12 +23,8 @@ pub struct Args {
     /// Take back the latest renaming of OLD
     #[arg(long)]
     undo: bool,
-    /// Only show what it would touch
-    #[arg(long)]
-    dry_run: bool,
-    /// As `forget` takes it; here it is the default.
-    #[arg(long, short, hide = true, conflicts_with = "dry_run")]
-    yes: bool,
+    #[command(flatten)]
+    preview: PreviewArgs,
     #[command(flatten)]
     ledger: LedgerArgs,
 }
@@ -66,12 +62,12 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     let preview = history.as_ref().map(History::preview).transpose()?.unwrap_or_default();
     let trials = count(history.map_or(0, |history| history.distinct_trials().len()), "trial");
     match undone {
-        _ if args.dry_run => {}
+        _ if args.preview.dry_run => {}
         Some(at) => Corrector::open(path)?.undo_rename(&renames[at])?,
         None => Corrector::open(path)?.rename(old, &new)?,
     }
     let joins = if joins { ", which has trials of its own" } else { "" };
-    let outcome = match (args.dry_run, args.undo) {
+    let outcome = match (args.preview.dry_run, args.undo) {
         (true, false) => {
             format!("This would rename `{old}` to `{new}`{joins}: {trials}. Nothing has changed.")
         }

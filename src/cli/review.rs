@@ -1,7 +1,7 @@
 //! `refgrade review`.
 
 use super::Exit;
-use super::options::LedgerArgs;
+use super::options::{LedgerArgs, PreviewArgs};
 use crate::base::{Fault, Verdict};
 use crate::results::history::History;
 use crate::results::ledger::{Action, Corrector, Filter, Forgotten, Ledger, short_key};
@@ -28,12 +28,8 @@ pub struct Args {
     /// Let the computed verdict count again
     #[arg(long, conflicts_with = "verdict")]
     undo: bool,
-    /// Only show what it would touch
-    #[arg(long)]
-    dry_run: bool,
-    /// As `forget` takes it; here it is the default.
-    #[arg(long, short, hide = true, conflicts_with = "dry_run")]
-    yes: bool,
+    #[command(flatten)]
+    preview: PreviewArgs,
     #[command(flatten)]
     ledger: LedgerArgs,
 }
@@ -65,13 +61,13 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
                 .remedy(format!("pass {}", flags.collect::<Vec<_>>().join(" or "))));
         }
     };
-    if !args.dry_run {
+    if !args.preview.dry_run {
         let action = if args.undo { Action::Withdraw } else { Action::Review };
         Corrector::open(path)?.correct([(trial, &*ruling.benchmark)], action, args.verdict, why)?;
     }
     let before = painted(record.trial(ruling).judgement.verdict);
     let change = format!("{before} → {}", painted(args.verdict.unwrap_or(ruling.result.verdict)));
-    let mut outcome = match (args.dry_run, args.undo) {
+    let mut outcome = match (args.preview.dry_run, args.undo) {
         (true, _) => format!("This would be {change}. Nothing has changed."),
         (false, true) => format!("The computed verdict counts again: {change}."),
         (false, false) => {

@@ -31,7 +31,10 @@ pub fn put(db: &Connection, suite: i64, new: &About, mut at: Time, is_news: bool
     let mut select =
         db.prepare_cached("SELECT described, fields, question FROM descriptions WHERE suite = ?")?;
     let held = select.query_row([suite], |row| Ok((Time(row.get(0)?), about(row, 1)?)));
-    match held.optional()? {
+    let held = held.optional()?;
+    let has_fields =
+        !new.fields.is_empty() || held.as_ref().is_some_and(|it| !it.1.fields.is_empty());
+    match held {
         None if *new == About::default() => return Ok(()),
         Some((_, old)) if is_news && old == *new => return Ok(()),
         Some((since, _)) if is_news => at = at.max(Time(since.0 + 1)),
@@ -45,7 +48,7 @@ pub fn put(db: &Connection, suite: i64, new: &About, mut at: Time, is_news: bool
     let fields = json(&new.fields)?;
     let mut replace = db.prepare_cached("REPLACE INTO descriptions VALUES (?,?,?,?)")?;
     replace.execute((suite, at.0, &fields, &new.question))?;
-    if is_news {
+    if is_news && has_fields {
         // The answers that were judged before the task's cases changed are of the same task.
         db.prepare_cached(
             "INSERT INTO descriptions

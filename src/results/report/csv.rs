@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::case_counts;
 use super::terminal::harmless;
 use crate::base::text::clip;
-use crate::base::{Basis, Trial, Verdict};
+use crate::base::{Basis, Fields, Trial, Verdict};
 
 /// A heading, and what a trial has under it.
 type Column = (&'static str, fn(&Trial) -> Cow<'_, str>);
@@ -55,13 +55,13 @@ pub struct Layout(Vec<String>);
 
 impl Layout {
     /// Writes the header, with its line end.
-    pub fn begin(buffer: &mut Vec<u8>, first: &Trial) -> Self {
+    pub fn begin(buffer: &mut Vec<u8>, first: Fields) -> Self {
         let is_plain = |name: &str| {
             name.starts_with(char::is_alphanumeric)
                 && name.chars().all(|c| c.is_alphanumeric() || "_-. ".contains(c))
         };
         let is_free = |name: &str| name != REST && COLUMNS.iter().all(|(own, _)| *own != name);
-        let names = first.fields().into_keys().filter(|name| is_plain(name) && is_free(name));
+        let names = first.into_keys().filter(|name| is_plain(name) && is_free(name));
         let layout = Self(names.collect());
         let header = COLUMNS.iter().map(|(name, _)| *name).chain(layout.0.iter().map(|it| &**it));
         buffer.extend(header.chain([REST]).collect::<Vec<_>>().join(",").bytes().chain([b'\n']));

@@ -27,7 +27,7 @@ pub use table::TextTable;
 pub use terminal::{Stdout, complain, note, warn};
 
 use self::digest::Digest;
-use crate::base::{Fault, Trial, Verdict};
+use crate::base::{Fault, Fields, Trial, Verdict};
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct OutputArgs {
@@ -103,8 +103,8 @@ impl Output {
         match &mut self.kept {
             Kept::Lines(write) => write(&mut self.line, trial),
             Kept::Csv(layout) => {
-                let layout =
-                    layout.get_or_insert_with(|| csv::Layout::begin(&mut self.line, trial));
+                let layout = layout
+                    .get_or_insert_with(|| csv::Layout::begin(&mut self.line, trial.fields()));
                 layout.write_trial(&mut self.line, trial);
             }
             Kept::Text(digest) | Kept::Markdown(digest) => digest.add(trial),
@@ -124,6 +124,10 @@ impl Output {
         drop(self.progress);
         let is_text = matches!(self.kept, Kept::Text(_));
         match self.kept {
+            Kept::Csv(None) => {
+                csv::Layout::begin(&mut self.line, Fields::new());
+                self.stdout.bytes(&self.line)?;
+            }
             Kept::Lines(_) | Kept::Csv(_) => {}
             Kept::Text(digest) => self.stdout.text(&text::render(&digest, gates))?,
             Kept::Markdown(digest) => {
