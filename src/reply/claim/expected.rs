@@ -1,8 +1,13 @@
 //! Parses an expected value, and tells its kind where the case does not.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::find::choice::Options;
-use super::question::AskedWords;
+use super::question::{AskedWords, stem};
 use super::{Form, Kind};
+use crate::base::text::pattern;
 use crate::reply::value::numeral::Commas;
 use crate::reply::value::text::Text;
 use crate::reply::value::token::{Peek, Token, among, style};
@@ -19,8 +24,11 @@ pub fn with_tokens<T>(text: &str, commas: Commas, read: impl FnOnce(&[Token]) ->
 /// The value that the tokens are, with nothing after it but the name of what it counts.
 fn whole(tokens: &[Token], text: &str) -> Option<Value> {
     let work = Work::default();
-    let is_latex =
-        tokens.iter().any(|token| token.text.starts_with('\\') || among(token.text, "^ √ π"));
+    let is_latex = tokens.iter().any(|token| {
+        token.text.starts_with('\\')
+            || among(token.text, "^ √ π |")
+            || token.text == "!" && text.contains('(')
+    });
     let tokens: Vec<_> = tokens
         .iter()
         .map(|&token| Token {
@@ -35,13 +43,28 @@ fn whole(tokens: &[Token], text: &str) -> Option<Value> {
         && !tokens.at(0).is_word();
     while counts
         && tokens.at(at).is_word()
-        && !tokens[at].has(style::CAPITAL)
+        && (!tokens[at].has(style::CAPITAL) || tokens[at].has(style::WORDS))
         && (!tokens[at].is_attached() || !tokens[at].text.is_ascii())
-        && !among(tokens[at].text, "am pm or and to")
+        && !among(tokens[at].text, "am pm bc ad or and to")
     {
         at = beyond_power(&tokens, at + 1);
     }
     (at >= tokens.len() || counts && tokens[at].text == "≈").then_some(value)
+}
+
+/// An answer without the words that only lead to it or follow from it: `only x = 0`, `3/8 = 0.375`,
+/// `Yes, it can`, `5 Robins` where robins are counted.
+pub fn core<'a>(text: &'a str, question: &AskedWords) -> &'a str {
+    static FRAMES: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(concat!(
+            r"^\$?(?:\\text ?\{ ?only ?\}|only |\\approx|≈)([^a-zA-Z]*[a-z]?\W*\d.*)$|^(.*[/{].*)= ?-?\d+\.\d+\$?$",
+            r"|^(?:\\text ?\{)?(Yes|No), (?:it|they|there|this|because)\b\D*$|^([\d,.]+) ([A-Z][a-z]+)$"
+        ))
+    });
+    let is_counted =
+        |noun: regex::Match| question.asked.contains(&stem(&noun.as_str().to_lowercase()));
+    let found = FRAMES.captures(text).filter(|found| found.get(5).is_none_or(is_counted));
+    found.and_then(|found| found.iter().skip(1).flatten().next()).map_or(text, |core| core.as_str())
 }
 
 pub fn mathematics(text: &str) -> Option<Value> {
@@ -73,7 +96,8 @@ pub fn items(text: &str) -> Option<(Vec<Value>, bool)> {
             [first, inner @ .., last]
                 if among(first.text, "[ ( { \\{")
                     && among(last.text, "] ) } \\}")
-                    && pieces(tokens).len() == 1 =>
+                    && pieces(tokens).len() == 1
+                    && !inner.iter().any(|token| token.text == "∪") =>
             {
                 inner
             }
@@ -155,7 +179,9 @@ pub fn infer(text: &str, question: &AskedWords, options: &Options) -> Kind {
     {
         return Kind::Text;
     }
-    if let Some(number) = number(text) {
+    if let Some(number) =
+        number(text).filter(|_| !text.starts_with('{') || !question.has("set sets"))
+    {
         let is_whole = number.exact.rational().is_some_and(|value| value.is_integer());
         let has_point = number.notation == Notation::Decimal && text.contains('.');
         // In prose, the constant `e` is a letter.
@@ -169,12 +195,16 @@ pub fn infer(text: &str, question: &AskedWords, options: &Options) -> Kind {
     let asks = |words: &str| question.has(words);
     // `Find a, b and c` gives the order of its answers, unless each answer is a tuple.
     let names_each = !text.trim_start_matches('$').starts_with('(') && question.names_each;
-    let asks_all = asks("all solutions roots values points pairs triples possible");
+    let asks_all = asks("all solutions roots zeros values points pairs triples possible")
+        || asks("solve") && !asks("system equations y");
     let is_unordered = text.contains("or ")
         || question.asks_all
+        || text.replace([' ', '$'], "").contains("),(")
+            && !question.asks_order
+            && question.has("possible solutions pairs triples")
         || (asks_all || text.contains("and ")) && !question.asks_order && !names_each;
     let has_signs = text.contains(|c: char| {
-        c.is_ascii_digit() || "\\^+*/=<>(".contains(c) || !c.is_ascii() && !c.is_alphabetic()
+        c.is_ascii_digit() || "\\^+*/=<>(|".contains(c) || !c.is_ascii() && !c.is_alphabetic()
     });
     let is_formula = text.starts_with(|c: char| c.is_ascii_uppercase())
         && text.chars().all(char::is_alphanumeric);
@@ -183,6 +213,16 @@ pub fn infer(text: &str, question: &AskedWords, options: &Options) -> Kind {
     let is_bare = text.split(',').all(|item| item.trim().chars().all(char::is_lowercase));
     match (mathematics(text), items(text)) {
         (Some(Value::Many(Brackets::Set | Brackets::Both, _)), _) => Kind::Set,
+        (Some(Value::Many(Brackets::Matrix, rows)), _)
+            if matches!(rows[..], [Value::Equation(_), ..]) =>
+        {
+            Kind::List
+        }
+        (Some(Value::Number(_)), _)
+            if text.starts_with('{') && text.ends_with('}') && question.has("set sets") =>
+        {
+            Kind::Set
+        }
         (Some(Value::Many(Brackets::SQUARE, items)), _)
             if is_enclosed
                 && (items.len() != 2 || !asks("interval range domain inequality values")) =>
@@ -225,7 +265,9 @@ pub fn parse(text: &str, form: &Form) -> Option<Value> {
         Form::Items(form) => {
             let brackets = if form.ordered { Brackets::Bare } else { Brackets::Set };
             items(text).map(|(mut items, _)| match &mut items[..] {
-                [Value::Many(Brackets::Set, inner)] => Value::Many(brackets, std::mem::take(inner)),
+                [Value::Many(Brackets::Set | Brackets::Matrix, inner)] => {
+                    Value::Many(brackets, std::mem::take(inner))
+                }
                 _ => Value::Many(brackets, items),
             })
         }

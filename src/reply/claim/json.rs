@@ -73,6 +73,14 @@ fn field(object: &str, question: &AskedWords, depth: usize) -> Option<JsonField<
         _ if best.any(|other| other != value) || most < 0 => String::new(),
         b'{' if depth > 0 => {
             let inner = field(value, question, depth - 1)?;
+            let is_number = |c: char| c.is_ascii_digit() || c == '-';
+            // `{"a": 1, "b": 4}` names the parts of one answer.
+            if inner.text.is_empty()
+                && value.split(':').skip(1).all(|it| it.trim().starts_with(is_number))
+            {
+                let text = value.replace(['{', '}', '"', '\n'], "").replace(':', " =");
+                return Some(JsonField { lead: "", text, is_firm });
+            }
             return Some(JsonField { is_firm: is_firm && inner.is_firm, ..inner });
         }
         b'"' => serde_json::from_str(value).ok()?,

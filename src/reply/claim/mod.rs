@@ -136,14 +136,17 @@ impl Key {
     pub fn new(question: &str, expected: &str, rules: &Rules) -> Result<Self, Fault> {
         let asked = AskedWords::new(question);
         let mut options = Options::new(question, &rules.choices);
-        let mut kind = rules.kind.unwrap_or_else(|| expected::infer(expected, &asked, &options));
+        let is_verbatim = rules.kind == Some(Kind::Text) || options.are_listed();
+        let core = if is_verbatim { expected } else { expected::core(expected, &asked) };
+        let mut kind = rules.kind.unwrap_or_else(|| expected::infer(core, &asked, &options));
         if kind == Kind::Text
             && rules.accept.is_empty()
             && let Some(sides) = Options::sides(question, expected)
         {
             (kind, options) = (Kind::Choice, sides);
         }
-        let answers = std::iter::once(expected).chain(rules.accept.iter().map(String::as_str));
+        let answers = std::iter::once(if kind == Kind::Text { expected } else { core })
+            .chain(rules.accept.iter().map(String::as_str));
         let form = match kind {
             Kind::Integer => Form::Integer,
             Kind::Number => Form::Number,

@@ -8,6 +8,10 @@ use crate::reply::value::token::{Class, Peek, Token, among, style};
 use crate::reply::value::unit::Unit;
 use crate::reply::value::{Exact, scan};
 
+/// `Which poet` asks who.
+const PEOPLE: &str = "actor actress author writer novelist poet singer composer musician painter artist \
+    president minister politician leader player athlete scientist philosopher explorer man woman";
+
 /// The start of a word without its ending, so that `solved` is `solvable`.
 pub type Stem = u64;
 
@@ -97,11 +101,6 @@ impl AskedWords {
     fn read_request(&mut self, tokens: &[Token], cues: &[Cues]) {
         let has = |words: &str| tokens.iter().any(|token| among(token.text, words));
         self.asks_share = has("fraction probability proportion chance share ratio");
-        self.asks_person = has("who whom whose");
-        let is_which_year =
-            |pair: &[Token]| among(pair[0].text, "what which") && pair[1].text == "year";
-        self.asks_year =
-            tokens.at(0).text == "when" && !has("how what") || tokens.windows(2).any(is_which_year);
         let is_letter = |token: &Token| {
             token.is_word() && token.text.len() == 1 || token.class == Class::Command
         };
@@ -133,6 +132,13 @@ impl AskedWords {
             self.counted_unit = Unit::named(noun.text).filter(|_| counted.is_some());
         }
         self.unit = self.unit.or(self.counted_unit);
+        let names = |nouns: &str| {
+            counted.is_none() && nouns.split(' ').any(|it| self.asked.contains(&stem(it)))
+        };
+        (self.asks_person, self.asks_year) = (
+            has("who whom whose") || names(PEOPLE),
+            tokens.at(0).text == "when" && !has("how what") || names("year"),
+        );
         let scale = |pair: &[Token]| {
             numeral::scale(pair[1].text.trim_end_matches('s'))
                 .filter(|_| among(pair[0].text, "in many 少"))

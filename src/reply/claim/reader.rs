@@ -118,6 +118,9 @@ impl Reader {
         let lower = text.to_ascii_lowercase();
         let mut tokens = scan(text, &lower, self.form.commas());
         sentence::join_tags(&mut tokens, text);
+        if let Form::Text(names) = &self.form {
+            names.join_stops(&mut tokens);
+        }
         if is_text || matches!(self.form, Form::Items(_)) {
             list::join_bullets(&mut tokens);
         }

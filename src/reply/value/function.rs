@@ -96,6 +96,10 @@ impl Work {
             ("exp", _) => return self.power(&euler(), value),
             ("abs", Some(..0.0)) => return Ok(value.clone().negated()),
             ("abs", Some(_)) => return Ok(value.clone()),
+            // `|1 - x|` is `|x - 1|`.
+            ("abs", None) if value.at(0) < 0.0 => {
+                return self.apply(name, &value.clone().negated());
+            }
             ("floor" | "ceil", _) if value.rational().is_some() => {
                 let round = if name == "floor" { BigRational::floor } else { BigRational::ceil };
                 return value.rational().map(|value| round(value).into()).ok_or(Refusal::Malformed);

@@ -86,7 +86,7 @@ pub fn ordinal(text: &str) -> Option<usize> {
 }
 
 pub fn is_letter(c: char) -> bool {
-    c.is_alphabetic() && !matches!(c, 'π' | 'º' | 'ℝ') && !stands_alone(c)
+    c.is_alphabetic() && !matches!(c, 'π' | 'º' | 'ℝ' | 'ℤ') && !stands_alone(c)
         || ('\u{300}'..='\u{36f}').contains(&c)
 }
 

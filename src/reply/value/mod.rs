@@ -69,6 +69,8 @@ pub enum Brackets {
     Matrix,
     /// `b < a < c`
     Rising,
+    /// `x + y ≤ 3`
+    AtMost,
     /// Three parts or more, scaled so that the first is 1.
     Ratio,
 }
@@ -87,9 +89,12 @@ impl From<Exact> for Number {
 impl Number {
     pub fn is_variable(&self) -> bool {
         let name = self.exact.to_string();
-        // `f(x)` counts as one.
-        let name = name.split_once('(').filter(|(f, _)| f.len() == 1).map_or(&name[..], |(f, _)| f);
-        self.exact.has_unknowns() && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+        // `f(x)` counts as one, and so does the segment `AB`.
+        let is_name = |(f, _): &(&str, &str)| f.len() == 1 || f.contains('_') && !f.contains(' ');
+        let name = name.split_once('(').filter(is_name).map_or(&name[..], |(f, _)| f);
+        self.exact.has_unknowns()
+            && (name.chars().all(|c| c.is_alphanumeric() || c == '_')
+                || matches!(name.as_bytes(), [b'A'..=b'Z', b'*', b'A'..=b'Z']))
     }
 
     /// A percentage as a share of one; any other number as it is.
@@ -200,7 +205,7 @@ impl Value {
                         && a.matches(&b[0], tolerance)
             }
             (Self::Many(a, expected), Self::Many(b, got)) => {
-                use Brackets::{Bare, Both, Matrix, Ordered, Ratio, Rising, Set, Union};
+                use Brackets::{AtMost, Bare, Both, Matrix, Ordered, Ratio, Rising, Set, Union};
                 let same = |a: &Self, b: &Self| a.matches(b, tolerance);
                 let in_order = || expected.iter().zip(got).all(|(a, b)| same(a, b));
                 let in_any_order = || {
@@ -213,7 +218,15 @@ impl Value {
                     (Union, Union) | (Set | Both, Set | Both | Bare) => in_any_order(),
                     (Set | Both | Union, _) | (_, Set | Both | Union) => false,
                     _ if expected.len() != got.len() => false,
-                    (Rising | Ratio, _) | (_, Rising | Ratio) => a == b && in_order(),
+                    (Rising | AtMost | Ratio, _) | (_, Rising | AtMost | Ratio) => {
+                        a == b && in_order()
+                    }
+                    // Values that carry their names may come in any order.
+                    (Bare | Matrix, Bare | Matrix)
+                        if expected.iter().chain(got).all(|it| matches!(it, Self::Equation(_))) =>
+                    {
+                        in_any_order()
+                    }
                     // A pair may be an interval, whose brackets are part of its value.
                     (Ordered { .. }, Ordered { .. }) if is_pair => a == b && in_order(),
                     (Ordered { .. }, Bare) if is_pair => *a == Brackets::ROUND && in_order(),

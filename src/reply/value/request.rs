@@ -26,7 +26,22 @@ impl Request {
             return is_same
                 && (theirs.matches(ours, within) || self.has("ratio fraction decimal times"));
         }
-        if is_same { self.allows_form(ours, theirs) } else { self.is_renaming(right, got) }
+        // `180.67` is the expected answer's way to write `542/3`, unless rounding was the task.
+        let is_exact = || {
+            let (shown, gap) = (ours.to_string(), ours.exact.float().zip(theirs.exact.float()));
+            let places = shown.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+            shown.trim_start_matches(['-', '0', '.']).len() > 4
+                && places > 1
+                && ours.is_rounding_of(theirs)
+                && gap.is_some_and(|(a, b)| (a - b).abs() < 0.5 * 0.1f64.powi(places as i32))
+                && ours.unit.zip(theirs.unit).is_none_or(|(a, b)| a == b)
+                && !self.has("round rounded nearest decimal decimals places significant")
+        };
+        if is_same {
+            self.allows_form(ours, theirs)
+        } else {
+            is_exact() || self.is_renaming(right, got)
+        }
     }
 
     fn with_tokens<T>(&self, read: impl FnOnce(&[Token]) -> T) -> T {

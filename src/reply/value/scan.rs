@@ -179,6 +179,8 @@ impl<'a> Scanner<'a> {
             return self.skip(length, 0);
         } else if is_amount && word == "rs" && after.starts_with('.') {
             return self.push(Class::Symbol, "₹", length + 1);
+        } else if among(word, "a p") && after.starts_with(".m.") {
+            return self.push(Class::Word, if word == "a" { "am" } else { "pm" }, 3);
         }
         match markup::contraction(word, after) {
             Some((first, second, extra)) => {
@@ -344,13 +346,20 @@ impl<'a> Scanner<'a> {
             ")" | "]" => return self.set_math(false, 2),
             "," | ";" | ":" | " " | "quad" | "qquad" => return self.skip(length, SPACED),
             "\n" => return self.skip(1, SPACED),
+            "left" | "right" if rest[length..].starts_with('.') => return self.skip(length + 1, 0),
             "!" | "left" | "right" | "displaystyle" | "big" | "Big" | "bigl" | "bigr" | "rm"
             | "bf" => return self.skip(length, 0),
             "phantom" | "cancel" | "sout" | "hspace" | "color" | "tag" if opens => {
                 return self.skip(markup::closed_by(rest, "}").unwrap_or(length), 0);
             }
-            "mathbb" if rest[length..].starts_with("{r}") => {
-                return self.push(Class::Symbol, "ℝ", length + 3);
+            "mathbb" | "mathbf"
+                if among(
+                    self.text.get(self.at + length..self.at + length + 3).unwrap_or_default(),
+                    "{R} {Z}",
+                ) =>
+            {
+                let set = if rest[length..].starts_with("{r") { "ℝ" } else { "ℤ" };
+                return self.push(Class::Symbol, set, length + 3);
             }
             // Set upright, `e`, `i` and `π` are still numbers.
             "mathrm" | "text"
@@ -364,7 +373,7 @@ impl<'a> Scanner<'a> {
             "text" | "textrm" | "textit" | "mbox" | "mathrm" | "textnormal" | "texttt" => WORDS,
             "textbf" => WORDS | BOLD,
             "mathbf" | "boldsymbol" | "bm" | "underline" => BOLD,
-            "operatorname" | "mathit" | "mathsf" => 0,
+            "operatorname" | "mathit" | "mathsf" | "vec" | "overrightarrow" => 0,
             _ => {
                 match name {
                     "\\{" => self.brackets += 1,

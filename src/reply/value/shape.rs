@@ -1,10 +1,15 @@
 //! Reads what expressions are built into: quantities, tuples, intervals, sets, matrices, equations.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::algebra::{Atom, Exact, Outcome, Refusal};
 use super::parse::{Parser, Working};
 use super::token::{Peek, among};
 use super::unit::Unit;
 use super::{Brackets, Notation, Number, Value, numeral};
+use crate::base::text::pattern;
 
 impl Parser<'_> {
     /// An expression with its scale word and its unit. `unscaled` is a scale word that the question
@@ -67,20 +72,39 @@ impl Parser<'_> {
             let start = parser.at;
             let mut parts = vec![parser.relation()?];
             loop {
-                if parser.eat("∪") {
+                if parser.eat("∪")
+                    || parser.peek(1).text == "("
+                        && !parser.peek(0).is_attached()
+                        && parser.eat("u")
+                {
                     parts.push(parser.relation()?);
                 } else if let Some(part) = parser.attempt(|parser| parser.other_range(start))? {
                     parts.push(part);
-                } else if parts.len() == 1 {
-                    return Ok(parts.remove(0));
                 } else {
-                    return Ok(Value::Many(
-                        Brackets::Union,
-                        parts.into_iter().map(as_set).collect(),
-                    ));
+                    parser.attempt(Self::quantifier)?;
+                    return Ok(if parts.len() == 1 { parts.remove(0) } else { union(parts) });
                 }
             }
         })
+    }
+
+    /// Words that only say what a letter stands for: `, k ∈ ℤ`, `for all x ∈ ℝ`, `for a constant c`.
+    fn quantifier(&mut self) -> Outcome<()> {
+        let _ = self.eat(",") || self.eat(";");
+        let (is_bracketed, start) = (self.eat("("), self.at);
+        while among(self.peek(0).text, "where with for all any some a every constant integer ∀") {
+            self.at += 1;
+        }
+        let [letter, sign, set] = [0, 1, 2].map(|ahead| self.peek(ahead).text);
+        let usual = if among(letter, "k n m") { "ℤ" } else { "ℝ" };
+        let is_named =
+            self.at > start && among(self.tokens[self.at - 1].text, "constant integer all");
+        self.at += match (letter.len(), sign) {
+            (1, "∈") if set == usual => 3,
+            (1, "" | "." | ")" | "\n") if is_named => 1,
+            _ => return Err(Refusal::Malformed),
+        };
+        if is_bracketed { self.expect(")") } else { Ok(()) }
     }
 
     /// The second half of `x < 1 or x = 3`. Without an inequality, `or` offers a choice.
@@ -93,17 +117,27 @@ impl Parser<'_> {
         let has = |from: usize, to: usize, signs| {
             (from..to.min(from + 60)).any(|at| among(self.tokens.at(at).text, signs))
         };
-        let are_relations = has(start, middle, "< ≤ > ≥ =") && has(middle, self.at, "< ≤ > ≥ =");
-        (are_relations && has(start, self.at, "< ≤ > ≥")).then_some(part).ok_or(Refusal::Malformed)
+        let are_relations =
+            has(start, middle, "< ≤ > ≥ = ∞") && has(middle, self.at, "< ≤ > ≥ = ∞");
+        let is_range =
+            has(start, self.at, "< ≤ > ≥") || has(start, middle, "∞") && has(middle, self.at, "(");
+        (are_relations && is_range).then_some(part).ok_or(Refusal::Malformed)
     }
 
-    /// The `f(x)` of `f(x) = …`, which is no product.
+    /// The name before an equals sign, which is no product: `f(x)`, `f^{-1}(x)`, `a_{n+1}`, `∠A`.
     fn head(&mut self) -> Option<Value> {
-        let is_letter = |ahead| self.peek(ahead).is_word() && self.peek(ahead).text.len() == 1;
-        let signs = [1, 3, 4].map(|ahead| self.peek(ahead).text);
-        (signs == ["(", ")", "="] && is_letter(0) && is_letter(2)).then_some(())?;
-        let name = format!("{}({})", self.peek(0).text, self.peek(2).text);
-        self.at += 4;
+        static NAME: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(
+                r"^(?:(?:\\angle|∠)[a-z]+|[a-z](?:(?:_\w|\^\{-1\})?\([a-z\d,]+\)|_\{[^{}]{3,}\}))$",
+            )
+        });
+        let is_likely = among(self.peek(1).text, "( _ ^") || among(self.peek(0).text, "\\angle ∠");
+        let length = (2..12).take_while(|_| is_likely).find(|&at| self.peek(at).text == "=")?;
+        let name: String = (0..length).map(|at| self.peek(at).text).collect();
+        let is_sign = |c: char| !c.is_alphanumeric() && !"()".contains(c);
+        let name =
+            NAME.is_match(&name).then(|| name.replace("\\angle", "∠").replace(is_sign, "_"))?;
+        self.at += length;
         Some(Value::Number(Exact::from(Atom::variable(&name)).into()))
     }
 
@@ -121,14 +155,7 @@ impl Parser<'_> {
                     other => Ok(other),
                 },
                 "<" | "≤" | ">" | "≥" => parser.inequality(&first, sign),
-                "≠" if left.is_variable() => {
-                    let (hole, end) = (parser.item()?, |negative| Value::Infinity { negative });
-                    let sides = [vec![end(true), hole.clone()], vec![hole, end(false)]];
-                    Ok(Value::Many(
-                        Brackets::Union,
-                        sides.map(|ends| Value::Many(Brackets::ROUND, ends)).into(),
-                    ))
-                }
+                "≠" if left.is_variable() => Ok(all_but(parser.item()?)),
                 ":" => parser.ratio(left),
                 _ => Err(Refusal::Malformed),
             }
@@ -178,7 +205,13 @@ impl Parser<'_> {
         } else if is_variable(first) {
             [(Value::Infinity { negative: rising }, false), (second, closed(sign))]
         } else if !is_variable(&second) {
-            return Err(Refusal::Malformed);
+            let has_unknowns =
+                |side: &Value| side.number().is_some_and(|it| it.exact.has_unknowns());
+            let sides =
+                if rising { vec![first.clone(), second] } else { vec![second, first.clone()] };
+            let brackets = if closed(sign) { Brackets::AtMost } else { Brackets::Rising };
+            let is_open = sides.iter().any(has_unknowns);
+            return is_open.then_some(Value::Many(brackets, sides)).ok_or(Refusal::Malformed);
         } else {
             [(first.clone(), closed(sign)), (Value::Infinity { negative: !rising }, false)]
         };
@@ -191,24 +224,29 @@ impl Parser<'_> {
 
     fn item(&mut self) -> Outcome<Value> {
         let signed = usize::from(among(self.peek(0).text, "+ -"));
-        if among(self.peek(signed).text, "∞ infinity inf") {
+        if among(self.peek(signed).text, "∞ infinity inf oo") {
             let negative = self.peek(0).text == "-";
             self.at += signed + 1;
             return Ok(Value::Infinity { negative });
         }
-        if self.eat("∅") {
+        if self.eat("∅") || self.eat_phrase(&["no", "solution solutions"]) {
             return Ok(Value::Many(Brackets::Set, Vec::new()));
         }
-        if self.eat("ℝ") {
+        if self.eat("ℝ") || self.eat_phrase(&["all", "real", "numbers"]) {
+            if self.eat_phrase(&["\\setminus \\backslash -", "\\{ {"]) {
+                let hole = self.nested(Self::item)?;
+                return self
+                    .eat_phrase(&["\\} }"])
+                    .then(|| all_but(hole))
+                    .ok_or(Refusal::Malformed);
+            }
             let ends = [true, false].map(|negative| Value::Infinity { negative });
             return Ok(Value::Many(Brackets::ROUND, ends.into()));
         }
         // `{x | x > 1}`
-        if among(self.peek(0).text, "{ \\{")
-            && self.peek(1).is_word()
-            && among(self.peek(2).text, "| :")
+        if self.eat_phrase(&["{ \\{", "x y a m t k", "| :"])
+            || self.eat_phrase(&["{ \\{", "x y", "∈", "ℝ", "| :"])
         {
-            self.at += 3;
             let members = self.value()?;
             return (self.eat("}") || self.eat("\\}")).then_some(members).ok_or(Refusal::Malformed);
         }
@@ -236,9 +274,11 @@ impl Parser<'_> {
             return Err(Refusal::Malformed);
         }
         self.at += 1;
-        let mut items = Vec::new();
+        let (mut rows, mut items) = (Vec::new(), Vec::new());
         while !among(self.peek(0).text, ") ] } \\}") {
-            if !items.is_empty() {
+            if opener == "[" && items.len() > 1 && self.eat(";") {
+                rows.push(Value::Many(Brackets::Matrix, std::mem::take(&mut items)));
+            } else if !items.is_empty() {
                 self.expect(",")?;
             }
             self.value()?.add_to(&mut items);
@@ -251,6 +291,16 @@ impl Parser<'_> {
             _ => return Err(Refusal::Malformed),
         };
         self.at += 1;
+        if !rows.is_empty() {
+            rows.push(Value::Many(Brackets::Matrix, items));
+            return Ok(Value::Many(Brackets::Matrix, rows));
+        } else if let [Value::Many(Brackets::Matrix, _)] = items[..] {
+            return Ok(items.remove(0));
+        } else if items.iter().all(|item| item.number().is_some()) {
+            // A vector is the same lying or standing.
+            let _ =
+                self.eat_phrase(&["^", "t \\top"]) || self.eat_phrase(&["^", "{", "t \\top", "}"]);
+        }
         Ok(Value::Many(brackets, items))
     }
 
@@ -262,7 +312,9 @@ impl Parser<'_> {
                 "(" | "[" | "{" | "\\{" => depth += 1,
                 ")" | "]" | "}" | "\\}" if depth == 1 => {
                     let goes_on = among(self.peek(ahead + 1).text, "+ - * / ^ ( [");
-                    return opener == "\\{" || opener == "[" && !goes_on;
+                    return opener == "\\{"
+                        || opener == "[" && !goes_on
+                        || self.peek(1).text == "\\begin";
                 }
                 ")" | "]" | "}" | "\\}" => depth -= 1,
                 "," if depth == 1 => return true,
@@ -275,7 +327,7 @@ impl Parser<'_> {
 
     fn matrix(&mut self) -> Outcome<Value> {
         let name = self.peek(1).text;
-        if !among(name, "pmatrix bmatrix matrix smallmatrix array") {
+        if !among(name, "pmatrix bmatrix matrix smallmatrix array cases") {
             return Err(Refusal::Malformed);
         }
         self.at += if name == "array" { 6 } else { 3 };
@@ -297,14 +349,29 @@ impl Parser<'_> {
     }
 }
 
-/// In a union, `x = 1` is `{1}`.
-fn as_set(part: Value) -> Value {
-    match part {
-        Value::Equation(sides) if sides[0].is_variable() => {
-            Value::Many(Brackets::Set, vec![Value::Number(sides[1].clone())])
+/// In a union `x = 1` is `{1}`, and one of sets is a set.
+fn union(parts: Vec<Value>) -> Value {
+    let (mut ranges, mut points) = (Vec::new(), Vec::new());
+    for part in parts {
+        match part {
+            Value::Equation(sides) if sides[0].is_variable() => {
+                points.push(Value::Number(sides[1].clone()))
+            }
+            Value::Many(Brackets::Set, items) => points.extend(items),
+            range => ranges.push(range),
         }
-        other => other,
     }
+    if ranges.is_empty() {
+        return Value::Many(Brackets::Set, points);
+    }
+    ranges.extend(points.into_iter().map(|point| Value::Many(Brackets::Set, vec![point])));
+    Value::Many(Brackets::Union, ranges)
+}
+
+fn all_but(hole: Value) -> Value {
+    let end = |negative| Value::Infinity { negative };
+    let sides = [vec![end(true), hole.clone()], vec![hole, end(false)]];
+    union(sides.map(|ends| Value::Many(Brackets::ROUND, ends)).into())
 }
 
 /// An identity such as `(x+1)^2 = x^2+2x+1` states its right side.

@@ -27,6 +27,7 @@ impl Display for Value {
                     Brackets::Set | Brackets::Both => ("{", ", ", "}"),
                     Brackets::Union => ("", " ∪ ", ""),
                     Brackets::Rising => ("", " < ", ""),
+                    Brackets::AtMost => ("", " ≤ ", ""),
                     Brackets::Ratio => ("", " : ", ""),
                 };
                 let items: Vec<_> = items.iter().map(Self::to_string).collect();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Mention, Purpose, Scene};
 use crate::reply::claim::sentence::Sentence;
 use crate::reply::value::token::Peek;
-use crate::reply::value::{Exact, Parser, Value};
+use crate::reply::value::{Brackets, Exact, Parser, Value};
 
 impl Scene<'_> {
     /// Takes in the second part of `2 hours and 30 minutes`, which is no 2 and no 30.
@@ -25,6 +25,24 @@ impl Scene<'_> {
         }
         mention.span.end = parser.at.min(sentence.tokens.len());
         Some(())
+    }
+
+    /// Takes `x = 1, y = 2` for the point `(1, 2)`.
+    pub(super) fn add_coordinates(&self, sentence: Sentence, mention: &mut Mention) {
+        let Some(first @ Value::Equation(_)) = &mention.value else { return };
+        let (mut items, mut name) = (vec![first.clone()], sentence.text(mention.span.start));
+        let mut parser = Parser::new(sentence.tokens, self.text, &self.work, true);
+        while sentence.is(mention.span.end, ", and") {
+            parser.at = mention.span.end + 1;
+            let last = std::mem::replace(&mut name, sentence.text(parser.at));
+            let is_next = matches!((last.as_bytes(), name.as_bytes()), ([a], [b]) if a + 1 == *b);
+            let Some(Ok(next @ Value::Equation(_))) = is_next.then(|| parser.value()) else {
+                break;
+            };
+            items.push(next);
+            mention.span.end = parser.at.min(sentence.len());
+            mention.value = Some(Value::Many(Brackets::Bare, items.clone()));
+        }
     }
 
     /// Marks the terms of `3 eggs + 4 eggs = 7` as operands, and its result as calculated.

@@ -94,7 +94,9 @@ impl<'a> Scene<'a> {
         let mut cues = cue::tag(tokens);
         let is_quoted = |from: usize| {
             let words = tokens.get(from..from.saturating_add(3)).unwrap_or_default();
-            self.reader.question.quotes(words) && cue::tag(words).contains(&Cues::empty())
+            self.reader.question.quotes(words)
+                && (cue::tag(words).contains(&Cues::empty())
+                    || words.iter().all(|it| it.has(style::CAPITAL)))
         };
         for (at, cues) in cues.iter_mut().enumerate().filter(|it| it.1.intersects(Cues::LOADED)) {
             let is_supplied = match &self.reader.form {

@@ -7,7 +7,10 @@ use crate::reply::value::numeral::Commas;
 use crate::reply::value::token::{Class, Peek, Token, among};
 use crate::reply::value::{Value, groups};
 
-const TITLES: &str = "sir dr mr mrs professor president king queen lord lady mt jr";
+pub const TITLES: &str = "sir dame dr mr mrs professor president king queen prince princess emperor pope \
+    lord lady baron baroness general admiral captain senator mt jr";
+/// What a long name is known without.
+const SORTS: &str = "mountain river desert ocean inc ltd company corporation fc";
 
 /// One way to write a right answer.
 #[derive(Debug)]
@@ -25,6 +28,8 @@ pub enum NameForm {
     /// A formula, a code or a sequence: every sign counts, and its place.
     Exact,
     Phrase,
+    /// Two years, the first and the last.
+    Span,
     /// The last word of a person's name, with no other name before it.
     Surname,
     /// The same, and listed as right.
@@ -88,6 +93,16 @@ impl Names {
             {
                 self.all.push(Name::new(tokens, text, question));
             }
+            // `1632–53` is also `from 1632 to 1653`.
+            if let [from, dash, to] = tokens
+                && groups::is_dash(dash)
+                && from.text.len() == 4
+                && matches!(to.text.len(), 2 | 4)
+                && let Some(century) = from.text.get(..4 - to.text.len())
+            {
+                let words = vec![(from.text.into(), true), ([century, to.text].concat(), true)];
+                self.all.push(Name { words, shape: NameForm::Span, ..whole });
+            }
             return;
         }
         if let [_, .., surname @ (word, true)] = &whole.words[..]
@@ -127,6 +142,19 @@ impl Names {
         })
     }
 
+    /// No sentence ends inside a right answer: `Oh! What a Lovely War`.
+    pub fn join_stops(&self, tokens: &mut [Token]) {
+        for at in 1..tokens.len() {
+            let is_here =
+                |run: &[String]| (0..3).all(|step| run[step] == tokens.at(at + step - 1).text);
+            if among(tokens[at].text, "! ?")
+                && self.spelled.iter().any(|words| words.windows(3).any(is_here))
+            {
+                tokens[at].class = Class::Command;
+            }
+        }
+    }
+
     pub fn are_proper(&self) -> bool {
         self.all.iter().any(|name| name.is_proper)
     }
@@ -158,6 +186,16 @@ impl Name {
                     || is_person && first < at && at < last)
                 || (at == last && is_given(word) && numbers == 0
                     || question.asked.contains(&stem(tokens[word.start].text)))
+                || is_given(word)
+                    && !word.is_capital
+                    && tokens[word.start].is_word()
+                    && found.len() > 2
+                    && shape != NameForm::List
+                    && !question.has("or")
+                || at == last
+                    && at > 0
+                    && among(&word.key, SORTS)
+                    && (at > 1 || found[0].key.len() > 6)
         };
         let is_echo = found.iter().all(is_given);
         let has_core = !is_echo
@@ -172,7 +210,7 @@ impl Name {
     /// How many of `words` it takes up from their start, and how many of those are not its own.
     pub fn spans(&self, words: &[Word]) -> Option<(usize, usize)> {
         let most = match self.shape {
-            NameForm::Exact | NameForm::Surname | NameForm::Alone => 0,
+            NameForm::Exact | NameForm::Span | NameForm::Surname | NameForm::Alone => 0,
             // `B flat major` is not `B major`.
             NameForm::Phrase => usize::from(self.words.iter().all(|(word, _)| word.len() > 1)),
             NameForm::Free => 2,
@@ -221,18 +259,31 @@ impl Name {
     }
 
     fn is_same(&self, key: &str, word: &Word) -> bool {
-        let is_initial = self.is_proper
-            && self.words.len() > 2
-            && word.is_capital
-            && word.key.len() == 1
-            && self.words.last().is_some_and(|last| last.0 != key);
         // Text copied from a page has its footnote marks against the year.
         let is_noted = self.shape == NameForm::Free
             && key.len() == 4
             && word.key.len() <= 6
             && key.parse::<u16>().is_ok();
+        // `Steph` for `Stephen` before the same surname, but not `Paul` for `Paula`.
+        let (short, long) =
+            if key.len() < word.key.len() { (key, &*word.key) } else { (&*word.key, key) };
+        let is_first = self.is_proper
+            && word.is_capital
+            && self.words.last().is_some_and(|last| last.0 != key);
+        let is_short =
+            short.len() > 3 && !long.ends_with(['a', 'e']) && self.shape != NameForm::List;
+        let is_initial = self.words.len() > 2 && word.key.len() == 1;
+        // In a long word, a letter dropped from the middle is a slip.
+        let is_slip = short.len() > 8
+            && long.len() == short.len() + 1
+            && key.get(..4) == word.key.get(..4)
+            && !key.contains(char::is_numeric)
+            && self.shape != NameForm::Exact
+            && key.bytes().last() == word.key.bytes().last()
+            && strsim::levenshtein(key, &word.key) == 1;
         key == word.key
-            || is_initial && key.starts_with(&word.key)
+            || is_slip
+            || is_first && (is_short || is_initial) && long.starts_with(short)
             || is_noted && word.key.starts_with(key)
     }
 }

@@ -45,6 +45,7 @@ impl Scene<'_> {
         };
         mention.calculated = parser.calculates && !algebra;
         self.add_smaller_unit(sentence, &mut mention);
+        self.add_coordinates(sentence, &mut mention);
         self.extend(sentence, &mut mention);
         let end = mention.span.end;
         let Some(role) = self.role(sentence, &mention) else { return (None, end) };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::name::{Name, NameForm, Names};
+use super::name::{Name, NameForm, Names, TITLES};
 use super::{Mention, Purpose, Scene, word};
 use crate::reply::claim::cue::Cues;
 use crate::reply::claim::sentence::Sentence;
@@ -83,10 +83,13 @@ impl Scene<'_> {
             (sentence.tokens, &self.reader.question, span);
         let [before, earlier] = [1, 2].map(|steps| tokens[from..].before(start - from, steps));
         let (first, last, after) = (&tokens[start], &tokens[end - 1], tokens.at(end));
-        let is_named =
-            before.has(style::CAPITAL) && sentence.is_content(start - 1) && before.text.len() > 1;
+        let is_named = before.has(style::CAPITAL)
+            && sentence.is_content(start - 1)
+            && before.text.len() > 1
+            && !among(before.text, TITLES);
         let is_part = match name.shape {
             NameForm::Exact => self.runs_on(sentence, from, start..end),
+            NameForm::Span => sentence.holds(start..end, ", or and") && before.text != "between",
             NameForm::Surname | NameForm::Alone if is_named => true,
             _ if before.text == "-" && first.is_attached() => {
                 first.is_numeral() || among(earlier.text, "non anti un")

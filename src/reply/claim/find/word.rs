@@ -18,6 +18,18 @@ const ORDINALS: &str =
 /// Each ending, and what takes its place.
 const ENDINGS: &str = "ies>y sses>ss ches>ch shes>sh xes>x oes>o ss>ss s> ing> ed>";
 
+/// A space stands for the end of the word.
+const SPELLINGS: [(&str, &str); 8] = [
+    ("our ", "or "),
+    ("tre ", "ter "),
+    ("ise ", "iz "),
+    ("ize ", "iz "),
+    ("isation", "ization"),
+    ("aem", "em"),
+    ("oes", "es"),
+    ("sulph", "sulf"),
+];
+
 /// A word that counts, in the one form that all its spellings have.
 #[derive(Debug)]
 pub struct Word {
@@ -127,6 +139,9 @@ fn key(word: &str) -> String {
         ("saint", ..) => "st",
         ("mount", ..) => "mt",
         ("none", ..) => "0",
+        ("limited", ..) => "ltd",
+        ("junior", ..) => "jr",
+        ("usa", ..) => "us",
         _ => word,
     };
     let plain: String =
@@ -136,5 +151,7 @@ fn key(word: &str) -> String {
         let least = if ending.ends_with('s') { 2 } else { 3 };
         Some(plain.strip_suffix(ending).filter(|rest| rest.len() > least)?.to_owned() + with)
     });
-    cut.unwrap_or(plain)
+    let word = cut.unwrap_or(plain);
+    let spell = |word: String, (british, american): &(&str, &str)| word.replace(british, american);
+    if word.len() > 5 { SPELLINGS.iter().fold(word + " ", spell).trim_end().into() } else { word }
 }

@@ -37,21 +37,19 @@ pub struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(tokens: &'a [Token<'a>], text: &'a str, work: &'a Work, algebra: bool) -> Self {
-        let (lower_sign, forked, calculates) = (false, false, false);
-        let (at, depth, taken, unit, working) = (0, 0, 0, None, Working::default());
         Self {
             tokens,
             text,
             work,
             algebra,
-            at,
-            depth,
-            taken,
-            lower_sign,
-            forked,
-            calculates,
-            unit,
-            working,
+            at: 0,
+            depth: 0,
+            taken: 0,
+            lower_sign: false,
+            forked: false,
+            calculates: false,
+            unit: None,
+            working: Working::default(),
         }
     }
 
@@ -62,6 +60,13 @@ impl<'a> Parser<'a> {
     pub(super) fn eat(&mut self, text: &str) -> bool {
         let found = self.peek(0).text == text;
         self.at += usize::from(found);
+        found
+    }
+
+    /// Takes the next tokens if each is among the words in its place.
+    pub(super) fn eat_phrase(&mut self, places: &[&str]) -> bool {
+        let found = places.iter().enumerate().all(|(at, words)| among(self.peek(at).text, words));
+        self.at += if found { places.len() } else { 0 };
         found
     }
 
@@ -164,7 +169,15 @@ impl<'a> Parser<'a> {
         let next = self.peek(0);
         let is_close = next.is_attached() || next.is_formula() && !next.has(style::EDGE);
         match next.class {
-            Class::Word if matches!(next.text, "pi" | "sqrt") => true,
+            Class::Word
+                if next.text == "pi" || next.text != "sec" && among(next.text, function::NAMES) =>
+            {
+                true
+            }
+            // `7 x y`, but not `5 a day` or `5 m`.
+            Class::Word if self.algebra && among(next.text, "x y z n k b c") => {
+                !self.is_letter_times()
+            }
             Class::Word => {
                 let is_long = next.text.chars().count() > 1;
                 let may_be_unit = is_long || !self.algebra && !next.is_attached();
@@ -235,7 +248,9 @@ impl<'a> Parser<'a> {
             "(" => self.closed(")"),
             "{" => self.closed("}"),
             "[" => self.closed("]"),
-            "|" if token.is_formula() => self.work.apply("abs", &self.closed("|")?),
+            "|" if token.is_formula() || self.algebra && self.peek(0).is_attached() => {
+                self.work.apply("abs", &self.closed("|")?)
+            }
             "$" | "€" | "£" | "¥" | "₹" => {
                 self.unit = Unit::named(token.text);
                 self.signed()
@@ -311,7 +326,7 @@ impl<'a> Parser<'a> {
     fn repeating_digits(&mut self, before: &str) -> Outcome {
         let places = before.split_once('.').map(|(_, decimals)| decimals.len());
         let places = places.or_else(|| self.eat(".").then_some(0)).ok_or(Refusal::Malformed)?;
-        self.expect("\\overline")?;
+        self.eat_phrase(&["\\overline \\dot"]).then_some(()).ok_or(Refusal::Malformed)?;
         let braced = self.eat("{");
         let digits = self.peek(0).text;
         let period: u64 = digits.parse().map_err(|_| Refusal::Malformed)?;

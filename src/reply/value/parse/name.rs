@@ -26,19 +26,21 @@ impl Parser<'_> {
     pub(super) fn name(&mut self, token: &Token) -> Outcome {
         let name = token.text.trim_start_matches('\\');
         let is_command = token.class == Class::Command;
-        if (is_command || token.is_formula() || self.peek(0).text == "(")
-            && among(name, function::NAMES)
-        {
+        let has_argument = self.peek(0).text == "("
+            || among(name, "ln sin cos tan sqrt")
+                && (self.peek(0).is_numeral() || self.peek(0).text == "x");
+        if (is_command || token.is_formula() || has_argument) && among(name, function::NAMES) {
             return self.call(name);
         }
         let spelt = |letter: char| greek(&letter.to_string()).map_or(letter.into(), str::to_owned);
-        let mut letters: Vec<String> = match is_command {
-            true => greek(name).map(str::to_owned).into_iter().collect(),
-            false if self.is_variable(token) => {
-                self.text[token.start..token.end].chars().map(spelt).collect()
-            }
-            false => Vec::new(),
-        };
+        let mut letters: Vec<String> =
+            match is_command || self.algebra && name.len() > 2 && greek(name).is_some() {
+                true => greek(name).map(str::to_owned).into_iter().collect(),
+                false if self.is_variable(token) => {
+                    self.text[token.start..token.end].chars().map(spelt).collect()
+                }
+                false => Vec::new(),
+            };
         self.working.factors += letters.len();
         let mut last = letters.pop().ok_or(Refusal::Malformed)?;
         if self.eat("_") {
