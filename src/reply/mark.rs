@@ -76,7 +76,8 @@ pub fn marks(text: &str) -> Vec<Mark> {
                     (marks[at].whole.end, marks[at].is_closed) = (end, true);
                 }
             }
-            if !closes {
+            // `<answer> tags` speaks of the tag.
+            if !closes && !text[end..].starts_with(" tag") {
                 open_tag = Some(marks.len());
                 marks.push(mark(Sign::Tag, end..text.len(), false));
             }
@@ -153,7 +154,7 @@ mod tests {
     fn finds_what_each_sign_marks() {
         for (text, marked) in [
             (r"\boxed{\frac{1}{2}} or \fbox{\}} \boxed{3", &[r"\frac{1}{2}", r"\}", "3"][..]),
-            ("Use <answer> tags: <ANSWER>4</ANSWER>.", &[" tags: ", "4"]),
+            ("Use <answer> tags: <ANSWER>4</ANSWER>.", &["4"]),
             ("The answer is 4. Answer: 5\nBye", &["4. ", "5"]),
             ("**Final Answer:**\n\n6\nBye", &["6"]),
             ("## Answer\n7", &["7"]),

@@ -282,3 +282,25 @@ fn neither_a_proxy_nor_a_redirect_draws_off_the_key() {
     run(command).exits(2).says("redirects are not followed");
     assert_eq!((server.seen().len(), other.seen().len()), (1, 0));
 }
+
+#[test]
+fn a_model_is_told_when_several_options_are_right() {
+    let (space, server) = (Workspace::new(), Server::saying("Answer: A, C"));
+    let case = |id, expected| json!({"id": id, "question": id, "choices": ["2", "4", "5"], "expected": expected});
+    let cases = json!({"cases": [case("prime", "A, C"), case("square", "B")]});
+    space.write("cases/quiz/problem.yaml", cases.to_string());
+    assert_eq!(ask(&space, &server, "").exits(0).verdicts(), ["pass", "no_answer"]);
+    for seen in server.seen() {
+        let prompt = seen.turns()[0];
+        assert_eq!(prompt.contains("all the right options"), prompt.contains("prime"), "{prompt}");
+        assert_eq!(prompt.contains("one option"), prompt.contains("square"), "{prompt}");
+    }
+}
+
+#[test]
+fn asking_strictly_takes_no_inference() {
+    let (space, server) = (workspace(), Server::saying("Tom counted them, so 42."));
+    let verdict = |words| ask(&space, &server, words).exits(0).verdicts();
+    assert_eq!(verdict("--problem answer --strict"), ["no_answer"]);
+    assert_eq!(verdict("--problem answer"), ["pass"]);
+}

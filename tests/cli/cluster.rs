@@ -98,6 +98,16 @@ fn shards_are_told_the_encoding_and_hand_their_warnings_back() {
     grade(&["a.md", "--encoding=windows-1250"]).says("Łódź");
 }
 
+#[test]
+fn shards_grade_as_strictly_as_the_run_that_submits_them() {
+    let space = Workspace::with_problems();
+    space.records("c.jsonl", ["Answer: 42", "Tom counted them, so 42."].map(claim));
+    let mut command = on_stand_in(&space, "", "true");
+    command.arg("--strict");
+    assert_eq!(Ran::from(command, "").exits(0).verdicts(), ["pass", "no_answer"]);
+    assert_eq!(space.grade(&["c.jsonl", "--shard", "1/1"]).verdicts(), ["pass", "pass"]);
+}
+
 const CUT_SHORT: &str = "head -c 5000 \"$file\" > cut; mv cut \"$file\"";
 
 #[test]

@@ -1,7 +1,6 @@
 //! The words and phrases that say how a value is meant. Every other word is subject matter.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::LazyLock;
 
 use crate::reply::value::token::{Peek, Token};
@@ -57,12 +56,8 @@ bitflags::bitflags! {
         const MOST = 1 << 31;
         const YES = 1 << 32;
         const NO = 1 << 33;
-        /// A phrase that says nothing, whatever its words say alone: `no problem`.
-        const IDIOM = 1 << 34;
-        /// Part of a phrase of several words.
-        const PHRASE = 1 << 35;
         /// A cue that is subject matter here, since the question or the answer has it.
-        const MUTED = 1 << 36;
+        const MUTED = 1 << 34;
 
         const EXTREME = Self::LEAST.bits() | Self::MOST.bits();
         const LIMIT = Self::AT_LEAST.bits() | Self::AT_MOST.bits() | Self::BEYOND.bits();
@@ -95,11 +90,12 @@ const LEXICON: &[(&[Cues], &str)] = &[
     ),
     (
         &[Cues::SMALL],
-        "am you me us he she him her them these those here all any some such own same only \
-         really clearly probably likely most_likely believe think guess say know see also too \
-         very then now still again already always well ok okay great real actual true different \
-         distinct unique possible needed go choose pick select what how many much who up out \
-         down both fact left remaining found each every more other please way explanation",
+        "am you me us he she him her them these those here all any some such own same only really \
+         clearly probably likely most_likely believe think guess say know see also too very then \
+         now still again already always well ok okay great real actual true different distinct \
+         unique possible needed go choose pick select what how many much who up out down both \
+         fact left remaining found each every more other please way explanation no_problem \
+         no_doubt not_hard not_only not_sure not_completely_sure",
     ),
     (&[Cues::DANGLES], "a an the my our your his its their and or than"),
     (
@@ -119,7 +115,7 @@ const LEXICON: &[(&[Cues], &str)] = &[
     ),
     (
         &[Cues::NOT],
-        "not never neither nor no rather_than instead_of anything_but far_from hardly \
+        "not never neither nor no rather_than as_opposed_to instead_of anything_but far_from hardly \
          other_than unlikely except different_from doubt nicht kein pas não nao не Не 不 非 没 \
          で_は_あ_り_ま_せ_ん で_は_な_い 아_니 아_닙",
     ),
@@ -141,47 +137,44 @@ const LEXICON: &[(&[Cues], &str)] = &[
     (&[Cues::TOTAL], "total altogether in_all"),
     (
         &[Cues::ASIDE],
-        "for_comparison for_example e_._g like_this let_me_know confidence source_: note_: \
-         so_far check_: as_opposed_to",
+        "for_comparison for_example e_._g let_me_know confidence source_: note_: so_far check_:",
     ),
     (
         &[Cues::REPORT],
-        "often commonly sometimes people_think might_think might_expect tempting naive at_first \
-         initially first_guess first_thought first_attempt earlier previously i_first i_thought \
-         used_to_think was_about_to was_going_to say_that says said claim claims claimed thinks \
-         believes told according_to supposedly allegedly some_say your_answer first_answer \
-         answer_was i_think_of",
+        "often commonly sometimes people_think might_expect tempting naive at_first initially \
+         first_guess earlier previously i_first i_thought was_about_to say_that says said claim \
+         claims claimed thinks believes told according_to supposedly allegedly some_say \
+         your_answer first_answer answer_was",
     ),
     (
         &[Cues::EVIDENCE],
         "image picture figure graph chart plot table diagram text data information calculation \
          calculations formula analysis options choices above provided here now all answers \
-         closest nearest rounding solving putting within box required_format json_format \
-         explanation detailed summary combining json equation expression simplified form \
-         approximate calculated conclusion satisfies questions",
+         closest nearest rounding solving putting within box explanation detailed summary \
+         combining equation expression simplified form approximate calculated conclusion \
+         satisfies",
     ),
     (
         &[Cues::MAYBE],
         "maybe perhaps possibly might may could alternatively alternative either possibility \
-         candidate candidates guesses one_possible",
+         candidate candidates guesses",
     ),
     (&[Cues::ABOUT], "about approximately approx roughly around nearly almost close_to ≈"),
     (&[Cues::AT_LEAST], "at_least ≥ or_more"),
     (&[Cues::AT_MOST], "at_most no_more_than up_to ≤ or_fewer or_less within"),
     (
         &[Cues::BEYOND],
-        "more_than greater_than larger_than higher_than over above exceeds > less_than \
-         fewer_than smaller_than lower_than under below <",
+        "more_than greater_than larger_than higher_than over above exceeds > less_than fewer_than \
+         smaller_than lower_than under below <",
     ),
     (
         &[Cues::DOUBT],
-        "wait hold_on hmm actually on_second_thought sorry edit update let_me_recount \
-         on_closer_inspection",
+        "wait hold_on hmm actually on_second_thought on_closer_inspection sorry edit update",
     ),
     (
         &[Cues::RETRACT],
-        "correction scratch_that never_mind oops my_mistake i_was_wrong i_made_a_mistake \
-         i_missed i_mean i_meant or_rather no_wait take_that_back retract ignore kidding joking \
+        "correction scratch_that never_mind oops my_mistake i_was_wrong i_made_a_mistake i_missed \
+         i_mean i_meant or_rather no_wait take_that_back retract ignore kidding joking \
          change_my_answer start_over",
     ),
     (
@@ -193,53 +186,30 @@ const LEXICON: &[(&[Cues], &str)] = &[
     (
         &[Cues::REFUSE],
         "not_know no_idea not_determine not_be_determined not_tell not_say not_answer not_help \
-         not_work_out not_calculate not_provide not_narrow not_decide not_remember not_confirm \
-         unable not_able not_enough_information more_information gave_up depends depending \
-         unknown unclear hard_to_say hard_to_tell not_possible_to_determine \
+         not_calculate not_provide not_decide not_remember not_confirm unable not_able \
+         not_enough_information more_information depends unknown unclear hard_to_say \
          impossible_to_determine not_sure_which may_or_may_not yes_and_no yes_or_no \
          not_sure_whether not_sure_if n_/_a not_finish timed_out",
     ),
     (&[Cues::PLAN], "let_me let_us we_need_to i_need_to next"),
     (
         &[Cues::NAMING],
-        "step case part page figure table equation rule method option question problem version \
-         row column layer level attempt # line error",
+        "step case part figure table equation rule method option question problem row column # \
+         line error",
     ),
     (
         &[Cues::MEASURE],
-        "number count result value solution amount answer output probability fraction \
-         percentage",
+        "number count result value solution amount answer output probability fraction percentage",
     ),
     (&[Cues::MEASURE, Cues::LEAST], "minimum min fewest least smallest lowest shortest"),
     (&[Cues::MEASURE, Cues::MOST], "maximum max most largest greatest highest longest"),
     (&[Cues::YES], "yes yep yeah true correct absolutely certainly definitely indeed of_course"),
-    (&[Cues::NO], "no nope false incorrect never not_a_chance not_think_so i_doubt_it"),
+    (&[Cues::NO], "no nope false incorrect never not_think_so i_doubt_it"),
     (&[Cues::NO, Cues::NOT], "not_quite not_at_all not_true not_correct no_way"),
-    (
-        &[Cues::IDIOM],
-        "no_problem no_doubt no_matter not_only not_sure not_completely_sure if_and_only_if \
-         not_hard",
-    ),
 ];
 
-/// FNV-1a. The keys are ours, so a hash that resists collisions would only be slower.
-#[derive(Default)]
-struct Fnv(u64);
-
-impl Hasher for Fnv {
-    fn finish(&self) -> u64 {
-        self.0
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
-            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        }
-    }
-}
-
 /// For each first word: what follows it in each phrase, longest first.
-type Phrases = HashMap<&'static str, Vec<(&'static str, Cues)>, BuildHasherDefault<Fnv>>;
+type Phrases = HashMap<&'static str, Vec<(&'static str, Cues)>>;
 
 static PHRASES: LazyLock<Phrases> = LazyLock::new(|| {
     let mut phrases = Phrases::default();
@@ -248,12 +218,11 @@ static PHRASES: LazyLock<Phrases> = LazyLock::new(|| {
         for phrase in list.split(' ') {
             let (first, rest) = phrase.split_once('_').unwrap_or((phrase, ""));
             let endings = phrases.entry(first).or_default();
-            match endings
-                .binary_search_by(|(other, _)| (rest.len(), rest).cmp(&(other.len(), other)))
-            {
-                Ok(at) => endings[at].1 |= cues,
-                Err(at) => endings.insert(at, (rest, cues)),
+            match endings.iter_mut().find(|(other, _)| *other == rest) {
+                Some((_, known)) => *known |= cues,
+                None => endings.push((rest, cues)),
             }
+            endings.sort_by_key(|(rest, _)| std::cmp::Reverse(rest.len()));
         }
     }
     phrases
@@ -276,9 +245,11 @@ pub fn tag(tokens: &[Token]) -> Vec<Cues> {
             endings.iter().filter(|(rest, _)| rest.is_empty() || rest.starts_with(next));
         let (more, cues) =
             likely.find_map(|&(rest, cues)| Some((length(rest)?, cues))).unwrap_or_default();
-        let cues = if more > 0 { cues | Cues::PHRASE } else { cues };
         tags.push(cues);
-        tags.resize(tags.len() + more, cues - Cues::JOINT - Cues::NOT);
+        tags.resize(
+            tags.len() + more,
+            if cues == Cues::NOT { Cues::SMALL } else { cues - Cues::JOINT - Cues::NOT },
+        );
     }
     tags
 }

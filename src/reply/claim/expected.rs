@@ -10,14 +10,14 @@ use super::{Form, Kind};
 use crate::base::text::pattern;
 use crate::reply::value::numeral::Commas;
 use crate::reply::value::text::Text;
-use crate::reply::value::token::{Peek, Token, among, style};
+use crate::reply::value::token::{Peek, Token, style};
 use crate::reply::value::unit::beyond_power;
-use crate::reply::value::{Brackets, Notation, Number, Parser, Value, Work, groups, scan};
+use crate::reply::value::{Brackets, Number, Parser, Value, Work, groups, scan};
 
 pub fn with_tokens<T>(text: &str, commas: Commas, read: impl FnOnce(&[Token]) -> T) -> T {
     let lower = text.to_ascii_lowercase();
     let tokens = scan(text, &lower, commas);
-    let end = tokens.iter().rposition(|token| !among(token.text, ". \n")).map_or(0, |at| at + 1);
+    let end = tokens.iter().rposition(|token| !token.is(". \n")).map_or(0, |at| at + 1);
     read(&tokens[..end])
 }
 
@@ -26,16 +26,11 @@ fn whole(tokens: &[Token], text: &str) -> Option<Value> {
     let work = Work::default();
     let is_latex = tokens.iter().any(|token| {
         token.text.starts_with('\\')
-            || among(token.text, "^ √ π |")
+            || token.is("^ √ π |")
             || token.text == "!" && text.contains('(')
     });
-    let tokens: Vec<_> = tokens
-        .iter()
-        .map(|&token| Token {
-            style: token.style | if is_latex { style::MATH } else { 0 },
-            ..token
-        })
-        .collect();
+    let mut tokens = tokens.to_vec();
+    tokens.iter_mut().filter(|_| is_latex).for_each(|token| token.style |= style::MATH);
     let mut parser = Parser::new(&tokens, text, &work, true);
     let value = parser.value().ok()?;
     let mut at = parser.at;
@@ -43,9 +38,9 @@ fn whole(tokens: &[Token], text: &str) -> Option<Value> {
         && !tokens.at(0).is_word();
     while counts
         && tokens.at(at).is_word()
-        && (!tokens[at].has(style::CAPITAL) || tokens[at].has(style::WORDS))
+        && (!tokens[at].is_capital() || tokens[at].has(style::WORDS))
         && (!tokens[at].is_attached() || !tokens[at].text.is_ascii())
-        && !among(tokens[at].text, "am pm bc ad or and to")
+        && !tokens[at].is("am pm bc ad or and to")
     {
         at = beyond_power(&tokens, at + 1);
     }
@@ -83,8 +78,8 @@ fn number(text: &str) -> Option<Number> {
 
 fn boolean(text: &str) -> Option<bool> {
     with_tokens(text, Commas::Group, |tokens| match tokens {
-        [only] if among(only.text, "yes true") => Some(true),
-        [only] if among(only.text, "no false") => Some(false),
+        [only] if only.is("yes true") => Some(true),
+        [only] if only.is("no false") => Some(false),
         _ => None,
     })
 }
@@ -94,8 +89,8 @@ pub fn items(text: &str) -> Option<(Vec<Value>, bool)> {
     with_tokens(text, Commas::Separate, |tokens| {
         let inner = match tokens {
             [first, inner @ .., last]
-                if among(first.text, "[ ( { \\{")
-                    && among(last.text, "] ) } \\}")
+                if first.is("[ ( { \\{")
+                    && last.is("] ) } \\}")
                     && pieces(tokens).len() == 1
                     && !inner.iter().any(|token| token.text == "∪") =>
             {
@@ -130,9 +125,8 @@ pub fn items(text: &str) -> Option<(Vec<Value>, bool)> {
 fn pieces<'a>(tokens: &'a [Token<'a>]) -> Vec<&'a [Token<'a>]> {
     let (mut depth, has_digits) = (0, tokens.iter().any(Token::is_numeral));
     let is_comma = |token: &Token| {
-        depth +=
-            i32::from(among(token.text, "[ ( { \\{")) - i32::from(among(token.text, "] ) } \\}"));
-        depth == 0 && (among(token.text, ", ;") || has_digits && among(token.text, "and or"))
+        depth += i32::from(token.is("[ ( { \\{")) - i32::from(token.is("] ) } \\}"));
+        depth == 0 && (token.is(", ;") || has_digits && token.is("and or"))
     };
     tokens.split(is_comma).filter(|piece| !piece.is_empty()).collect()
 }
@@ -147,19 +141,16 @@ fn is_code(text: &str, question: &AskedWords) -> bool {
     !is_contest
         && with_tokens(text, Commas::Group, |tokens| {
             let (run, rest) = tokens.split_at(groups::end(tokens, 0));
-            let is_noun =
-                |token: &Token| token.is_word() && token.text.len() > 1 && !token.is_attached();
+            let is_noun = |token: &Token| token.is_word() && token.text.len() > 1;
             let has_radix = ["0x", "0b", "0o"].iter().any(|radix| text.trim().starts_with(radix))
                 && text.trim().chars().all(char::is_alphanumeric);
-            let is_long = run.iter().filter(|token| groups::is_dash(token)).count() > 1;
-            has_radix || groups::is_code(run) && (is_long || rest.iter().all(is_noun))
+            has_radix || groups::is_code(run) && (run.len() > 4 || rest.iter().all(is_noun))
         })
 }
 
 pub fn infer(text: &str, question: &AskedWords, options: &Options) -> Kind {
-    let is_letter = |text: &str| text.trim_matches(|c: char| "(){}[]$. ".contains(c)).len() == 1;
     let is_capital =
-        text.contains(|c: char| ('A'..='K').contains(&c)) && is_letter(&text.replace("\\text", ""));
+        matches!(text.trim_matches(|c| "(){}[]$. \\tex".contains(c)).as_bytes(), [b'A'..=b'K']);
     if options.named(text).is_some() && (options.are_listed() || is_capital) {
         return Kind::Choice;
     }
@@ -173,41 +164,24 @@ pub fn infer(text: &str, question: &AskedWords, options: &Options) -> Kind {
     if text.contains(':') && !text.contains('{') && mathematics(text).is_some() {
         return if question.has("ratio ratios odds") { Kind::Expression } else { Kind::Text };
     }
-    if !text.contains(char::is_alphanumeric)
-        && !text.contains(['∅', '∞', 'π'])
-        && !matches!(text, "[]" | "{}" | "\\{\\}")
-    {
-        return Kind::Text;
-    }
     if let Some(number) =
         number(text).filter(|_| !text.starts_with('{') || !question.has("set sets"))
     {
         let is_whole = number.exact.rational().is_some_and(|value| value.is_integer());
-        let has_point = number.notation == Notation::Decimal && text.contains('.');
         // In prose, the constant `e` is a letter.
-        let has_letter = number.exact.rational().is_none() && number.to_string().contains('e');
-        return match () {
-            () if is_whole && !has_point => Kind::Integer,
-            () if has_letter => Kind::Expression,
-            () => Kind::Number,
-        };
+        let other = if number.to_string().contains('e') { Kind::Expression } else { Kind::Number };
+        return if is_whole && !text.contains('.') { Kind::Integer } else { other };
     }
     let asks = |words: &str| question.has(words);
     // `Find a, b and c` gives the order of its answers, unless each answer is a tuple.
-    let names_each = !text.trim_start_matches('$').starts_with('(') && question.names_each;
+    let is_each = question.names_each && !text.trim_start_matches('$').starts_with('(');
     let asks_all = asks("all solutions roots zeros values points pairs triples possible")
         || asks("solve") && !asks("system equations y");
     let is_unordered = text.contains("or ")
-        || question.asks_all
-        || text.replace([' ', '$'], "").contains("),(")
-            && !question.asks_order
-            && question.has("possible solutions pairs triples")
-        || (asks_all || text.contains("and ")) && !question.asks_order && !names_each;
-    let has_signs = text.contains(|c: char| {
-        c.is_ascii_digit() || "\\^+*/=<>(|".contains(c) || !c.is_ascii() && !c.is_alphabetic()
-    });
-    let is_formula = text.starts_with(|c: char| c.is_ascii_uppercase())
-        && text.chars().all(char::is_alphanumeric);
+        || (asks_all || text.contains("and ")) && !question.asks_order && !is_each;
+    let has_signs = text.contains(|c: char| !c.is_alphabetic() && !" .,-'$".contains(c));
+    let is_formula =
+        text.starts_with(char::is_uppercase) && text.chars().all(char::is_alphanumeric);
     let is_enclosed = text.trim().starts_with(['[', '{']);
     // Names and phrases with commas between them are verified as text.
     let is_bare = text.split(',').all(|item| item.trim().chars().all(char::is_lowercase));

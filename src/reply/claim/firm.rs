@@ -11,7 +11,7 @@ use super::plain::is_neutral;
 use super::sentence::Sentence;
 use super::statement::{Stance, Statement};
 use crate::reply::mark::{Mark, Sign};
-use crate::reply::value::token::{Peek, Token, among, style};
+use crate::reply::value::token::{Peek, Token, style};
 use crate::reply::value::unit::Unit;
 
 /// How many unknown words a conclusion that ends in a box may have.
@@ -67,15 +67,15 @@ impl Scene<'_> {
                 || sentence.has(at, Cues::LINK | Cues::ABOUT)
         });
         let is_new = |at: &usize| is_unknown(at) && !(is_drawn && self.is_asked(sentence, *at));
-        let names = (own + 1..start).filter(is_new).any(|at| tokens[at].has(style::CAPITAL));
+        let names = (own + 1..start).filter(is_new).any(|at| tokens[at].is_capital());
         let allowed = if is_drawn && is_led && !names && !is_label {
             given(own..start).min(MOST_UNKNOWN)
         } else {
             0
         };
         let before = tokens.before(start, 1);
-        let is_operand = before.is_formula()
-            && !(tokens[start].has(style::EDGE) || among(before.text, "= ≈ : $ → ,"));
+        let is_operand =
+            before.is_formula() && !(tokens[start].has(style::EDGE) || before.is("= ≈ : $ → ,"));
         let is_premised = is_drawn && !sentence.any(first..own, Cues::IF | Cues::REPORT);
         (own..start).filter(is_new).count() <= allowed
             && !((own..start).any(is_loaded) || is_operand)
@@ -169,7 +169,7 @@ impl Scene<'_> {
         let has_figures = holds("=") || tokens.iter().any(|it| it.is_formula() || it.is_numeral());
         let is_loaded = all.intersects(Cues::LOADED - Cues::MUTED) || holds("would");
         let is_asked = |at| sentence.is_content(at) && !self.is_new(sentence, at);
-        let explains = match self.reader.form {
+        let explains = match self.form {
             _ if rules_out
                 || said.iter().filter(is_same).any(|it| it.stance == Stance::Asserted) =>
             {

@@ -52,6 +52,8 @@ impl Follower {
             all.extend(statements);
             start = end;
         }
+        // A `no` after a question of its own answers that question.
+        self.moved_on |= sentence.is_question() && sentence.all().any(|at| sentence.is_content(at));
         all
     }
 
@@ -81,10 +83,9 @@ impl Follower {
         };
         let rule = self.held.as_ref().map(|held| held.rule);
         let news = sentence.all().filter(|&at| scene.is_new(sentence, at)).count();
-        let is_later = |it: &Statement| it.stance != Stance::Passing && it.mention.span.start > at;
-        (news <= 1 || self.doubts || rule < Some(ReadingRule::Topic))
-            && !(rule >= Some(ReadingRule::Conclusion) && statements.iter().any(is_later))
-            && !sentence.is_question()
+        let is_answered = rule >= Some(ReadingRule::Conclusion)
+            && statements.iter().any(|it| it.mention.span.start > at);
+        (news <= 1 || rule < Some(ReadingRule::Topic)) && !is_answered
     }
 
     fn withdraw(&mut self) {
@@ -97,7 +98,8 @@ impl Follower {
         let faults = Cues::CONTRAST | Cues::REJECT | Cues::PRONOUN;
         let holds = match (new.stance, &self.held) {
             (Stance::Denied, Some(held)) => {
-                let is_same = agrees && new.foreign == 0 && new.role() == held.role();
+                let is_same =
+                    agrees && new.foreign == 0 && new.role() == held.role() && !new.is_listed;
                 if if self.in_sentence { new.cues.contains(faults) } else { is_same } {
                     self.withdraw();
                 }
@@ -109,10 +111,9 @@ impl Follower {
             // After a refusal, a number in passing is no answer.
             (_, None) => self.lack != Some(Lack::Refuses) || new.rule >= ReadingRule::Topic,
             (Stance::Asserted | Stance::Tentative, Some(held)) if agrees => {
-                let is_firm = new.stance == Stance::Asserted && new.rule >= ReadingRule::Topic;
                 (self.doubts, self.plans) = (false, false);
                 new.rule.rank() >= held.rule.rank()
-                    && (self.lack.is_none() || is_firm && !self.in_sentence)
+                    && (self.lack.is_none() || !self.in_sentence && new.stance == Stance::Asserted)
             }
             (_, Some(held)) if !self.doubts && self.is_remark(scene, held, new) => false,
             (_, Some(held)) => match self.weigh(scene, held, new) {
@@ -135,24 +136,23 @@ impl Follower {
         false
     }
 
-    /// Whether the new value is the held one rounded or converted, or explains a chosen option.
+    /// Whether the new value is the held one rounded, or explains a chosen option.
     fn is_remark(&self, scene: &Scene, held: &Statement, new: &Statement) -> bool {
-        let numbers = new.mention.number().zip(held.mention.number());
-        let is_rough =
-            is_near(new, held, 0.1) && new.has(Cues::ABOUT) || new.mention.rounds(&held.mention);
-        let converts = numbers.is_some_and(|(a, b)| a.unit.is_some() && a.unit != b.unit);
-        let is_next = new.is_alone() && !self.moved_on && new.mention.number().is_none();
+        let is_next = new.is_alone() && !self.moved_on;
         let is_chosen = new.role() == Purpose::Letter
             && (held.rule < ReadingRule::Label
-                || new.stance != Stance::Asserted
-                || new.has(Cues::LINK) && new.is_last
+                || new.has(Cues::LINK | Cues::MAYBE) && new.is_last
                 || new.ends_sentence && !self.moved_on);
-        let explains = held.role() == Purpose::Letter
-            && held.rule >= ReadingRule::Topic
-            && !(is_next || is_chosen || new.has(Cues::CONTRAST | Cues::OR));
-        is_rough && !scene.reader.question.asks_rounding
-            || converts && held.rule >= ReadingRule::Label
-            || explains
+        let explains = held.role() == Purpose::Letter && held.rule >= ReadingRule::Topic;
+        let is_rough =
+            new.has(Cues::ABOUT) && is_near(new, held) || new.mention.rounds(&held.mention);
+        let unit = |it: &Statement| it.mention.number().map(|number| number.unit);
+        let converts = held.rule >= ReadingRule::Label
+            && unit(new).flatten().is_some()
+            && unit(new) != unit(held);
+        explains && !(is_next || is_chosen || new.has(Cues::CONTRAST | Cues::OR))
+            || converts
+            || is_rough && !scene.question.asks_rounding
     }
 
     /// Whether a statement of another value takes the place of the held one, or spoils it.
@@ -165,53 +165,47 @@ impl Follower {
         let is_listed =
             new.is_alone() && held.is_alone() && (!self.moved_on || self.lack.is_some());
         // `Yes, it is unsolvable`, asked whether it is solvable.
-        let gainsays = matches!(
-            (held.role(), new.role()),
-            (Purpose::Particle, Purpose::Predicate) | (Purpose::Predicate, Purpose::Particle)
-        ) && !new.has(Cues::CONTRAST | Cues::CONCLUDE | Cues::IF);
+        let roles = [held.role(), new.role()];
+        let gainsays = roles.contains(&Purpose::Particle)
+            && roles.contains(&Purpose::Predicate)
+            && !new.has(Cues::CONTRAST | Cues::CONCLUDE | Cues::IF);
         let objects = new.has(Cues::CONTRAST) && new.is_last;
         // A name or a year comes first, and its story after.
-        let comes_first =
-            matches!(scene.reader.form, Form::Text(_)) || scene.reader.question.asks_year;
+        let comes_first = matches!(scene.form, Form::Text(_)) || scene.question.asks_year;
         if !new.mention.calculated && (is_offer || is_listed && !self.doubts) {
             Err(Lack::Hedges)
         } else if self.doubts && rank >= ReadingRule::Result {
             Ok(true)
-        } else if gainsays
-            && rank >= ReadingRule::Topic
-            && new.foreign + held.foreign <= 1
-            && !self.moved_on
-        {
+        } else if gainsays && rank >= ReadingRule::Topic && !self.moved_on {
             Err(Lack::Contradicts)
         } else if old == ReadingRule::Label {
             let is_stated =
                 is_plain && rank == ReadingRule::Conclusion && new.is_last && !is_conditional;
             // `Please accept 48 as well.`
-            let is_alike = new.role() == Purpose::Letter && new.ends_sentence
-                || is_near(new, held, 0.25) && !new.counts_other;
-            let is_offered =
-                is_alike && new.familiar == 0 && !(self.moved_on || new.mention.calculated);
+            let is_alike = new.role() == Purpose::Letter && new.ends_sentence || is_near(new, held);
+            let is_offered = is_alike && new.familiar == 0 && !self.moved_on;
             if is_stated || objects || is_offered { Err(Lack::Contradicts) } else { Ok(false) }
-        } else if (new.stance != Stance::Tentative || is_conditional && rank > old)
+        } else if (new.stance != Stance::Tentative || rank > old)
             && self.displaces(held, new, comes_first)
         {
             Ok(true)
         } else {
             // It is too weak to replace the held value, and too like an answer to be a remark.
             let is_rival = match self.in_sentence {
-                true => new.ends_sentence && new.mention.number().is_some() && !is_conditional,
+                true => new.ends_sentence && new.mention.number().is_some() && !comes_first,
                 false => {
                     old <= ReadingRule::Topic
                         && rank >= ReadingRule::Result
                         && new.is_last
-                        && new.has(Cues::LINK)
+                        && !comes_first
                 }
             };
-            let are_alike =
-                rank == old && (rank <= ReadingRule::Mention || held.is_listed && new.is_listed);
-            let spoils =
-                objects || are_alike || is_rival && rank > ReadingRule::Stray && !comes_first;
-            if spoils { Err(Lack::Scattered) } else { Ok(false) }
+            let are_alike = rank == old && rank <= ReadingRule::Mention;
+            if objects || are_alike || is_rival && rank > ReadingRule::Stray {
+                Err(Lack::Scattered)
+            } else {
+                Ok(false)
+            }
         }
     }
 
@@ -219,16 +213,19 @@ impl Follower {
         let (old, rank) = (held.rule.rank(), new.rule.rank());
         let concludes = new.has(Cues::CONCLUDE | Cues::TOTAL | Cues::CONTRAST);
         let is_aside = self.in_sentence && !concludes;
-        let is_settled = old >= ReadingRule::Conclusion
-            && !held.mention.calculated
-            && (!self.is_step || held.has(Cues::CONCLUDE | Cues::TOTAL));
         match (held.role(), new.role()) {
             (Purpose::Rival, _) => concludes && new.foreign == 0,
             (_, Purpose::Rival) => concludes || held.foreign > 0 && new.familiar == 0 && !new.bare,
             (old, Purpose::Letter) if old != Purpose::Letter && rank >= ReadingRule::Topic => true,
             _ if comes_first => rank > old && old < ReadingRule::Topic || concludes && rank >= old,
             // Working goes on from step to step, until the reply settles on a value.
-            _ if new.mention.calculated && rank >= ReadingRule::Result && !is_settled => true,
+            _ if new.mention.calculated
+                && (old < ReadingRule::Conclusion
+                    || held.mention.calculated
+                    || self.is_step && !held.has(Cues::CONCLUDE | Cues::TOTAL)) =>
+            {
+                true
+            }
             _ if rank != old => rank > old && !(is_aside && new.bare && old >= ReadingRule::Topic),
             (_, Purpose::Predicate) if !concludes && new.foreign > held.foreign => false,
             _ if rank == ReadingRule::Result => !(held.is_listed && new.is_listed),
@@ -245,6 +242,7 @@ impl Follower {
         let Some(held) = self.held else { return lack(self.lack.unwrap_or_default()) };
         let is_outright = held.rule >= ReadingRule::Label
             || held.rule >= ReadingRule::Conclusion
+                && held.is_last
                 && !(self.is_step || self.moved_on || self.plans);
         let is_weak = held.rule < ReadingRule::Topic;
         match self.lack {
@@ -252,13 +250,12 @@ impl Follower {
             None if self.doubts && (cut || self.plans) => Err(Lack::Unfinished),
             None if cut && !is_outright || self.plans && is_weak => Err(Lack::Unfinished),
             None if held.counts_other && held.rule <= ReadingRule::Topic => Err(Lack::Digresses),
-            None if held.mention.value.is_none() => Err(Lack::TooLarge),
             None => Ok(held),
         }
     }
 }
 
-fn is_near(new: &Statement, held: &Statement, share: f64) -> bool {
+fn is_near(new: &Statement, held: &Statement) -> bool {
     let float = |it: &Statement| it.mention.number()?.as_share().exact.float();
-    float(new).zip(float(held)).is_some_and(|(a, b)| (a - b).abs() <= b.abs() * share)
+    float(new).zip(float(held)).is_some_and(|(a, b)| (a - b).abs() <= b.abs() / 4.0)
 }

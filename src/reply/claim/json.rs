@@ -13,6 +13,9 @@ use crate::reply::value::token::among;
 /// How deep an answer may lie, as in `{"result": {"value": 49}}`.
 const MOST_DEPTH: usize = 3;
 
+/// Names of fields that hold something other than the answer.
+const BESIDE: &str = "confidence reasoning reason explanation error steps note thoughts draft initial wrong incorrect not";
+
 pub struct JsonField<'a> {
     /// The last line before the object.
     pub lead: &'a str,
@@ -33,15 +36,9 @@ pub fn answer<'a>(reply: &'a str, question: &AskedWords) -> Option<JsonField<'a>
     let object = |start: usize| Some((start, field(&body[start..], question, MOST_DEPTH)?));
     // LaTeX in a string is seldom escaped as JSON wants it.
     let broken = || {
-        let text = ANSWER.captures_iter(body).last()?.get(1)?;
-        Some((
-            line.unwrap_or(start),
-            JsonField {
-                lead: "",
-                text: text.as_str().trim_matches('"').replace("\\\\", "\\"),
-                is_firm: true,
-            },
-        ))
+        let text = ANSWER.captures_iter(body).last()?.get(1)?.as_str().trim_matches('"');
+        let field = JsonField { lead: "", text: text.replace("\\\\", "\\"), is_firm: true };
+        Some((line.unwrap_or(start), field))
     };
     let (start, mut field) = line.and_then(object).or_else(|| object(start)).or_else(broken)?;
     let lead = body[..start].trim_end().trim_end_matches("json").trim_end_matches('`').trim_end();
@@ -65,8 +62,7 @@ fn field(object: &str, question: &AskedWords, depth: usize) -> Option<JsonField<
     let is_rival = |&(weight, other): &(i32, &str)| {
         other != value
             && other.len() < 3 * value.len() + 20
-            && (weight >= 0
-                || other.starts_with('"') && other.contains(|c: char| c == ' ' || c.is_numeric()))
+            && (weight >= 0 || other.starts_with('"'))
     };
     let is_firm = most > 0 && !weighed.iter().any(is_rival);
     let text = match value.as_bytes().first()? {
@@ -92,36 +88,17 @@ fn field(object: &str, question: &AskedWords, depth: usize) -> Option<JsonField<
 
 /// How well a field's name says that it holds the answer.
 fn weight(name: &str, question: &AskedWords) -> i32 {
-    let mut spaced = String::new();
-    for c in name.chars() {
-        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
-            spaced.push(' ');
-        }
-        spaced.push(c);
-    }
     let weigh = |word: &str| match word {
         "answer" | "ans" => 40,
         "final" | "corrected" => 20,
-        _ if among(
-            word,
-            "confidence reasoning reason explanation error steps note thoughts draft initial wrong \
-             incorrect not",
-        ) =>
-        {
-            -50
-        }
-        _ if among(word, "of the is a") => 0,
+        _ if among(word, BESIDE) => -50,
         _ if question.mentions(word) => 4,
         _ if among(word, "result value solution output verdict choice total") => 6,
         _ if among(word, "count number num") => 3,
         _ => -1,
     };
-    let lower = spaced.to_lowercase();
-    let total: i32 = lower
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .take(20)
-        .map(weigh)
-        .sum();
+    let lower = name.to_lowercase().replace("answer", " answer ");
+    let words = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let total: i32 = words.take(20).map(weigh).sum();
     if total > -20 { total.max(0) } else { total }
 }

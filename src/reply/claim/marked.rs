@@ -63,39 +63,52 @@ impl Scene<'_> {
             }
         };
         let closed = marks.filter(|mark| mark.is_closed);
-        for earlier in closed.filter_map(|mark| self.site(all, mark, true).ok().flatten()) {
-            let (old, new) = (&earlier.statement.mention, &site.statement.mention);
-            let is_around = earlier.statement.place.end > site.statement.place.start;
-            if !(is_around || old.agrees(new) || new.rounds(old) || gather(&earlier, &mut site)) {
-                site.is_firm &= self.supersedes(all, &earlier, &site)?;
+        let mut earlier = closed.filter_map(|mark| self.site(all, mark, true).ok().flatten());
+        while let Some(last) = earlier.next() {
+            let (old, new) = (&last.statement.mention, &site.statement.mention);
+            let is_around = last.statement.place.end > site.statement.place.start;
+            if !(is_around || old.agrees(new) || new.rounds(old) || gather(&last, &mut site)) {
+                // A reply that ends where it began has not been trying answers in turn.
+                let returns = earlier
+                    .last()
+                    .is_some_and(|first| first.statement.mention.agrees(&site.statement.mention));
+                site.is_firm &= self.supersedes(all, &last, &site, returns)?;
                 break;
             }
+            // Whatever leads to it, a mark may repeat one that was firm.
+            site.is_firm |= last.is_firm
+                && !is_around
+                && last.index + 1 >= site.index
+                && !site.statement.has(Cues::LOADED);
         }
         site.is_firm &= is_last;
         self.stands(all, site, cut).map(Some)
     }
 
     /// Whether more work or a correction lies between two marks that differ. If not, they are guesses.
-    fn supersedes(&self, all: &Sentences, earlier: &Site, later: &Site) -> Result<bool, Lack> {
+    fn supersedes(
+        &self,
+        all: &Sentences,
+        earlier: &Site,
+        later: &Site,
+        returns: bool,
+    ) -> Result<bool, Lack> {
         let tokens = all[earlier.index..=later.index].concat();
         let end = tokens.len() - all[later.index].len() + later.span.start;
         let tokens = tokens.get(earlier.span.end..end).unwrap_or_default();
         let cues = self.tag(tokens);
         let between = Sentence { tokens, cues: &cues };
-        let is_prose = |at: usize| {
-            between.is(at, "final") || tokens[at].is_word() && !self.is_plain(between, at)
-        };
-        let is_apart = earlier.index < later.index;
-        if between.any(between.all(), Cues::DOUBT | Cues::RETRACT | Cues::REJECT) {
-            Ok(true)
-        } else if is_apart && later.is_filled
-            || between.any(between.all(), Cues::CONCLUDE | Cues::CONTRAST)
-        {
-            let offers = between.any(between.all(), Cues::MAYBE | Cues::OR) && tokens.len() < 30
-                || between.holds(0..6, "also another");
-            Ok(is_apart && between.all().any(is_prose) && !offers)
-        } else {
-            Err(Lack::Hedges)
+        let (cues, is_apart) = (between.cues_in(between.all()), earlier.index < later.index);
+        let turns = cues.intersects(Cues::CONCLUDE | Cues::CONTRAST);
+        let is_worked = returns || between.len() > 16 || between.holds(between.all(), "final =");
+        let offers = cues.intersects(Cues::MAYBE | Cues::OR) && between.len() < 30
+            || between.holds(0..6, "also another");
+        match later.statement.role() {
+            _ if cues.intersects(Cues::DOUBT | Cues::RETRACT | Cues::REJECT) => Ok(true),
+            // There are few enough options for a reply to run through them.
+            Purpose::Letter if earlier.is_filled && !is_worked && !turns => Err(Lack::Hedges),
+            _ if is_apart && later.is_filled || turns => Ok(is_apart && is_worked && !offers),
+            _ => Err(Lack::Hedges),
         }
     }
 
@@ -142,19 +155,20 @@ impl Scene<'_> {
             Sign::Box => (ReadingRule::Box, tokens.partition_point(|token| token.start < to)),
         };
         if end <= start {
-            let is_empty =
-                rule == ReadingRule::Tag && mark.is_closed && self.text[from..to].trim().is_empty();
-            return if is_empty && !has_others { Err(Lack::Silent) } else { Ok(None) };
+            return if self.text[mark.whole.clone()].ends_with("></answer>") && !has_others {
+                Err(Lack::Silent)
+            } else {
+                Ok(None)
+            };
         }
         // Whatever the working cost, the mark has an allowance of its own.
-        let (scene, cues) = (Scene::new(self.reader, self.text), self.tag(tokens));
+        let (scene, cues) = (Scene { work: Default::default(), ..*self }, self.tag(tokens));
         let sentence = Sentence { tokens, cues: &cues };
         let (is_label, is_final) = (rule == ReadingRule::Label, index + 1 == all.len());
         let is_whole = is_label || is_final || all[index + 1][0].start >= to;
-        let is_text = matches!(self.reader.form, Form::Text(_));
-        let is_aside =
-            has_others && rule == ReadingRule::Box && matches!(self.reader.form, Form::Choice(_));
-        let is_short = end - start < if is_final { 12 } else { 6 * usize::from(is_text) };
+        let is_text = matches!(self.form, Form::Text(_));
+        let is_aside = has_others && matches!(self.form, Form::Choice(_));
+        let is_short = end - start < if is_final { 20 } else { 6 * usize::from(is_text) };
         let (mut mention, read, is_plain) = match scene.content(sentence, start..end, rule) {
             Ok(found) => found,
             Err(Lack::Silent) if is_aside || !is_text && !is_whole || is_label && !is_short => {
@@ -176,19 +190,14 @@ impl Scene<'_> {
         mentions.extend(scene.find(sentence, read..tokens.len().min(read + NEAR)));
         let statement =
             Statement { rule, ..scene.statements(sentence, &mentions).swap_remove(place) };
-        let is_echo = start > 2 && read > 4 && self.reader.question.quotes(&tokens[..read]);
+        let is_echo = start > 2 && read > 4 && self.question.quotes(&tokens[..read]);
         if is_echo || matches!(statement.stance, Stance::Passing | Stance::Bound | Stance::Denied) {
             return Ok(None);
         }
         let is_own = self.is_own(sentence, mark, start) && !self.is_exhibit(mark, previous);
         let is_firm = is_own && statement.stance == Stance::Asserted;
-        Ok(Some(Site {
-            index,
-            span: start..read,
-            statement,
-            is_filled: is_plain && is_whole,
-            is_firm,
-        }))
+        let is_filled = is_plain && is_whole;
+        Ok(Some(Site { index, span: start..read, statement, is_filled, is_firm }))
     }
 
     /// The value in a mark, where what was read for it ends, and whether that was plain.
@@ -219,7 +228,7 @@ impl Scene<'_> {
             }
         }
         let is_loose = |at: usize| {
-            let token = &sentence.tokens[at];
+            let token = &sentence[at];
             token.is_formula()
                 && !(token.is_word() && token.text.len() > 1
                     || sentence.is(at, ". , $ ( ) ^ { } 2 3 = ≈"))
@@ -235,7 +244,7 @@ impl Scene<'_> {
             return Err(Lack::Hedges);
         }
         let mut follower = Follower::default();
-        follower.read(self, &sentence.tokens[span.clone()]);
+        follower.read(self, &sentence[span.clone()]);
         Ok((chosen(&follower.finish(false)?.mention, span.clone()), span.end, false))
     }
 }

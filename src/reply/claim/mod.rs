@@ -237,6 +237,10 @@ impl Key {
         Some(claim)
     }
 
+    pub fn has_several_options(&self) -> bool {
+        matches!(&self.reader.form, Form::Choice(options) if options.several)
+    }
+
     /// Whether it is refused only for how it is written, as `6/8` is when asked to simplify.
     pub fn is_in_wrong_form(&self, claim: &Claim) -> bool {
         let is_misput = |right: &Value| {
@@ -247,33 +251,29 @@ impl Key {
     }
 
     pub fn accepts(&self, claim: &Claim) -> bool {
-        if let Value::Text(_) = claim.value {
-            return Names::is_right(&claim.value);
+        let (question, Claim { value, written, .. }) = (&self.reader.question, claim);
+        if let Value::Text(_) = value {
+            return Names::is_right(value);
         }
-        self.right.iter().any(|right| match (right, &claim.value) {
-            (Value::Number(number), got) if number.unit == Some(Unit::PERCENT) => {
-                let may_be_share = self.reader.question.unit != number.unit;
-                right.matches(&claim.written, self.tolerance)
-                    || may_be_share && Value::Number(number.as_share()).matches(got, self.tolerance)
+        let is_percent = written.number().is_some_and(|got| got.unit == Some(Unit::PERCENT));
+        // A rate of 6.9 is no share, so `6.9%` is taken at its face.
+        let is_rate = is_percent && !question.asks_share && !question.excludes(Some(Unit::PERCENT));
+        self.right.iter().any(|right| match right.number() {
+            Some(ours) if ours.unit == Some(Unit::PERCENT) => {
+                let share = Value::Number(ours.as_share());
+                right.matches(written, self.tolerance)
+                    || question.unit != ours.unit && share.matches(value, self.tolerance)
             }
-            (Value::Number(number), Value::Number(got))
-                if number.unit.is_none() && self.reader.question.excludes(got.unit) =>
+            Some(ours)
+                if ours.unit.is_none()
+                    && question.excludes(value.number().and_then(|got| got.unit)) =>
             {
                 false
             }
-            // A rate of 6.9 is no share, so `6.9%` is taken at its face.
-            (Value::Number(number), _)
-                if number.exact.float() > Some(1.0)
-                    && claim
-                        .written
-                        .number()
-                        .is_some_and(|got| got.unit == Some(Unit::PERCENT))
-                    && !self.reader.question.asks_share
-                    && !self.reader.question.excludes(Some(Unit::PERCENT)) =>
-            {
-                right.matches(&claim.written, self.tolerance)
+            Some(ours) if is_rate && ours.exact.float() > Some(1.0) => {
+                right.matches(written, self.tolerance)
             }
-            (_, got) => self.request.accepts(right, got, &claim.written, self.tolerance),
+            _ => self.request.accepts(right, value, written, self.tolerance),
         })
     }
 }

@@ -37,25 +37,17 @@ impl Scene<'_> {
         let value = mentions.iter().find(|it| it.is_claimed()).or(sole)?;
         let is_sound = |mention: &Mention| match mention.role {
             Purpose::Torn | Purpose::Loose => false,
-            Purpose::Operand => {
-                matches!(
-                    self.reader.form,
-                    Form::Integer | Form::Number | Form::Expression | Form::Items(_)
-                ) && mention.span.start < value.span.start
-                    && (mention.calculated
-                        || mention.number().is_none_or(|it| it.exact.has_unknowns())
-                        || sentence.text(mention.span.end) != "="
-                        || mention.span.start > span.start
-                            && sentence.is(mention.span.start - 1, "+ - * / ÷"))
-                    || mention.rounds(value)
-                    || mention.number().is_some() && mention.agrees(value)
+            // The terms of a sum lead to its value, where the `48` of `48 = 49` does not.
+            Purpose::Operand if mention.span.start < value.span.start => {
+                let is_term = mention.calculated
+                    || mention.number().is_some_and(|it| it.exact.has_unknowns())
+                    || sentence.text(mention.span.end) != "=";
+                mention.agrees(value) || is_term && mention.number().is_some()
             }
+            Purpose::Operand => mention.rounds(value),
             Purpose::Restated => true,
-            Purpose::Particle | Purpose::Unlikely
-                if mention.number().is_none() && matches!(self.reader.form, Form::Boolean(_)) =>
-            {
-                among(sentence.text(mention.span.start), "yes no true false")
-                    && mention.agrees(value)
+            Purpose::Particle | Purpose::Unlikely if matches!(self.form, Form::Boolean(_)) => {
+                sentence.is(mention.span.start, "yes no true false") && mention.agrees(value)
             }
             _ => mention.agrees(value) || mention.span == value.span,
         };
@@ -67,48 +59,40 @@ impl Scene<'_> {
                     sentence.has(at, Cues::NOT | Cues::AUXILIARY) || self.is_plain(sentence, at)
                 }
                 Some(_) => true,
-                None => {
-                    self.is_plain(sentence, at)
-                        || value.calculated
-                            && at < value.span.start
-                            && among(sentence.text(at), "+ * / ÷")
-                }
+                None => self.is_plain(sentence, at),
             }
         };
         (mentions.iter().all(is_sound) && span.into_iter().all(is_known)).then_some(value)
     }
 
     pub fn is_plain(&self, sentence: Sentence, at: usize) -> bool {
-        let (token, question) = (&sentence.tokens[at], &self.reader.question);
+        let (token, question) = (&sentence[at], self.question);
         // Where the question has the answer among others, its words could list them all.
-        let has_rivals = matches!(&self.reader.form, Form::Text(names) if names.all.iter().any(|name| name.is_echo));
+        let has_rivals =
+            matches!(&self.form, Form::Text(names) if names.all.iter().any(|name| name.is_echo));
         match token.class {
             // `49 is an option` does not choose it.
-            Class::Word if among(token.text, "a an") => {
+            Class::Word if token.is("a an") => {
                 sentence.text(at + 1) == ":" || !sentence.has(at + 1, Cues::PLAIN)
             }
             Class::Word if sentence.has(at, Cues::PLAIN) => true,
             Class::Word => {
-                let is_option =
-                    token.text.len() == 1 && matches!(self.reader.form, Form::Choice(_));
+                let is_option = token.text.len() == 1 && matches!(self.form, Form::Choice(_));
                 let is_telling = is_option || has_rivals || sentence.has(at, Cues::LOADED);
                 !is_telling && self.is_asked(sentence, at)
             }
-            Class::Numeral => question.quotes(&sentence.tokens[at..=at]) && !has_rivals,
+            Class::Numeral => question.quotes(&sentence[at..=at]) && !has_rivals,
             Class::Break => true,
             _ => {
+                let is_sign = sentence.at(at + 1).is_numeral() && !token.is_attached();
                 sentence.has(at, Cues::PLAIN)
-                    || among(token.text, ". , : ( ) [ ] { } = $ — ✓ # 【 】")
-                    || token.text == "-"
-                        && !sentence.tokens.get(at + 1).is_some_and(|next| {
-                            next.is_numeral() && next.is_attached() && !token.is_attached()
-                        })
+                    || token.is(". , : ( ) [ ] { } = $ — ✓ # 【 】")
+                    || token.text == "-" && !is_sign
                     || token.text == "…" && sentence.before(at) == "is"
                     || token.text == "!"
                         && token.is_attached()
-                        && sentence.tokens.before(at, 1).class != Class::Symbol
                         && at > 0
-                    || token.text == "*" && !question.sizes.is_empty()
+                        && sentence[at - 1].class != Class::Symbol
             }
         }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::cue::{self, Cues};
 use crate::reply::value::numeral::{self, Commas};
-use crate::reply::value::token::{Class, Peek, Token, among, style};
+use crate::reply::value::token::{Class, Peek, Token, among};
 use crate::reply::value::unit::Unit;
 use crate::reply::value::{Exact, scan};
 
@@ -33,8 +33,6 @@ pub struct AskedWords {
     pub asked: Vec<Stem>,
     /// Each number, and the word after it.
     pub numbers: Vec<(Exact, Stem)>,
-    /// Sizes such as `3x3x3`, as their sides.
-    pub sizes: Vec<Vec<String>>,
     /// [`Cues::LEAST`] and [`Cues::MOST`], where it asks for an extreme.
     pub extreme: Cues,
     pub unit: Option<Unit>,
@@ -44,14 +42,10 @@ pub struct AskedWords {
     pub asks_rounding: bool,
     pub asks_person: bool,
     pub asks_year: bool,
-    /// `How many must she buy?` is answered by `at least 5`.
-    pub asks_need: bool,
     /// Its answer may be a list, or a place within a place.
     pub asks_several: bool,
     /// It asks for several things by their letters: `find a, b and c`.
     pub names_each: bool,
-    /// It asks for all of something, and for no order.
-    pub asks_all: bool,
     /// The order of its answer's items matters.
     pub asks_order: bool,
     /// A scale word that the answer is counted in.
@@ -77,40 +71,32 @@ impl AskedWords {
             {
                 question.numbers.push((number.into(), stem(word_after(&tokens, at + 1).text)));
             }
-            question.sizes.extend(size(&tokens, at).map(|(sides, _)| sides));
         }
         question.stems.sort_unstable();
         let request = request(&tokens);
         question.read_request(&tokens[request.clone()], &cues[request]);
-        let has = |words: &str| question.has(words);
-        let (is_money, rounds) =
-            (has("$ dollars"), has("nearest round rounded decimal approximate approximately"));
-        if question.unit.is_none() && is_money && has("much") {
-            question.unit = Unit::named("$");
-        }
-        question.asks_rounding = rounds;
+        question.asks_rounding =
+            question.has("nearest round rounded decimal approximate approximately");
+        let is_order = |pair: &[String]| pair[1] == "order" && !among(&pair[0], "the any");
         question.asks_order = question
             .has("sort sorted ascending descending arrange rank respectively")
-            || question
-                .words
-                .windows(2)
-                .any(|pair| pair[1] == "order" && pair[0] != "the" && pair[0] != "any");
+            || question.words.windows(2).any(is_order);
         question
     }
 
     fn read_request(&mut self, tokens: &[Token], cues: &[Cues]) {
-        let has = |words: &str| tokens.iter().any(|token| among(token.text, words));
+        let has = |words: &str| tokens.iter().any(|token| token.is(words));
         self.asks_share = has("fraction probability proportion chance share ratio");
-        let is_letter = |token: &Token| {
-            token.is_word() && token.text.len() == 1 || token.class == Class::Command
-        };
-        self.names_each = tokens
-            .windows(3)
-            .any(|it| is_letter(&it[0]) && among(it[1].text, ", and") && is_letter(&it[2]));
-        self.asks_all = has("all") && !has("order sorted ascending descending");
+        let is_letter =
+            |it: &Token| it.is_word() && it.text.len() == 1 || it.class == Class::Command;
+        let is_pair = |it: &[Token]| is_letter(&it[0]) && it[1].is(", and") && is_letter(&it[2]);
+        self.names_each = tokens.windows(3).any(is_pair) && !has("all possible values");
         self.asks_several = has("where are were some all list two three four");
         self.extreme = cues.iter().copied().collect::<Cues>() & Cues::EXTREME;
-        self.asks_need = has("must need needed needs required");
+        // `How many must she buy?` is answered by `at least 5`.
+        if self.extreme.is_empty() && has("must need needed") {
+            self.extreme = Cues::LEAST;
+        }
         if has("percent percentage") || has("%") && !self.asks_share && !has("many much") {
             (self.unit, self.asks_share) = (Some(Unit::PERCENT), false);
         }
@@ -118,8 +104,7 @@ impl AskedWords {
             matches!((pair[0].text, pair[1].text), ("how", "many") | ("number", "of"))
         };
         let counted = tokens.windows(2).position(opens).map(|at| at + 2);
-        let named =
-            || tokens.iter().position(|token| among(token.text, "which what")).map(|at| at + 1);
+        let named = || tokens.iter().position(|token| token.is("which what")).map(|at| at + 1);
         let start = counted.or_else(named).unwrap_or(tokens.len());
         let is_noun =
             |at: &usize| !cues[*at].intersects(Cues::DANGLES | Cues::AUXILIARY | Cues::PRONOUN);
@@ -140,8 +125,7 @@ impl AskedWords {
             tokens.at(0).text == "when" && !has("how what") || names("year"),
         );
         let scale = |pair: &[Token]| {
-            numeral::scale(pair[1].text.trim_end_matches('s'))
-                .filter(|_| among(pair[0].text, "in many 少"))
+            numeral::scale(pair[1].text.trim_end_matches('s')).filter(|_| pair[0].is("in many 少"))
         };
         self.scale = tokens.windows(2).find_map(scale);
     }
@@ -153,12 +137,9 @@ impl AskedWords {
 
     /// Whether a percentage could answer it, although it may not ask for one outright.
     fn admits_percentage(&self) -> bool {
-        let is_rate = self.has("% rate yield margin efficiency accuracy concentration");
         self.unit == Some(Unit::PERCENT)
-            || self.counted_unit.is_none()
-                && self.has("percent percentage percentages")
-                && !self.has("many")
-            || is_rate && !self.has("many much")
+            || self.has("% percent percentage rate yield margin efficiency accuracy concentration")
+                && !self.has("many much")
     }
 
     pub fn mentions(&self, word: &str) -> bool {
@@ -184,8 +165,7 @@ pub fn request(tokens: &[Token]) -> Range<usize> {
     let is_worded = |token: &Token| token.is_word() || token.is_numeral();
     let end = tokens.iter().rposition(|token| token.text == "?");
     let end = end.or_else(|| tokens.iter().rposition(is_worded).map(|at| at + 1)).unwrap_or(0);
-    let is_stop =
-        |at: &usize| among(tokens[*at].text, ". ? \n") && tokens.at(at + 1).has(style::CAPITAL);
+    let is_stop = |at: &usize| tokens[*at].is(". ? \n") && tokens.at(at + 1).is_capital();
     (0..end).rfind(is_stop).map_or(0, |at| at + 1)..end
 }
 
@@ -193,18 +173,4 @@ pub fn request(tokens: &[Token]) -> Range<usize> {
 pub fn word_after<'a>(tokens: &'a [Token<'a>], at: usize) -> &'a Token<'a> {
     let token = tokens.at(at + usize::from(tokens.at(at).text == "-"));
     if token.is_word() { token } else { &Token::NONE }
-}
-
-/// The sides of a size such as `4x4` or `3 by 3`, and where it ends.
-pub fn size(tokens: &[Token], start: usize) -> Option<(Vec<String>, usize)> {
-    let is_side = |at: usize| tokens.at(at).is_numeral() && tokens.at(at).text.len() <= 2;
-    let mut end = start + 1;
-    if !is_side(start) || among(tokens.before(start, 1).text, "x * by") {
-        return None;
-    }
-    while matches!(tokens.at(end).text, "x" | "*" | "by") && is_side(end + 1) {
-        end += 2;
-    }
-    let sides = (start..end).step_by(2).map(|at| tokens[at].text.to_owned());
-    (end > start + 1).then(|| (sides.collect(), end))
 }

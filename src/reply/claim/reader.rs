@@ -92,7 +92,7 @@ impl Reader {
             if let Some(at) = (1..sentences.len()).find(|&at| scene.opens_turn(sentences[at])) {
                 let own = marks.partition_point(|mark| mark.whole.start < sentences[at][0].start);
                 // One that speaks of the answer may take it back.
-                let is_back = |token: &Token| among(token.text, "that you your sure answer really");
+                let is_back = |token: &Token| token.is("that you your sure answer really");
                 let asks = sentences[at].len() < 6 || sentences[at].iter().take(12).any(is_back);
                 match scene.read(&sentences[..at], &marks[..own], false) {
                     Ok(found) if found.statement.rule >= ReadingRule::Topic => {
@@ -155,7 +155,7 @@ impl Scene<'_> {
         if let Some(found) = self.marked(sentences, marks, cut_off)? {
             return Ok(found);
         }
-        let is_text = matches!(self.reader.form, Form::Text(_));
+        let is_text = matches!(self.form, Form::Text(_));
         let cut = cut_off || !is_text && sentence::breaks_off(sentences);
         let ends_in = |tokens: &[Token], marks| among(tokens.before(tokens.len(), 1).text, marks);
         let is_open = cut && sentences.last().is_some_and(|last| !ends_in(last, ". ! ?"));
@@ -192,7 +192,7 @@ impl Scene<'_> {
 
     /// Whether every sentence is plain, says nothing else, and is not copied from the question.
     fn says_only(&self, sentences: &[&[Token]], held: &Statement) -> bool {
-        let is_echo = |tokens: &&[Token]| tokens.len() > 3 && self.reader.question.quotes(tokens);
+        let is_echo = |tokens: &&[Token]| tokens.len() > 3 && self.question.quotes(tokens);
         if sentences.iter().map(|it| it.len()).sum::<usize>() > MOST_PLAIN
             || sentences.iter().any(is_echo)
         {
@@ -208,8 +208,7 @@ impl Scene<'_> {
 
     /// A pattern's capture, which is the value or is none.
     fn whole(&self, tokens: &[Token]) -> Result<Found, Lack> {
-        let last =
-            tokens.iter().rposition(|token| !among(token.text, ". \n")).ok_or(Lack::Silent)?;
+        let last = tokens.iter().rposition(|token| !token.is(". \n")).ok_or(Lack::Silent)?;
         let capture = Sentence { tokens: &tokens[..=last], cues: &self.tag(&tokens[..=last]) };
         let mentions = self.find(capture, capture.all());
         let is_first = |it: &&Mention| {
@@ -224,7 +223,7 @@ impl Scene<'_> {
 
     /// A line such as `User:`, or one that asks something new.
     fn opens_turn(&self, tokens: &[Token]) -> bool {
-        let (first, question) = (tokens[0].text, &self.reader.question);
+        let (first, question) = (tokens[0].text, &self.question);
         let is_headed = tokens.at(1 + usize::from(tokens.at(1).is_numeral())).text == ":";
         let asks = is_headed && among(first, "question problem")
             || among(first, "what how which who") && tokens[tokens.len() - 1].text == "?";

@@ -56,14 +56,10 @@ impl Context<'_> {
         let (sentence, mention) = (self.sentence, self.mention);
         let is_linked = self.approach().contains(Cues::LINK)
             || among(sentence.before(mention.span.start), "= ≈ : → | \n");
-        let is_text = matches!(self.scene.reader.form, Form::Text(_));
+        let is_text = matches!(self.scene.form, Form::Text(_));
         let noun = self.noun();
-        let fits = is_linked || is_text || matches!(self.scene.reader.form, Form::Choice(_));
+        let fits = is_linked || is_text || matches!(self.scene.form, Form::Choice(_));
         let is_step = statement.is_listed || noun == Some(false);
-        // `As of 2024` and `from 3 to 5` set a scene.
-        let sets_scene = sentence.follows(mention.span.start, Cues::PREPOSITION)
-            && !statement.has(Cues::LINK | Cues::MEASURE | Cues::CONCLUDE | Cues::TOTAL)
-            && (mention.number().is_some() && noun.is_none());
         let is_worked = mention.calculated && !statement.has(Cues::CONCLUDE | Cues::MEASURE);
         match mention.role {
             Purpose::Free | Purpose::Loose if is_text && statement.foreign > 0 => {
@@ -75,11 +71,26 @@ impl Context<'_> {
             Purpose::Predicate if statement.has(Cues::CONCLUDE) => ReadingRule::Conclusion,
             Purpose::Predicate if statement.has(Cues::REASON) => ReadingRule::Mention,
             Purpose::Predicate => ReadingRule::Topic,
-            _ if is_step && (is_linked || mention.calculated) => ReadingRule::Result,
-            _ if is_step || sets_scene => ReadingRule::Mention,
+            _ if is_step => {
+                if is_linked {
+                    ReadingRule::Result
+                } else {
+                    ReadingRule::Mention
+                }
+            }
+            // `As of 2024` and `in 1999` set a scene.
+            _ if noun.is_none()
+                && statement.is_last
+                && mention.number().is_some()
+                && among(sentence.before(mention.span.start), "of in since")
+                && !statement.has(Cues::LINK | Cues::MEASURE | Cues::CONCLUDE | Cues::TOTAL) =>
+            {
+                ReadingRule::Stray
+            }
             _ if statement.foreign == 0 && !is_worked => ReadingRule::Direct,
-            _ if statement.has(Cues::TOTAL) => ReadingRule::Conclusion,
-            _ if statement.has(Cues::CONCLUDE) && (fits || statement.is_last) => {
+            _ if statement.has(Cues::TOTAL | Cues::CONCLUDE)
+                && (is_linked || statement.is_last) =>
+            {
                 ReadingRule::Conclusion
             }
             _ if mention.calculated => ReadingRule::Result,
@@ -93,7 +104,7 @@ impl Context<'_> {
     pub fn counts_other(&self) -> bool {
         let (sentence, noun) = (self.sentence, self.tail.start);
         self.mention.number().is_some_and(|_| !self.mention.calculated)
-            && !self.scene.reader.question.asked.is_empty()
+            && !self.scene.question.asked.is_empty()
             && self.noun().is_none()
             && sentence.is_content(noun)
             && sentence.text(noun).ends_with('s')
@@ -102,7 +113,7 @@ impl Context<'_> {
 
     /// Whether a number counts what was asked for, if it says what it counts.
     fn noun(&self) -> Option<bool> {
-        let (sentence, question) = (self.sentence, &self.scene.reader.question);
+        let (sentence, question) = (self.sentence, self.scene.question);
         let number = self.mention.number()?;
         if let Some((unit, asked)) = number.unit.zip(question.unit) {
             return Some(unit == asked);
@@ -113,15 +124,14 @@ impl Context<'_> {
         if question.asks_year && self.mention.span.len() == 1 {
             return Some(sentence.text(self.mention.span.start).len() == 4);
         }
-        let is_noun = |at: &usize| {
-            sentence.tokens[*at].is_word() && !sentence.has(*at, Cues::DANGLES | Cues::AUXILIARY)
-                || sentence.text(*at) == "-"
-        };
-        let nouns =
-            self.tail.clone().take(4).take_while(is_noun).filter(|&at| sentence.is_content(at));
-        let is_asked = nouns.clone().any(|at| question.asked.contains(&stem(sentence.text(at))));
-        let is_known = nouns.clone().next().is_some_and(|at| question.mentions(sentence.text(at)));
-        let asks_for_one = !question.asked.is_empty() || question.unit.is_some();
-        (is_asked || is_known && asks_for_one).then_some(is_asked)
+        let mut nouns = self
+            .tail
+            .clone()
+            .take(4)
+            .take_while(|&at| sentence.is_content(at) || sentence.cues_at(at) == Cues::SMALL);
+        let is_known = sentence.is_content(self.tail.start)
+            && question.mentions(sentence.text(self.tail.start));
+        let is_asked = nouns.any(|at| question.asked.contains(&stem(sentence.text(at))));
+        (is_asked || is_known && !question.asked.is_empty()).then_some(is_asked)
     }
 }

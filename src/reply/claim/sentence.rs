@@ -1,6 +1,6 @@
 //! Cuts a reply into sentences and clauses.
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
 use super::cue::{self, Cues};
 use super::find::Mention;
@@ -10,6 +10,9 @@ use crate::reply::value::token::{Class, Peek, Token, among, style};
 
 /// The values of a sentence are held together, so one that never ends is cut.
 const MOST_TOKENS: usize = 4_000;
+
+/// A last sentence that is longer, and has no end, is a loop that was stopped.
+const MOST_UNCLOSED: usize = 300;
 
 /// The tokens of each sentence, with its closing mark and without line breaks.
 pub fn split<'a>(tokens: &'a [Token<'a>]) -> Vec<&'a [Token<'a>]> {
@@ -57,17 +60,13 @@ fn ends_sentence(tokens: &[Token], at: usize) -> bool {
         _ if after.is_attached() => after.text.len() > 2 && after.is_word(),
         // An initial, an abbreviation, or the letter of an option.
         _ if before.is_word() && before.text.len() == 1 && !before.is_formula() => {
-            let is_capital = before.has(style::CAPITAL);
-            let is_lower = after.is_word() && !after.has(style::CAPITAL);
-            let is_initial = earlier.has(style::CAPITAL)
-                && !among(earlier.text, "option choice is")
+            let is_lower = after.is_word() && !after.is_capital();
+            let is_initial = earlier.is_capital() && !earlier.is("option choice")
                 || tokens.at(at + 2).text == "."
                 || earlier.text == ".";
-            !(is_lower
-                || before.has(style::OPENS_LINE)
-                || is_capital && is_initial && after.text != "the")
+            !(is_lower || before.has(style::OPENS_LINE) || is_initial && after.text != "the")
         }
-        _ => !among(before.text, "mr mrs dr st mt vs approx al jr rs"),
+        _ => !before.is("mr mrs dr st mt vs approx al jr rs jan feb aug sept oct nov dec"),
     }
 }
 
@@ -85,11 +84,15 @@ pub struct Clause {
     pub in_brackets: bool,
 }
 
-impl<'a> Sentence<'a> {
-    pub fn len(&self) -> usize {
-        self.tokens.len()
-    }
+impl<'a> Deref for Sentence<'a> {
+    type Target = [Token<'a>];
 
+    fn deref(&self) -> &Self::Target {
+        self.tokens
+    }
+}
+
+impl<'a> Sentence<'a> {
     pub fn text(&self, at: usize) -> &'a str {
         self.tokens.at(at).text
     }
@@ -189,40 +192,32 @@ impl<'a> Sentence<'a> {
 
     /// Where the speaker breaks off to think again, after the first token.
     pub fn turns(&self) -> impl Iterator<Item = usize> {
-        (1..self.len()).filter(|&at| {
-            let turn = Cues::DOUBT | Cues::RETRACT;
-            let opens = self.tokens[at - 1].class == Class::Symbol && self.text(at - 1) != ":"
-                || self.has(at - 1, Cues::JOINT);
-            self.has(at, turn) && !self.has(at - 1, turn) && (opens || self.has(at, Cues::RETRACT))
-        })
+        let turn = Cues::DOUBT | Cues::RETRACT;
+        (1..self.len()).filter(move |&at| self.has(at, turn) && !self.has(at - 1, turn))
     }
 }
 
 /// Whether the last sentence stops in its middle.
 pub fn breaks_off(sentences: &[&[Token]]) -> bool {
-    let Some((tokens, earlier)) = sentences.split_last() else { return false };
-    let punctuates =
-        earlier.iter().filter(|it| it.before(it.len(), 1).text == ".").nth(2).is_some();
+    let Some(tokens) = sentences.last() else { return false };
     let Some(end) = tokens.iter().rposition(|token| token.class != Class::Break) else {
         return false;
     };
     let last = &tokens[end];
-    if last.has(style::BOXED | style::BOLD) && last.text != ":" {
-        return false;
-    }
-    let is_sign = among(last.text, "+ -") && last.is_attached();
-    let dangles = cue::tag(&tokens[end..=end])[0].contains(Cues::DANGLES)
-        && last.text.len() > 1
-        && !among(tokens.before(end, 1).text, "it there they");
-    // A reply that closes its sentences would not leave the last one open on a word.
-    let is_open = punctuates
-        && last.is_word()
-        && !last.has(style::CAPITAL | style::ITEM)
-        && !(1..=3).any(|back| tokens.before(end, back).is_numeral());
-    end > 0
-        && (dangles
-            || is_open && end > 6
-            || among(last.text, ", : = + - * ( [ { ^ ; \\") && !is_sign)
+    let is_sign = last.is("+ -") && last.is_attached();
+    let dangles = last.text.len() > 1
+        && cue::tag(&tokens[end..=end])[0].contains(Cues::DANGLES)
+        && !tokens.before(end, 1).is("it there they");
+    // A reply that closes its sentences would not leave a long one open.
+    let punctuates = sentences.iter().filter(|it| it.before(it.len(), 1).text == ".").count() > 2;
+    let is_open = end > MOST_UNCLOSED && !last.is(". ! ?")
+        || punctuates
+            && last.is_word()
+            && end > 6
+            && !last.is_capital()
+            && !(1..=3).any(|back| tokens.before(end, back).is_numeral());
+    !last.has(style::BOXED)
+        && (dangles || is_open || last.is(", : = + - * ( [ { ^ ; \\") && !is_sign)
 }
 
 /// An answer tag stays in its sentence, as a box does: `it is not <answer>49</answer>`.

@@ -121,7 +121,7 @@ impl Scene<'_> {
 impl Context<'_> {
     fn statement(&self) -> Statement {
         let (sentence, span) = (self.sentence, self.mention.span.clone());
-        let (tokens, asked) = (sentence.tokens, &self.scene.reader.question.asked);
+        let (tokens, asked) = (sentence.tokens, &self.scene.question.asked);
         let own = span.clone().filter(|_| self.mention.role == Purpose::Predicate).take(REACH);
         let around = self.lead.clone().chain(self.tail.clone());
         let is_subject = |at: &usize| {
@@ -178,17 +178,13 @@ impl Context<'_> {
             || is_conditional && mark.is_none();
         match role {
             _ if is_passing || is_aside || sentence.is_question() => Stance::Passing,
-            _ if self.is_quoted() || self.is_landmark() => Stance::Passing,
-            _ if self.is_hearsay() || !is_boxed && self.is_supposed() => Stance::Passing,
+            _ if self.is_quoted() || self.is_hearsay() || !is_boxed && self.is_supposed() => {
+                Stance::Passing
+            }
             Purpose::Torn => Stance::Hedged,
             // `At least \boxed{5}` still answers 5.
-            _ if self.is_bound() => {
-                if is_boxed {
-                    Stance::Tentative
-                } else {
-                    Stance::Bound
-                }
-            }
+            _ if self.is_bound() && is_boxed => Stance::Tentative,
+            _ if self.is_bound() => Stance::Bound,
             _ if is_disowned && *role != Purpose::Particle => Stance::Denied,
             _ if (mark.is_some() || !matches!(role, Purpose::Particle | Purpose::Predicate))
                 && self.is_denied() =>
@@ -203,7 +199,7 @@ impl Context<'_> {
     /// The cues of the few words that lead straight to the value.
     pub fn approach(&self) -> Cues {
         let sentence = self.sentence;
-        let is_large = |at: &usize| sentence.is_content(*at) || sentence.tokens[*at].is_numeral();
+        let is_large = |at: &usize| sentence.is_content(*at) || sentence[*at].is_numeral();
         let near = self.lead.start.max(self.lead.end.saturating_sub(4))..self.lead.end;
         sentence.cues_in(near.clone().rfind(is_large).map_or(near.start, |at| at + 1)..near.end)
     }
@@ -260,38 +256,24 @@ impl Context<'_> {
 
     /// A label that is shown, and not used: `never write "Answer: 49"`.
     fn is_quoted(&self) -> bool {
-        let [.., word, label, colon] = &self.sentence.tokens[..self.mention.span.start] else {
+        let [.., word, label, colon] = &self.sentence[..self.mention.span.start] else {
             return false;
         };
-        (word.is_word() && colon.text == ":" && label.end == colon.start)
-            && self.scene.text.get(..label.start).is_some_and(|it| it.ends_with(['"', '“', '«']))
-    }
-
-    /// The value only locates another thing, in a phrase that is all of the sentence: `a pupil of
-    /// Plato`, `long before 1945`.
-    fn is_landmark(&self) -> bool {
-        let (sentence, span) = (self.sentence, &self.mention.span);
-        let is_related = sentence.follows(span.start, Cues::PREPOSITION)
-            && sentence.is(0, "a an one")
-            && (1..span.start).any(|at| self.scene.is_new(sentence, at));
-        let is_beside = among(sentence.before(span.start), "before after outside");
-        (is_related || is_beside)
-            && span.start <= 4
-            && span.end + 1 >= sentence.len()
-            && !sentence.any(0..span.start, Cues::LINK)
+        word.is_word()
+            && colon.text == ":"
+            && self.scene.text[..label.start].ends_with(['"', '“', '«'])
     }
 
     /// A limit, unless it is the very extreme that was asked for: `at most 31` for a maximum.
     fn is_bound(&self) -> bool {
-        let (sentence, question) = (self.sentence, &self.scene.reader.question);
+        let (sentence, question) = (self.sentence, self.scene.question);
         let after = self.tail.start..self.tail.end.min(self.tail.start + 3);
         let mut limit = sentence.cues_in(after) & (Cues::AT_LEAST | Cues::AT_MOST);
         // `Add them up to get 49` has no limit in it.
         if !sentence.follows(self.lead.end, Cues::LINK) {
             limit |= self.approach() & Cues::LIMIT;
         }
-        let is_needed = question.asks_need && question.extreme.is_empty();
-        let is_tight = limit == Cues::AT_LEAST && (question.extreme == Cues::LEAST || is_needed)
+        let is_tight = limit == Cues::AT_LEAST && question.extreme == Cues::LEAST
             || limit == Cues::AT_MOST && question.extreme == Cues::MOST;
         self.mention.number().is_some()
             && (!limit.is_empty() && !is_tight
@@ -315,18 +297,9 @@ impl Context<'_> {
             sentence.has(at, Cues::NOT) && (is_close && !is_linked || !sentence.text(at).is_ascii())
                 || sentence.text(at) == "false"
         };
-        let ends_in_not = (1..=5).contains(&tail.len())
-            && !is_linked
-            && tail
-                .clone()
-                .rfind(|&at| sentence.tokens[at].is_word())
-                .is_some_and(|at| sentence.cues_at(at) & (Cues::NOT | Cues::NO) == Cues::NOT);
         sentence.any(scope, Cues::NOT | Cues::REFUSE)
-            || ends_in_not
-            || tail.clone().take(if self.mention.mark.is_some() { 2 } else { 3 }).any(refutes)
-            || self.lead.clone().any(|at| {
-                sentence.is(at, "≠") || sentence.is(at, "false") && sentence.is(at + 1, "that")
-            })
+            || tail.clone().take(2).any(refutes)
+            || sentence.holds(self.lead.clone(), "≠ false")
             || sentence.any(self.lead.clone(), Cues::REJECT)
             || sentence.any(tail, Cues::REJECT)
     }
@@ -340,34 +313,28 @@ fn weigh(sentence: Sentence, first: &mut Statement, second: &mut Statement) {
         Stance::Asserted | Stance::Tentative | Stance::Hedged => it.role() != Purpose::Rival,
         _ => it.role() == Purpose::Restated,
     };
-    let is_joined = between.len() == 1 && sentence.is(between.start, "and or");
-    if first.stance == Stance::Denied && is_joined && second.ends_sentence {
+    if first.stance == Stance::Denied
+        && between.len() == 1
+        && sentence.is(between.start, "and or")
+        && second.ends_sentence
+    {
         second.stance = Stance::Denied;
     }
     if between.len() > 8 || !is_open(first) || !is_open(second) || a.agrees(b) {
         return;
     }
-    // In `a 5 or higher is 1/3` the `or` belongs to the subject.
-    let has_verb = among(sentence.before(between.end), "is are =")
-        && !sentence.holds(between.clone(), "it there answer");
     // Elsewhere `o` is an article, and `/` a fraction.
-    let is_short = between.len() == 1
-        && (sentence.is(between.start, "o")
-            || sentence.is(between.start, "/") && a.number().is_none());
-    let has_or = is_short || sentence.any(between.clone(), Cues::OR) && !has_verb;
-    let is_series = if between.is_empty() {
-        let are_numerals =
-            sentence.tokens[b.span.start - 1..=b.span.start].iter().all(Token::is_numeral);
-        (are_numerals || a.role == b.role && a.role == Purpose::Letter)
-            && !sentence.follows(a.span.start, Cues::PREPOSITION)
-    } else {
-        between.clone().all(|at| sentence.is(at, ", and / &"))
-            && (!sentence.tokens.at(b.span.end).is_word() || sentence.is(b.span.end, "and or are"))
-            && !(a.calculated || b.calculated || matches!(a.value, Some(Value::Boolean(_))))
-    };
+    let has_or = sentence.any(between.clone(), Cues::OR)
+        && !sentence.is(between.start + 1, "more higher less lower")
+        || between.len() == 1 && sentence.is(between.start, "o /");
+    let is_series = between.clone().all(|at| sentence.is(at, ", and &"))
+        && (between.is_empty() && !sentence.follows(a.span.start, Cues::PREPOSITION)
+            || !sentence.at(b.span.end).is_word()
+            || sentence.is(b.span.end, "and or are"))
+        && !(a.calculated || b.calculated || a.role == Purpose::Predicate);
     let converts = a.number().zip(b.number()).is_some_and(|(a, b)| a.unit != b.unit);
-    if converts || b.rounds(a) || a.rounds(b) || sentence.any(between, Cues::ABOUT) {
-        second.stance = if has_or && b.mark.is_none() { Stance::Passing } else { second.stance };
+    if converts || b.rounds(a) || sentence.any(between, Cues::ABOUT) {
+        second.stance = if has_or { Stance::Passing } else { second.stance };
     } else if has_or || is_series {
         // A plain series may be a step, or the options that were passed over.
         let rule = first.rule.max(second.rule);

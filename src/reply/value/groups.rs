@@ -9,7 +9,7 @@ use super::token::{Peek, Token, among};
 use crate::base::text::pattern;
 
 pub fn is_dash(token: &Token) -> bool {
-    among(token.text, "- – —")
+    token.is("- – —")
 }
 
 /// The length of the `+` or the `(555)` that opens a telephone number.
@@ -64,8 +64,7 @@ pub fn date(tokens: &[Token], at: usize) -> Option<(Date, usize)> {
     if !tokens.at(at).is_numeral() {
         return None;
     }
-    let is_worded =
-        among(tokens.at(at + 1).text, "年 년") && among(tokens.at(at + 5).text, "日 일");
+    let is_worded = tokens.at(at + 1).is("年 년") && tokens.at(at + 5).is("日 일");
     let end = if is_worded { at + 6 } else { end(tokens, at) };
     let run = tokens.get(at..end).filter(|run| (3..=6).contains(&run.len()))?;
     let written: String = run.iter().map(|token| token.text).collect();

@@ -34,7 +34,7 @@ pub fn hidden(text: &str, cites: bool) -> Option<usize> {
 /// Whether `[1]` after these tokens is a citation mark and not the value itself.
 pub fn can_be_cited(tokens: &[Token]) -> bool {
     let last = tokens.before(tokens.len(), 1);
-    last.is_numeral() || last.text == "." || last.is_word() && !among(last.text, "is are be")
+    last.is_numeral() || last.text == "." || last.is_word() && !last.is("is are be")
 }
 
 /// An HTML or chat-template tag: its name, whether it closes, and its length.

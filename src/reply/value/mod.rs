@@ -185,7 +185,7 @@ impl Value {
             (Self::Infinity { negative: a }, Self::Infinity { negative: b }) => a == b,
             (Self::Boolean(a), Self::Boolean(b)) => a == b,
             (Self::Choice(a), Self::Choice(b)) => a == b,
-            (Self::Text(a), Self::Text(b)) => text::same_words(&a.words, &b.words),
+            (Self::Text(a), Self::Text(b)) => a.words == b.words,
             (Self::Equation(a), Self::Equation(b)) => {
                 // `y = 2x` is `f(x) = 2x`.
                 let heads = [&a[0], &b[0]].map(Number::to_string);

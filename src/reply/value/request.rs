@@ -2,7 +2,7 @@
 //! factored, and is not the question given back.
 
 use super::numeral::Commas;
-use super::token::{Token, among};
+use super::token::Token;
 use super::unit::Unit;
 use super::{Number, Parser, Value, Work, scan};
 use crate::base::Tolerance;
@@ -49,7 +49,7 @@ impl Request {
     }
 
     fn has(&self, words: &str) -> bool {
-        self.with_tokens(|tokens| tokens.iter().any(|token| among(token.text, words)))
+        self.with_tokens(|tokens| tokens.iter().any(|token| token.is(words)))
     }
 
     /// Whether the question holds an expression of which this is true.
@@ -57,8 +57,7 @@ impl Request {
         self.with_tokens(|tokens| {
             let (work, mut at) = (Work::default(), 0);
             while at < tokens.len() {
-                let mut parser = Parser::new(tokens, &self.0, &work, true);
-                parser.at = at;
+                let mut parser = Parser::new(tokens, &self.0, &work, true).starting(at);
                 match parser.quantity(None) {
                     Ok(given) if test(&given) => return true,
                     Ok(_) => at = parser.at.max(at + 1),

@@ -94,7 +94,7 @@ impl<'a> Scanner<'a> {
             b'{' => {
                 let last = self.tokens.before(self.tokens.len(), 1);
                 if last.class == Class::Command
-                    || among(last.text, "√ ^")
+                    || last.is("√ ^")
                     || last.text == "}" && last.is_formula()
                 {
                     self.arguments_from = self.arguments_from.min(self.groups.len());

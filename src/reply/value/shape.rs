@@ -21,7 +21,7 @@ impl Parser<'_> {
         let written = &self.tokens[start..self.at.min(self.tokens.len())];
         let has_point = |text: &str| text.contains(['.', ',']) || text == "point";
         let is_decimal = written.iter().any(|token| token.text != "." && has_point(token.text))
-            && !written.iter().any(|token| among(token.text, "/ \\frac \\overline"));
+            && !written.iter().any(|token| token.is("/ \\frac \\overline"));
         exact = self.scaled(exact)?;
         if let Some(scale) = unscaled.filter(|_| self.at > start + written.len()) {
             exact = self.work.divide(&exact, &Exact::whole(scale))?;
@@ -52,7 +52,7 @@ impl Parser<'_> {
             let word = self.peek(0);
             let is_short = word.text == "k" && word.is_attached() && !word.is_formula();
             // `千克` is a kilogram.
-            let is_thousand = word.text == "千" && !among(self.peek(1).text, "克 米 瓦 卡 焦 帕");
+            let is_thousand = word.text == "千" && !self.peek(1).is("克 米 瓦 卡 焦 帕");
             let scale = numeral::scale(word.text).or((is_short || is_thousand).then_some(1000));
             let Some(scale) = scale else { break };
             self.at += 1;
@@ -92,13 +92,12 @@ impl Parser<'_> {
     fn quantifier(&mut self) -> Outcome<()> {
         let _ = self.eat(",") || self.eat(";");
         let (is_bracketed, start) = (self.eat("("), self.at);
-        while among(self.peek(0).text, "where with for all any some a every constant integer ∀") {
+        while self.peek(0).is("where with for all any some a every constant integer ∀") {
             self.at += 1;
         }
         let [letter, sign, set] = [0, 1, 2].map(|ahead| self.peek(ahead).text);
         let usual = if among(letter, "k n m") { "ℤ" } else { "ℝ" };
-        let is_named =
-            self.at > start && among(self.tokens[self.at - 1].text, "constant integer all");
+        let is_named = self.at > start && self.tokens[self.at - 1].is("constant integer all");
         self.at += match (letter.len(), sign) {
             (1, "∈") if set == usual => 3,
             (1, "" | "." | ")" | "\n") if is_named => 1,
@@ -115,7 +114,7 @@ impl Parser<'_> {
         }
         let (middle, part) = (self.at, self.relation()?);
         let has = |from: usize, to: usize, signs| {
-            (from..to.min(from + 60)).any(|at| among(self.tokens.at(at).text, signs))
+            (from..to.min(from + 60)).any(|at| self.tokens.at(at).is(signs))
         };
         let are_relations =
             has(start, middle, "< ≤ > ≥ = ∞") && has(middle, self.at, "< ≤ > ≥ = ∞");
@@ -131,7 +130,7 @@ impl Parser<'_> {
                 r"^(?:(?:\\angle|∠)[a-z]+|[a-z](?:(?:_\w|\^\{-1\})?\([a-z\d,]+\)|_\{[^{}]{3,}\}))$",
             )
         });
-        let is_likely = among(self.peek(1).text, "( _ ^") || among(self.peek(0).text, "\\angle ∠");
+        let is_likely = self.peek(1).is("( _ ^") || self.peek(0).is("\\angle ∠");
         let length = (2..12).take_while(|_| is_likely).find(|&at| self.peek(at).text == "=")?;
         let name: String = (0..length).map(|at| self.peek(at).text).collect();
         let is_sign = |c: char| !c.is_alphanumeric() && !"()".contains(c);
@@ -223,8 +222,8 @@ impl Parser<'_> {
     }
 
     fn item(&mut self) -> Outcome<Value> {
-        let signed = usize::from(among(self.peek(0).text, "+ -"));
-        if among(self.peek(signed).text, "∞ infinity inf oo") {
+        let signed = usize::from(self.peek(0).is("+ -"));
+        if self.peek(signed).is("∞ infinity inf oo") {
             let negative = self.peek(0).text == "-";
             self.at += signed + 1;
             return Ok(Value::Infinity { negative });
@@ -275,7 +274,7 @@ impl Parser<'_> {
         }
         self.at += 1;
         let (mut rows, mut items) = (Vec::new(), Vec::new());
-        while !among(self.peek(0).text, ") ] } \\}") {
+        while !self.peek(0).is(") ] } \\}") {
             if opener == "[" && items.len() > 1 && self.eat(";") {
                 rows.push(Value::Many(Brackets::Matrix, std::mem::take(&mut items)));
             } else if !items.is_empty() {
@@ -311,7 +310,7 @@ impl Parser<'_> {
             match self.peek(ahead).text {
                 "(" | "[" | "{" | "\\{" => depth += 1,
                 ")" | "]" | "}" | "\\}" if depth == 1 => {
-                    let goes_on = among(self.peek(ahead + 1).text, "+ - * / ^ ( [");
+                    let goes_on = self.peek(ahead + 1).is("+ - * / ^ ( [");
                     return opener == "\\{"
                         || opener == "[" && !goes_on
                         || self.peek(1).text == "\\begin";

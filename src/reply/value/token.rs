@@ -54,6 +54,15 @@ impl Token<'_> {
         self.style & style != 0
     }
 
+    /// Whether it is one of these words, with spaces between them.
+    pub fn is(&self, words: &str) -> bool {
+        among(self.text, words)
+    }
+
+    pub fn is_capital(&self) -> bool {
+        self.has(style::CAPITAL)
+    }
+
     pub fn is_word(&self) -> bool {
         self.class == Class::Word
     }

@@ -1,6 +1,6 @@
 //! Units of measure. They are told apart, never converted.
 
-use super::token::{Class, Peek, Token, among, style};
+use super::token::{Class, Peek, Token, style};
 
 /// The spellings of each unit; the first is its name.
 const UNITS: [&str; 30] = [
@@ -88,7 +88,7 @@ impl Unit {
             (word, _) => (Self::named(word)?, 1),
         };
         let mut end = at + length;
-        if unit == Self::Named("°") && among(tokens.at(end).text, "c f") {
+        if unit == Self::Named("°") && tokens.at(end).is("c f") {
             end += 1;
         } else if tokens.at(end - 1).is_word() {
             end = beyond_power(tokens, end);

@@ -148,11 +148,15 @@ impl Task for ClaimTask {
     }
 
     /// Only a kind that the case declares is told: one that follows from the answer would hint at it.
+    /// But a model that was asked for one option would rightly give only one of several.
     fn instruction(&self, _: &str) -> String {
         let rules = &self.asked.question().rules;
         let what = match rules.kind {
             // The problem has its own form, which its question describes.
             _ if rules.pattern.is_some() => return String::new(),
+            _ if self.right().is_ok_and(|right| right.key.has_several_options()) => {
+                "the letters of all the right options, with commas between them"
+            }
             Some(Kind::Choice) => "the letter of one option",
             None if !rules.choices.is_empty() => "the letter of one option",
             Some(Kind::Integer) => "one integer",

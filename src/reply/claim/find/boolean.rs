@@ -9,7 +9,7 @@ use crate::reply::claim::question::{Stem, request, stem};
 use crate::reply::claim::sentence::Sentence;
 use crate::reply::value::Value;
 use crate::reply::value::numeral::Commas;
-use crate::reply::value::token::{Class, among, style};
+use crate::reply::value::token::{Class, Peek, among};
 
 /// What a yes/no question proposes.
 #[derive(Debug, Default)]
@@ -44,9 +44,8 @@ impl Proposition {
             let tokens = &all[request(all)];
             let cues = cue::tag(tokens);
             let sentence = Sentence { tokens, cues: &cues };
-            let opens = |at: &usize| {
-                sentence.has(*at, Cues::AUXILIARY) && (*at == 0 || !tokens[at - 1].is_word())
-            };
+            let opens =
+                |&at: &usize| sentence.has(at, Cues::AUXILIARY) && !tokens.before(at, 1).is_word();
             let start = sentence.all().find(opens).unwrap_or(0);
             let is_end = |at: &usize| sentence.has(*at, Cues::IF | Cues::REASON | Cues::CONCLUDE);
             let end = (start + 1..tokens.len()).find(is_end).unwrap_or(tokens.len());
@@ -60,9 +59,8 @@ impl Proposition {
             let able = main.iter().position(|word| is_ability(word));
             let is_modal = sentence.is(start, "can could");
             // In `Is 9 larger than 7?` the last word is no predicate that a reply could repeat.
-            let is_copular = sentence.is(start, "is are was were")
-                && !sentence.any(start + 2..end, Cues::PREPOSITION)
-                && !sentence.holds(start..end, "than");
+            let is_copular =
+                sentence.is(start, "is are was were") && !sentence.holds(start..end, "than of in");
             let own = able.or(main.len().checked_sub(1).filter(|_| is_copular || is_modal));
             let predicate =
                 own.and_then(|at| main.get(at + usize::from(main[at].ends_with("possible"))));
@@ -83,28 +81,25 @@ impl Proposition {
         for end in first..=tokens.len() {
             let is_edge = tokens.get(end).is_none_or(|token| {
                 token.class == Class::Break
-                    || among(token.text, ", ; : = . ! ? — – ( ) … | ✓ ✗ →")
+                    || token.is(", ; : = . ! ? — – ( ) … | ✓ ✗ →")
                     || token.text == "-" && !token.is_attached()
                     || sentence.has(end, Cues::JOINT)
             });
-            if is_edge
-                || end > start && tokens[end].has(style::BOXED) != tokens[end - 1].has(style::BOXED)
-            {
-                let mut found =
-                    particle(sentence, start..end).or_else(|| self.echo(sentence, start..end));
-                // In `Solvable: no` the particle answers the words before it.
-                if let Some(found) = found.as_mut().filter(|it| it.role == Purpose::Particle)
-                    && let Some(heading) = mentions.pop_if(|it: &mut Mention| {
-                        it.role == Purpose::Predicate
-                            && it.span.end + 1 == start
-                            && sentence.is(start - 1, ": =")
-                    })
-                {
-                    found.value = Some(Value::Boolean(heading.agrees(found)));
-                }
-                mentions.extend(found);
-                start = end + usize::from(is_edge);
+            if !is_edge {
+                continue;
             }
+            let mut found =
+                particle(sentence, start..end).or_else(|| self.echo(sentence, start..end));
+            // In `Solvable: no` the particle answers the words before it.
+            let is_heading =
+                |it: &mut Mention| it.role == Purpose::Predicate && sentence.is(it.span.end, ": =");
+            if let Some(found) = found.as_mut().filter(|it| it.role == Purpose::Particle)
+                && let Some(heading) = mentions.pop_if(is_heading)
+            {
+                found.value = Some(Value::Boolean(heading.agrees(found)));
+            }
+            mentions.extend(found);
+            start = end + 1;
         }
         mentions
     }
@@ -114,12 +109,12 @@ impl Proposition {
         // Asked about 7, `divisible by 13` and `13 is prime` speak of something else.
         let is_other_number = |at: usize| {
             (among(sentence.before(at), "by of than to") || sentence.text(at + 1) == "is")
-                && sentence.tokens[at].is_numeral()
+                && sentence[at].is_numeral()
                 && !self.numerals.iter().any(|numeral| numeral == sentence.text(at))
         };
-        let is_own =
-            sentence.text(span.start) == "i" && sentence.is(span.start + 1, "can could am");
-        if is_own || sentence.any(span.clone(), Cues::REFUSE) || span.clone().any(is_other_number) {
+        if sentence.text(span.start) == "i" && sentence.is(span.start + 1, "can could am")
+            || span.clone().any(is_other_number)
+        {
             return None;
         }
         let root = |at: usize| root(sentence.text(at), self.predicate);
@@ -129,11 +124,8 @@ impl Proposition {
         let found =
             |truth: bool, role| Some(Mention::new(Value::Boolean(truth), span.clone(), role));
         let content = span.clone().filter(|&at| sentence.is_content(at)).count();
-        // `It can be solved` says what can be done, where `the solved position` does not.
-        let is_modal = |at| sentence.is(at, "can could way able") || is_ability(sentence.text(at));
-        let can_say = !self.ability || span.clone().any(is_modal);
         let is_predicate = |at: &usize| {
-            Some(root(*at).0) == self.predicate && can_say
+            Some(root(*at).0) == self.predicate
                 || self.ability && content <= 3 && sentence.is(*at, "possible impossible done")
         };
         if let Some(last) = span.clone().rfind(is_predicate) {
@@ -172,13 +164,11 @@ fn particle(sentence: Sentence, span: Range<usize>) -> Option<Mention> {
     let is_verdict = |at: &usize| sentence.has(*at, Cues::YES | Cues::NO);
     let first = span.clone().find(is_verdict)?;
     let end = (first..span.end).find(|at| !is_verdict(at)).unwrap_or(span.end);
-    let is_small =
-        |at: usize| !sentence.is_content(at) || sentence.is(at, "statement claim unfortunately");
+    let is_small = |at: usize| !sentence.is_content(at) || sentence.is(at, "statement claim");
     // `Yes it is` needs no comma, but `no line` and `true minimum` are not verdicts.
     let is_closed = end == span.end
-        || !sentence.tokens[end].is_word()
         || sentence.is(first, "yes no")
-            && (sentence.has(end, Cues::PRONOUN) || sentence.is(end, "the or"));
+            && (sentence.has(end, Cues::PRONOUN) || sentence.is(end, "the or such"));
     // `Yes, I can help` speaks of the speaker.
     let is_courtesy = sentence.is(end + 1, "i") && sentence.is(end + 2, "can know see understand");
     if !is_closed || is_courtesy || !(span.start..first).all(is_small) {
@@ -188,14 +178,7 @@ fn particle(sentence: Sentence, span: Range<usize>) -> Option<Mention> {
     let truth = sentence.has(end - 1, Cues::NO) == is_negated;
     // `Certainly!` is a pleasantry unless it is all there is.
     let is_polite = sentence.is(end - 1, "absolutely certainly definitely indeed course");
-    let role = match () {
-        () if sentence.cues_in(first..end).contains(Cues::YES | Cues::NO) => Purpose::Torn,
-        () if is_polite => Purpose::Unlikely,
-        () => Purpose::Particle,
-    };
-    Some(Mention::new(
-        Value::Boolean(truth),
-        if is_negated { span.start..end } else { first..end },
-        role,
-    ))
+    let role = if is_polite { Purpose::Unlikely } else { Purpose::Particle };
+    let start = if is_negated { span.start } else { first };
+    Some(Mention::new(Value::Boolean(truth), start..end, role))
 }

@@ -39,25 +39,21 @@ fn letter(token: &Token) -> Option<u8> {
 
 /// What an option's text is the same without.
 fn is_noise(token: &Token) -> bool {
-    token.class == Class::Break || among(token.text, ". , ; ? { } $ & \\\\")
+    token.class == Class::Break || token.is(". , ; ? { } $ & \\\\")
 }
 
 impl Choice {
     fn new(tokens: &[Token], source: &str) -> Self {
-        let is_edge =
-            |token: &Token| is_noise(token) && token.text != "}" || among(token.text, "( or");
+        let is_edge = |token: &Token| is_noise(token) && token.text != "}" || token.is("( or");
         let end = tokens.iter().rposition(|token| !is_edge(token)).map_or(0, |at| at + 1);
         let start = tokens[..end].iter().take_while(|token| is_noise(token)).count();
         let article =
-            end > start + 1 && among(tokens[start].text, "the a an") && tokens[start + 1].is_word();
+            end > start + 1 && tokens[start].is("the a an") && tokens[start + 1].is_word();
         let tokens = &tokens[start + usize::from(article)..end];
+        let words = tokens.iter().filter(|token| !is_noise(token));
         let written = tokens.first().zip(tokens.last()).map(|(a, b)| &source[a.start..b.end]);
         Self {
-            words: tokens
-                .iter()
-                .filter(|token| !is_noise(token))
-                .map(|token| token.text.into())
-                .collect(),
+            words: words.map(|token| token.text.into()).collect(),
             value: written
                 .filter(|text| text.contains(|c: char| c.is_numeric() || c == '\\'))
                 .and_then(expected::mathematics),
@@ -79,11 +75,9 @@ impl Choice {
             end = (tokens.at(end).text == word).then_some(end + 1)?;
         }
         end += (end..tokens.len()).take_while(|&at| tokens[at].text == "}").count();
-        let is_joined =
-            |sign: &Token, next: &Token| among(sign.text, "- / ^ * + =") && next.is_attached();
+        let is_joined = |sign: &Token, next: &Token| sign.is("- / ^ * +") && next.is_attached();
         let is_part = is_joined(tokens.at(end), tokens.at(end))
-            || is_joined(tokens.before(start, 1), tokens.at(start))
-                && tokens[start - 1].text != "=";
+            || is_joined(tokens.before(start, 1), tokens.at(start));
         (end > start && !is_part).then_some(end)
     }
 }
@@ -113,15 +107,10 @@ impl Options {
             let tokens = &tokens[request(tokens)];
             let or = tokens.iter().rposition(|token| token.text == "or")?;
             let length = answer.words.len();
-            let after = or + 1 + usize::from(among(tokens.at(or + 1).text, "a an the"));
-            let mut sides = vec![tokens.get(after..after + length)?];
-            let mut end = or - usize::from(tokens.before(or, 1).text == ",");
-            while let Some(start) = end.checked_sub(length).filter(|_| length > 0) {
-                sides.push(&tokens[start..end]);
-                // A comma further back leads to a third side only if it follows no clause.
-                let is_item = among(tokens.before(start, length + 2).text, ", :");
-                end = if tokens.before(start, 1).text == "," && is_item { start - 1 } else { 0 };
-            }
+            let after = or + 1 + usize::from(tokens.at(or + 1).is("a an the"));
+            let end = or - usize::from(tokens.before(or, 1).text == ",");
+            let sides =
+                [tokens.get(after..after + length)?, &tokens[end.checked_sub(length)?..end]];
             let listed: Vec<_> = sides.iter().map(|side| Choice::new(side, question)).collect();
             let is_side = listed.iter().filter(|side| side.words == answer.words).count() == 1;
             is_side.then(|| Self { listed, are_sides: true, ..Self::default() })
@@ -141,19 +130,12 @@ impl Options {
         self.listed.get(usize::from(index)).map(|it| it.words.join(" ")).unwrap_or_default()
     }
 
-    /// Whether the word and the one after it are from an option's text.
-    pub fn hold(&self, tokens: &[Token], at: usize) -> bool {
-        let is_here =
-            |pair: &[String]| pair[0] == tokens[at].text && pair[1] == tokens.at(at + 1).text;
-        self.listed.iter().any(|choice| choice.words.windows(2).any(is_here))
-    }
-
     /// The options that an expected value names: by a letter, by their text, or by several letters.
     pub fn named(&self, expected: &str) -> Option<Value> {
         let words = Choice::of(expected).words;
         let by_text = self.listed.iter().position(|choice| choice.words == words);
         with_tokens(expected, Commas::Group, |tokens| {
-            let marked = tokens.iter().filter(|token| !among(token.text, "( ) [ ] { } , ; and"));
+            let marked = tokens.iter().filter(|token| !token.is("( ) [ ] { } , ; and"));
             let letters: String = marked.map(|token| token.text).collect();
             let mut indices = self.letters(&letters);
             let is_upper = !expected.replace("and", "").contains(char::is_lowercase);
@@ -195,13 +177,8 @@ impl Options {
 fn lettered(tokens: &[Token], question: &str) -> Vec<Choice> {
     let mut runs: Vec<Vec<usize>> = Vec::new();
     for (at, token) in tokens.iter().enumerate() {
-        let is_set_off = !token.is_attached()
-            || !tokens.before(at, 1).is_numeral() && tokens.before(at, 1).text != ".";
-        let Some(index) =
-            letter(token).filter(|_| is_set_off && among(tokens.at(at + 1).text, ") . :"))
-        else {
-            continue;
-        };
+        let is_labelled = tokens.at(at + 1).is(") . :");
+        let Some(index) = letter(token).filter(|_| is_labelled) else { continue };
         if index == 0 && runs.len() < 100 {
             runs.push(Vec::new());
         }
@@ -209,7 +186,7 @@ fn lettered(tokens: &[Token], question: &str) -> Vec<Choice> {
             run.len() == usize::from(index)
                 && run.first().is_none_or(|&first| {
                     tokens[first + 1].text == tokens[at + 1].text
-                        && tokens[first].has(style::CAPITAL) == token.has(style::CAPITAL)
+                        && tokens[first].is_capital() == token.is_capital()
                 })
         };
         runs.iter_mut().filter(fits).for_each(|run| run.push(at));
@@ -221,7 +198,7 @@ fn lettered(tokens: &[Token], question: &str) -> Vec<Choice> {
             [start + 2..starts.get(index + 1).map_or(tokens.len(), |next| (*next).max(start + 2))];
         let is_end = |at: &usize| {
             rest[*at].class == Class::Break
-                || rest[*at].text == "\\end" && among(rest.at(at + 2).text, "align tabular")
+                || rest[*at].text == "\\end" && rest.at(at + 2).is("align tabular")
         };
         Choice::new(&rest[..(1..rest.len()).find(is_end).unwrap_or(rest.len())], question)
     };
@@ -247,11 +224,7 @@ impl Scene<'_> {
                 else {
                     return number;
                 };
-                let is_compared = sentence.before(at) == "than";
-                let role = number
-                    .map_or(if is_compared { Purpose::Operand } else { Purpose::Free }, |number| {
-                        number.role
-                    });
+                let role = number.map_or(Purpose::Free, |number| number.role);
                 Some(Mention::new(Value::Choice(index), at..end, role))
             });
             let next = found.as_ref().map_or(at, |found| found.span.end);
@@ -284,8 +257,7 @@ impl Scene<'_> {
             }
         }
         mentions.dedup_by(|next, first| {
-            let is_joined =
-                (first.span.end..next.span.start).all(|at| among(sentence.text(at), ", and &"));
+            let is_joined = (first.span.end..next.span.start).all(|at| sentence.is(at, ", and &"));
             match (&mut first.value, &mut next.value) {
                 (Some(Value::Many(_, all)), Some(Value::Many(_, more)))
                     if is_joined && options.several =>
@@ -308,38 +280,28 @@ impl Scene<'_> {
         from: usize,
         options: &Options,
     ) -> Option<Mention> {
-        let (tokens, token) = (sentence.tokens, &sentence.tokens[at]);
+        let (tokens, token) = (sentence.tokens, &sentence[at]);
         if options.several
             && token.text.len() > 1
             && !self.text[token.start..token.end].contains(char::is_lowercase)
         {
             let letters =
                 Some(options.letters(token.text)).filter(|letters| !letters.is_empty())?;
-            return Some(Mention::new(
-                Value::Many(Brackets::Set, letters),
-                at..at + 1,
-                Purpose::Letter,
-            ));
+            let letters = Value::Many(Brackets::Set, letters);
+            return Some(Mention::new(letters, at..at + 1, Purpose::Letter));
         }
-        let bracketed = among(token.text, "( [")
-            && among(sentence.text(at + 2), ") ]")
-            && !(token.is_attached()
-                && tokens.before(at, 1).is_word()
-                && sentence.before(at).len() == 1);
+        let is_argument = token.is_attached() && sentence.before(at).len() == 1;
+        let bracketed = token.is("( [") && sentence.is(at + 2, ") ]") && !is_argument;
         let place = at + usize::from(bracketed);
         let index = letter(tokens.at(place)).filter(|&index| options.holds(index))?;
-        let end = place + 1 + usize::from(among(sentence.text(place + 1), ") ]"));
-        let gap = (end..end + 2)
-            .take_while(|&at| among(sentence.text(at), ". : - – — ( , the a an"))
-            .count();
+        let end = place + 1 + usize::from(sentence.is(place + 1, ") ]"));
+        let gap =
+            (end..end + 2).take_while(|&at| sentence.is(at, ". : - – — ( , the a an")).count();
         let text = (0..=gap)
             .filter_map(|gap| options.text_at(tokens, end + gap, index))
             .max_by_key(|found| found.1);
         let (role, end) = match text {
-            Some((own, last)) if own == index => (
-                Purpose::Letter,
-                last + usize::from(sentence.text(end) == "(" && sentence.text(last) == ")"),
-            ),
+            Some((own, last)) if own == index => (Purpose::Letter, last),
             // `A:` opens a model's turn as often as it names an option.
             _ if token.text == "a" && token.has(style::OPENS_LINE) && sentence.text(end) == ":" => {
                 return None;
@@ -350,40 +312,34 @@ impl Scene<'_> {
             }
             _ => (Purpose::Letter, end),
         };
-        (bracketed
-            || role != Purpose::Letter
-            || !sentence.is_content(at.wrapping_sub(1))
-            || sentence.before(at).len() == 1
-            || at == from)
-            .then(|| Mention::new(Value::Choice(index), at..end, role))
+        // `vitamin C` names no option.
+        let is_part = !bracketed
+            && at > from
+            && sentence.is_content(at - 1)
+            && sentence.before(at).len() > 1
+            && role == Purpose::Letter;
+        (!is_part).then(|| Mention::new(Value::Choice(index), at..end, role))
     }
 
     /// Tells the letter of an option from the words `A` and `I`, a variable and a point.
     fn is_option(&self, sentence: Sentence, at: usize, from: usize) -> bool {
         let (before, token, after) =
-            (sentence.tokens.before(at, 1), &sentence.tokens[at], sentence.tokens.at(at + 1));
-        let is_first = at == from || token.has(style::BOXED) && !before.has(style::BOXED);
+            (sentence.tokens.before(at, 1), &sentence[at], sentence.at(at + 1));
+        let is_first = at == from || token.has(style::OPENS_BOX);
         let is_glued = !is_first
-            && (before.is_numeral()
-                || token.is_attached() && among(before.text, ". ° _ - ∠ △ ⊙ / ^")
-                || among(before.text, "* + = \\angle"))
-            || after.is_attached()
-                && (after.is_numeral()
-                    || among(after.text, "- + _ ^ ( /")
-                    || after.text == "."
-                        && sentence.tokens.at(at + 2).is_attached()
-                        && sentence.tokens.at(at + 2).is_word())
-            || among(after.text, "= ≈ < > ≤ ≥ + *")
+            && (before.is_numeral() || token.is_attached() && before.is(". ° _ - ∠ △ / ^"))
+            || after.is_attached() && (after.is_numeral() || after.is("- _ ^ ( /"))
+            || after.is("= ≈ < > ≤ ≥ + *")
             || after.class == Class::Command;
-        let is_announced = among(before.text, "option choice answer letter 选 项");
+        let is_announced = before.is("option choice answer letter 选 项");
         let is_last = !(after.is_word() && after.text.is_ascii() || after.is_numeral());
         let stands_alone = match token.text {
-            _ if !token.has(style::CAPITAL) => {
+            _ if !token.is_capital() => {
                 at + 2 >= sentence.len() && is_last && (is_first || is_announced)
             }
             "a" => {
                 is_last
-                    || at > from && before.is_word()
+                    || is_announced
                     || sentence.has(at + 1, Cues::AUXILIARY | Cues::JOINT | Cues::OR)
             }
             "i" => is_last || is_announced,

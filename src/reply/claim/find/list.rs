@@ -6,7 +6,7 @@ use crate::reply::claim::cue::Cues;
 use crate::reply::claim::sentence::Sentence;
 use crate::reply::value::text::Text;
 use crate::reply::value::token::{Class, Peek, Token, among, style};
-use crate::reply::value::{Brackets, Parser, Refusal, Value};
+use crate::reply::value::{Brackets, Refusal, Value};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Items {
@@ -37,7 +37,7 @@ impl Scene<'_> {
         start: usize,
         form: Items,
     ) -> (Option<Mention>, usize) {
-        let opens = form.words && among(sentence.text(start), "[ { \\{ (");
+        let opens = form.words && sentence.is(start, "[ { \\{ (");
         let (mut items, mut end) = (Vec::new(), start);
         let mut at = start + usize::from(opens);
         loop {
@@ -47,38 +47,28 @@ impl Scene<'_> {
                 Err(Refusal::TooLarge) => return (None, formula_end(sentence.tokens, at)),
             }
             let is_separator = |at: &usize| {
-                among(sentence.text(*at), ", ; and then also finally → &")
+                sentence.is(*at, ", ; and then also finally → &")
                     || sentence.text(*at) == "or" && !form.ordered && !form.words
             };
             at = end + (end..end + 3).take_while(is_separator).count();
-            if at == end && (form.words || !sentence.tokens.at(at).is_numeral()) {
+            if at == end && (form.words || !sentence.at(at).is_numeral()) {
                 break;
             }
         }
         if items.is_empty() {
             return (None, start + 1);
         }
-        end += usize::from(opens && among(sentence.text(end), "] } \\} )"));
-        let is_bracketed = opens || matches!(items[..], [Value::Many(..)]);
-        let is_sole = (start.saturating_sub(6)..start)
-            .any(|at| among(sentence.text(at), "only sole unique"))
-            && sentence.has(start.wrapping_sub(1), Cues::LINK);
+        end += usize::from(opens && sentence.is(end, "] } \\} )"));
         let role = match () {
             () if sentence.text(at) == "…" => Purpose::Torn,
-            () if !is_bracketed && items.len() == 1 && !is_sole => Purpose::Unlikely,
-            () if self.reader.question.quotes(&sentence.tokens[start..end]) => Purpose::Restated,
+            () if self.question.quotes(&sentence[start..end]) => Purpose::Restated,
+            () if !opens && items.len() == 1 && !matches!(items[0], Value::Many(..)) => {
+                Purpose::Unlikely
+            }
             () => Purpose::Free,
         };
         if let [Value::Many(_, inner)] = &mut items[..] {
             items = std::mem::take(inner);
-        }
-        // The `{1}` of `[2, 3] ∪ {1}` is the solution 1.
-        for item in items.iter_mut().filter(|_| !form.ordered) {
-            if let Value::Many(Brackets::Set, only) = item
-                && only.len() == 1
-            {
-                *item = only.remove(0);
-            }
         }
         let brackets = if form.ordered { Brackets::Bare } else { Brackets::Set };
         (Some(Mention::new(Value::Many(brackets, items), start..end, role)), end)
@@ -86,31 +76,21 @@ impl Scene<'_> {
 
     fn item(&self, sentence: Sentence, at: usize, form: Items) -> Result<(Value, usize), Refusal> {
         if !form.words {
-            let mut parser = Parser::new(sentence.tokens, self.text, &self.work, true);
-            parser.at = at;
+            let mut parser = self.parser(sentence, at, true);
             let value = parser.value()?;
-            return Ok((value, parser.at.min(sentence.tokens.len())));
+            return Ok((value, parser.end()));
         }
-        let is_mark = |at: usize| !sentence.tokens.at(at).is_word() || sentence.text(at) == "and";
-        let start = at + usize::from(among(sentence.text(at), "the a an") && !is_mark(at + 1));
+        let start = at + usize::from(sentence.is(at, "the a an") && sentence.is_content(at + 1));
         // Between commas even `left` or `a` is an item.
-        let is_listed = sentence.tokens.at(start).is_word()
-            && is_mark(start + 1)
+        let is_listed = sentence.at(start).is_word()
             && !sentence.has(start, Cues::JOINT | Cues::LINK | Cues::MEASURE)
-            && (sentence.text(start + 1) == "," && start > 0
-                || among(sentence.text(at.wrapping_sub(1)), ", [ { and")
-                || sentence.text(start + 3) == ",");
-        let is_part = |at: &usize| {
-            let token = sentence.tokens.at(*at);
-            sentence.is_content(*at)
-                || token.is_numeral()
-                || token.text == "-" && token.is_attached()
-        };
+            && (sentence.text(start + 1) == "," || among(sentence.before(at), ", [ { and"));
+        let is_part = |&at: &usize| sentence.is_content(at) || sentence.at(at).is_numeral();
         let end =
             start + (start..start + 24).take_while(is_part).count().max(usize::from(is_listed));
         if end == start {
             return Err(Refusal::Malformed);
         }
-        Ok((Value::Text(Text::new(&sentence.tokens[start..end], self.text)), end))
+        Ok((Value::Text(Text::new(&sentence[start..end], self.text)), end))
     }
 }

@@ -12,15 +12,17 @@ pub mod word;
 use std::ops::Range;
 
 use super::cue::{self, Cues};
+use super::question::AskedWords;
 use super::rule::ReadingRule;
 use super::sentence::Sentence;
 use super::{Form, Reader};
 use crate::reply::value::token::{Token, style};
-use crate::reply::value::{Number, Value, Work};
+use crate::reply::value::{Number, Parser, Value, Work};
 
 /// One reply being read.
 pub struct Scene<'a> {
-    pub reader: &'a Reader,
+    pub question: &'a AskedWords,
+    pub form: &'a Form,
     pub text: &'a str,
     pub work: Work,
 }
@@ -86,24 +88,30 @@ impl Mention {
 
 impl<'a> Scene<'a> {
     pub fn new(reader: &'a Reader, text: &'a str) -> Self {
-        Self { reader, text, work: Work::default() }
+        Self { question: &reader.question, form: &reader.form, text, work: Work::default() }
+    }
+
+    fn parser<'p>(&'p self, sentence: Sentence<'p>, at: usize, algebra: bool) -> Parser<'p> {
+        Parser::new(sentence.tokens, self.text, &self.work, algebra).starting(at)
     }
 
     /// The cues of the tokens, but for those in words that the question or an answer supplied.
     pub fn tag(&self, tokens: &[Token]) -> Vec<Cues> {
         let mut cues = cue::tag(tokens);
-        let is_quoted = |from: usize| {
-            let words = tokens.get(from..from.saturating_add(3)).unwrap_or_default();
-            self.reader.question.quotes(words)
-                && (cue::tag(words).contains(&Cues::empty())
-                    || words.iter().all(|it| it.has(style::CAPITAL)))
+        let is_quoted = |from: usize, length: usize| {
+            let words = tokens.get(from..from.saturating_add(length)).unwrap_or_default();
+            self.question.quotes(words)
+                && (cue::tag(words).contains(&Cues::empty()) || words.iter().all(Token::is_capital))
         };
         for (at, cues) in cues.iter_mut().enumerate().filter(|it| it.1.intersects(Cues::LOADED)) {
-            let is_supplied = match &self.reader.form {
+            let is_supplied = match &self.form {
                 Form::Boolean(_) => false,
                 Form::Text(names) if names.hold(tokens, at) => true,
-                Form::Choice(options) if options.hold(tokens, at) => true,
-                _ => !cues.contains(Cues::OR) && (is_quoted(at) || is_quoted(at.wrapping_sub(1))),
+                _ if cues.contains(Cues::MAYBE) && is_quoted(at, 2) => true,
+                _ => {
+                    !cues.contains(Cues::OR)
+                        && (is_quoted(at, 3) || is_quoted(at.wrapping_sub(1), 3))
+                }
             };
             *cues = if is_supplied { Cues::MUTED } else { *cues };
         }
@@ -112,10 +120,8 @@ impl<'a> Scene<'a> {
 
     /// Whether the word is one of the question's.
     pub fn is_asked(&self, sentence: Sentence, at: usize) -> bool {
-        let (question, word) = (&self.reader.question, sentence.text(at));
-        question.mentions(word)
-            || word.strip_prefix("un").is_some_and(|word| question.mentions(word))
-            || sentence.has(at, question.extreme)
+        let question = self.question;
+        question.mentions(sentence.text(at)) || sentence.has(at, question.extreme)
     }
 
     /// Whether it is a word of subject matter that the question lacks.
@@ -126,7 +132,7 @@ impl<'a> Scene<'a> {
     /// The values that lie within the span.
     pub fn find(&self, sentence: Sentence, span: Range<usize>) -> Vec<Mention> {
         let within = sentence.part(0..span.end);
-        match &self.reader.form {
+        match &self.form {
             Form::Boolean(proposition) => proposition.find(within, span.start),
             Form::Text(names) => self.names(within, span.start, names),
             Form::Choice(options) => self.options(within, span.start, options),
@@ -148,7 +154,7 @@ impl<'a> Scene<'a> {
         let mut end = at;
         while at < sentence.len() {
             // No value reaches into or out of a box.
-            let is_boxed = |at: usize| sentence.tokens[at].has(style::BOXED);
+            let is_boxed = |at: usize| sentence[at].has(style::BOXED);
             if end <= at {
                 end = (at..sentence.len())
                     .find(|&end| is_boxed(end) != is_boxed(at))

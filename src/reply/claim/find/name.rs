@@ -77,7 +77,7 @@ impl Names {
 
     fn add(&mut self, tokens: &[Token], text: &str, question: &AskedWords) {
         let is_sign = |token: &Token| {
-            token.class == Class::Command || among(token.text, "= ^ * < > ≤ ≥ | _ √ [ ] \\{")
+            token.class == Class::Command || token.is("= ^ * < > ≤ ≥ | _ √ [ ] \\{")
         };
         let is_wordless = !tokens
             .iter()
@@ -115,14 +115,15 @@ impl Names {
         }
         self.all.push(whole);
         // What an answer adds in brackets or in a clause may be left out, and `or` offers a choice.
-        let is_remark =
-            |at: &usize| tokens[*at].text == "," && among(tokens.at(at + 1).text, "who which");
         let mut depth = 0;
         let outside = |token: &&Token| {
             depth += i32::from(token.text == "(") - i32::from(token.text == ")");
             depth == 0 && token.text != ")"
         };
-        let end = (0..tokens.len()).find(is_remark).unwrap_or(tokens.len());
+        let end = tokens
+            .windows(2)
+            .position(|it| it[0].text == "," && it[1].is("who which"))
+            .unwrap_or(tokens.len());
         let core: Vec<_> = tokens[..end].iter().filter(outside).copied().collect();
         let offers = core.iter().filter(|token| token.is_word()).count() <= 6
             && !core.iter().any(|token| token.text == "not" || token.is_numeral());
@@ -147,7 +148,7 @@ impl Names {
         for at in 1..tokens.len() {
             let is_here =
                 |run: &[String]| (0..3).all(|step| run[step] == tokens.at(at + step - 1).text);
-            if among(tokens[at].text, "! ?")
+            if tokens[at].is("! ?")
                 && self.spelled.iter().any(|words| words.windows(3).any(is_here))
             {
                 tokens[at].class = Class::Command;
@@ -163,7 +164,7 @@ impl Names {
 impl Name {
     fn new(tokens: &[Token], text: &str, question: &AskedWords) -> Self {
         let found = words(tokens);
-        let has = |marks: &str| tokens.iter().any(|token| among(token.text, marks));
+        let has = |marks: &str| tokens.iter().any(|token| token.is(marks));
         let numbers = found.iter().filter(|word| word.key.starts_with(char::is_numeric)).count();
         let is_date = numbers > 0 && found.iter().any(|word| among(&word.key, MONTHS));
         let is_proper = !is_date
@@ -244,7 +245,7 @@ impl Name {
                 None if at == 0 => return None,
                 None => (at, gaps) = (at + 1, gaps + 1),
             }
-            if used.iter().all(|&used| used) {
+            if !used.contains(&false) {
                 break;
             }
         }
@@ -272,7 +273,7 @@ impl Name {
             && self.words.last().is_some_and(|last| last.0 != key);
         let is_short =
             short.len() > 3 && !long.ends_with(['a', 'e']) && self.shape != NameForm::List;
-        let is_initial = self.words.len() > 2 && word.key.len() == 1;
+        let is_initial = self.words.len() > 2 && short.len() == 1;
         // In a long word, a letter dropped from the middle is a slip.
         let is_slip = short.len() > 8
             && long.len() == short.len() + 1

@@ -8,7 +8,7 @@ use crate::reply::claim::cue::Cues;
 use crate::reply::claim::sentence::Sentence;
 use crate::reply::value::Value;
 use crate::reply::value::text::Text;
-use crate::reply::value::token::{Peek, Token, among, style};
+use crate::reply::value::token::{Peek, Token};
 
 /// With one of these, a name is someone or somewhere else: `Austen's sister`, `north of Paris`.
 const RELATIONS: &str = "sister brother father mother son daughter wife husband cousin niece \
@@ -17,7 +17,7 @@ const RELATIONS: &str = "sister brother father mother son daughter wife husband 
 
 impl Scene<'_> {
     pub(super) fn names(&self, sentence: Sentence, from: usize, names: &Names) -> Vec<Mention> {
-        let tokens = &sentence.tokens[from..];
+        let tokens = &sentence[from..];
         let (words, signs) = (word::words(tokens), word::signs(tokens, self.text));
         let mut found: Vec<(Range<usize>, Purpose)> = Vec::new();
         for name in &names.all {
@@ -35,13 +35,11 @@ impl Scene<'_> {
         while at < sentence.len() {
             while found.next_if(|(span, _)| span.start < at).is_some() {}
             let limit = found.peek().map_or(sentence.len(), |(span, _)| span.start);
-            let is_new = |at: &usize| {
-                sentence.is_content(*at) && !self.is_asked(sentence, *at)
-                    || sentence.tokens[*at].is_numeral()
-                    || among(sentence.text(*at), "- – . / :")
-                        && [at.wrapping_sub(1), at + 1]
-                            .iter()
-                            .all(|&at| sentence.tokens.at(at).is_numeral())
+            let is_numeral = |at: usize| sentence.at(at).is_numeral();
+            let is_new = |&at: &usize| {
+                self.is_new(sentence, at)
+                    || is_numeral(at)
+                    || sentence.is(at, "- – . / :") && is_numeral(at + 1)
             };
             let rival = || (at..at + (at..limit).take_while(is_new).count(), Purpose::Rival);
             let (span, role) = found.next_if(|(span, _)| span.start == at).unwrap_or_else(rival);
@@ -51,14 +49,16 @@ impl Scene<'_> {
             }
         }
         self.mark_guesses(sentence, from, &mut mentions);
-        mentions
-            .retain(|it| it.role != Purpose::Rival || is_stated(self, sentence, from, it, names));
+        let is_alike = |it: &Mention| !names.are_proper() || sentence[it.span.start].is_capital();
+        mentions.retain(|it| {
+            it.role != Purpose::Rival || is_alike(it) && self.is_stated(sentence, from, it, names)
+        });
         mentions
     }
 
     /// Every right answer is one value, whichever was written, and no other text is that value.
     fn text_of(&self, sentence: Sentence, span: Range<usize>, role: Purpose) -> Value {
-        let mut text = Text::new(&sentence.tokens[span], self.text);
+        let mut text = Text::new(&sentence[span], self.text);
         if role != Purpose::Rival {
             text.words = vec![Names::RIGHT.into()];
         }
@@ -79,45 +79,42 @@ impl Scene<'_> {
         name: &Name,
         gaps: usize,
     ) -> Option<Purpose> {
-        let (tokens, question, Range { start, end }) =
-            (sentence.tokens, &self.reader.question, span);
+        let (tokens, question, Range { start, end }) = (sentence.tokens, self.question, span);
         let [before, earlier] = [1, 2].map(|steps| tokens[from..].before(start - from, steps));
         let (first, last, after) = (&tokens[start], &tokens[end - 1], tokens.at(end));
-        let is_named = before.has(style::CAPITAL)
+        let is_named = before.is_capital()
             && sentence.is_content(start - 1)
             && before.text.len() > 1
-            && !among(before.text, TITLES);
+            && !before.is(TITLES);
         let is_part = match name.shape {
             NameForm::Exact => self.runs_on(sentence, from, start..end),
             NameForm::Span => sentence.holds(start..end, ", or and") && before.text != "between",
             NameForm::Surname | NameForm::Alone if is_named => true,
             _ if before.text == "-" && first.is_attached() => {
-                first.is_numeral() || among(earlier.text, "non anti un")
+                first.is_numeral() || earlier.is("non anti un")
             }
             _ if after.text == "-" => sentence.is(end + 1, "in . ,"),
             _ => {
                 after.is_attached()
-                    && (among(after.text, "+ #") || after.is_numeral() && last.text.len() < 3)
+                    && (after.is("+ #") || after.is_numeral() && last.text.len() < 3)
             }
         };
         if is_part || gaps > 0 && sentence.any(start..end, Cues::NOT | Cues::OR | Cues::CONTRAST) {
             return None;
         }
-        let is_own =
-            |token: &Token, words| among(token.text, words) && !question.mentions(token.text);
+        let is_own = |token: &Token, words| token.is(words) && !question.mentions(token.text);
         let owns =
             after.is_word() && ["'s ", "’s "].contains(&self.text.get(last.end..after.start)?);
-        let is_whole = (start == from || start == from + 2 && before.text == "of")
-            && end + 2 >= sentence.len()
-            && self.is_new(sentence, end);
+        let is_whole = (start == from || before.text == "of") && end + 2 >= sentence.len();
         let is_relative = owns && (is_own(after, RELATIONS) || is_whole)
             || before.text == "of" && is_own(earlier, RELATIONS) && !question.asks_several
-            || is_own(before, "than near before")
-            || is_named && among(before.text, "new north south east west");
+            || is_own(before, "than near before outside")
+            || is_named && before.is("new north south east west");
         let is_given =
             |at: usize| at >= from && sentence.is_content(at) && self.is_asked(sentence, at);
         let is_quoted = |span: Range<usize>| tokens.get(span).is_some_and(|it| question.quotes(it));
-        let is_echo = [start.wrapping_sub(1), end].into_iter().any(is_given)
+        let is_echo = is_given(start.wrapping_sub(1))
+            || is_given(end)
             || start >= from + 2 && is_quoted(start - 2..end)
             || is_quoted(start..end + 2)
             || question.asks_order && sentence.is_content(end);
@@ -130,25 +127,20 @@ impl Scene<'_> {
 
     /// Whether a formula, a code or a run of signs is only part of what is written there.
     fn runs_on(&self, sentence: Sentence, from: usize, span: Range<usize>) -> bool {
-        let (tokens, Range { start, end }) = (&sentence.tokens[from..], span);
+        let (tokens, Range { start, end }) = (&sentence[from..], span);
         let (start, end) = (start - from, end - from);
         let (first, before, after) = (&tokens[start], tokens.before(start, 1), tokens.at(end));
         let is_symbolic = !tokens[start..end].iter().any(|it| it.is_word() || it.is_numeral());
         let goes_on = |next: &Token, beyond: &Token, is_tight: bool| {
-            let is_letter = next.is_word() && next.text != "v" && next.text.is_ascii();
-            let is_point = among(next.text, ". :") && beyond.is_numeral();
-            is_symbolic && among(next.text, "+ - – * / ^ _ # = < > ( ) [ ] { } √")
-                || first.is_formula() && next.is_formula() && !among(next.text, ". , } =")
-                || is_tight
-                    && (next.is_numeral()
-                        || is_letter
-                        || is_point
-                        || among(next.text, "+ - – / ^ _ #"))
+            let is_part = next.is_numeral()
+                || next.is_word() && next.text != "v" && next.text.is_ascii()
+                || next.is(". :") && beyond.is_numeral();
+            is_symbolic && next.is("+ - – * / ^ _ # = < > ( ) [ ] { } √")
+                || first.is_formula() && next.is_formula() && !next.is(". , } =")
+                || is_tight && (is_part || next.is("+ - – / ^ _ #"))
         };
         // Signs are all over a reply's working, and answer only where they are put forward.
-        let is_put = start == 0
-            || sentence.follows(from + start, Cues::LINK)
-            || self.text[..first.start].ends_with(['`', '"']);
+        let is_put = start == 0 || sentence.follows(from + start, Cues::LINK);
         is_symbolic && !is_put
             || goes_on(before, tokens.before(start, 2), first.is_attached())
             || goes_on(after, tokens.at(end + 1), after.is_attached())
@@ -170,50 +162,39 @@ impl Scene<'_> {
                 run.windows(2).flat_map(|pair| pair[0].span.end..pair[1].span.start).any(is_or);
             // `Known as X or Y` gives two names of one thing.
             let renames = sentence.holds(start.saturating_sub(3).max(from)..start, "as called");
-            let is_bare = run.len() == count && !self.reader.question.asks_several;
-            let are_names =
-                run.iter().all(|item| sentence.tokens[item.span.start].has(style::CAPITAL));
-            if rivals > 0 && offers && !renames && (is_bare || are_names) || rivals > 1 && is_bare {
+            let is_capital = sentence[start].is_capital();
+            let is_bare = run.len() == count && !self.question.asks_several;
+            if rivals > 0 && offers && !renames && (is_bare || is_capital) || rivals > 1 && is_bare
+            {
                 for item in run.iter_mut().filter(|item| item.role != Purpose::Rival) {
                     item.role = Purpose::Torn;
                 }
             }
         }
     }
-}
 
-/// Whether other text is put forward as the answer would be, and looks like one.
-fn is_stated(
-    scene: &Scene,
-    sentence: Sentence,
-    from: usize,
-    rival: &Mention,
-    names: &Names,
-) -> bool {
-    let Range { start, end } = rival.span;
-    let (first, after) = (&sentence.tokens[start], sentence.tokens.at(end));
-    let is_last = end + 1 >= sentence.len();
-    let is_set_off = if start == from {
-        is_last && after.text != ":" && after.text != "!"
-            || among(after.text, "is was")
-            || after.text == "," && among(sentence.text(end + 1), "which not")
-            || rival.span.len() > 1
-                && (sentence.is_content(end) && scene.is_asked(sentence, end)
-                    || after.text == "and" && !scene.reader.question.asks_several)
-    } else {
-        (among(sentence.before(start), "is was be by actually")
-            || sentence.has(start - 1, Cues::MAYBE)
-            || start == from + 1 && sentence.has(from, Cues::OR))
-            && (is_last
-                || among(after.text, ", ? )")
-                || sentence.before(start) == "by" && after.text == "in")
-    };
-    let is_alike = if names.are_proper() {
-        first.has(style::CAPITAL)
-    } else {
-        is_last && start == from
-            || first.is_numeral()
-            || sentence.any(from..start, Cues::WARY | Cues::OR | Cues::CONTRAST)
-    };
-    is_set_off && is_alike
+    /// Whether other text is put forward as the answer would be.
+    fn is_stated(&self, sentence: Sentence, from: usize, rival: &Mention, names: &Names) -> bool {
+        let Range { start, end } = rival.span;
+        let is_last = end + 1 >= sentence.len();
+        let is_set_off = if start == from {
+            is_last
+                || sentence.is(end, "is was")
+                || sentence.text(end + 1) == "not"
+                || rival.span.len() > 1
+                    && (sentence.is_content(end)
+                        || sentence.text(end) == "and" && !self.question.asks_several)
+        } else {
+            (sentence.is(start - 1, "is was be by actually")
+                || sentence.has(start - 1, Cues::MAYBE)
+                || start == from + 1 && sentence.has(from, Cues::OR))
+                && (is_last || sentence.is(end, ", ? ) in"))
+        };
+        let is_offered = sentence.any(from..start, Cues::WARY | Cues::OR | Cues::CONTRAST);
+        is_set_off
+            && (names.are_proper()
+                || is_last && start == from
+                || is_offered
+                || sentence[start].is_numeral())
+    }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::reply::value::token::{Class, Peek, Token, among, style};
+use crate::reply::value::token::{Class, Peek, Token, among};
 use crate::reply::value::unit::Unit;
 use crate::reply::value::{groups, numeral};
 
@@ -13,10 +13,14 @@ const SKIPPED: &str =
     "the a an of and in on at to by for with from inside during around about is are it";
 pub const MONTHS: &str =
     "january february march april may june july august september october november december";
-const ORDINALS: &str =
-    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth";
+/// Each word, and the one that it is compared as.
+const SYNONYMS: &str = "first>1 second>2 third>3 fourth>4 fifth>5 sixth>6 seventh>7 eighth>8 ninth>9 \
+    tenth>10 eleventh>11 twelfth>12 thirteenth>13 fourteenth>14 fifteenth>15 sixteenth>16 \
+    seventeenth>17 eighteenth>18 nineteenth>19 twentieth>20 none>0 ii>2 iii>3 iv>4 vi>6 vii>7 viii>8 \
+    saint>st mount>mt limited>ltd junior>jr sept>sep bce>bc ce>ad mice>mouse geese>goose \
+    children>child teeth>tooth";
 /// Each ending, and what takes its place.
-const ENDINGS: &str = "ies>y sses>ss ches>ch shes>sh xes>x oes>o ss>ss s> ing> ed>";
+const ENDINGS: &str = "ies>y lves>lf sses>ss ches>ch shes>sh xes>x oes>o ss>ss s> ing> ed>";
 
 /// A space stands for the end of the word.
 const SPELLINGS: [(&str, &str); 8] = [
@@ -52,18 +56,12 @@ pub fn verbatim(text: &str) -> Cow<'_, str> {
 /// Every token that a formula or a code would differ by.
 pub fn signs(tokens: &[Token], text: &str) -> Vec<Word> {
     // `x^{2}` is `x^2`.
-    let is_wrapped = |at: usize| {
-        tokens.before(at, 1).text == "{"
-            && tokens.at(at + 1).text == "}"
-            && tokens.at(at).class != Class::Symbol
-    };
+    let is_wrapped = |at: usize| tokens.before(at, 1).text == "{" && tokens.at(at + 1).text == "}";
     let counts = |&(at, token): &(usize, &Token)| match token.text {
         "{" => !is_wrapped(at + 1),
         "}" => !is_wrapped(at.wrapping_sub(1)),
-        "," | "." | ";" => {
-            token.is_attached() && tokens.at(at + 1).is_attached() && token.text == "."
-        }
-        "\n" | "$" => false,
+        "." => token.is_attached() && tokens.at(at + 1).is_attached(),
+        "," | ";" | "\n" | "$" => false,
         _ => true,
     };
     let word = |(at, token): (usize, &Token)| {
@@ -86,13 +84,11 @@ pub fn words(tokens: &[Token]) -> Vec<Word> {
             length
         };
         let number = token.is_word().then(|| numeral::in_words(tokens, at)).flatten();
-        let is_capital = token.has(style::CAPITAL);
+        let is_capital = token.is_capital();
         // `Vitamin A`, `A minor` and `A+` have no article.
         let is_letter = token.text == "a"
             && is_capital
-            && (before.is_word()
-                || !after.is_word()
-                || among(after.text, "major minor flat sharp"));
+            && (before.is_word() || !after.is_word() || after.is("major minor flat sharp"));
         let is_suffix = before.is_word()
             && token.is_attached()
             && !(after.is_attached() && after.class != Class::Symbol)
@@ -104,13 +100,11 @@ pub fn words(tokens: &[Token]) -> Vec<Word> {
         } else if let Some((value, end)) = number {
             push(value.to_string(), end - at, false)
         } else if token.is_numeral() {
-            let is_ordinal = among(after.text, "st nd rd th") && after.is_attached();
-            let is_day =
-                token.text.len() == 2 && [before, after].iter().any(|it| among(it.text, MONTHS));
+            let is_ordinal = after.is("st nd rd th") && after.is_attached();
+            let is_day = token.text.len() == 2 && [before, after].iter().any(|it| it.is(MONTHS));
             let digits = token.text.strip_prefix('0').filter(|_| is_day).unwrap_or(token.text);
             push(digits.replace(',', ""), 1 + usize::from(is_ordinal), false)
-        } else if among(token.text, "+ # -") && is_suffix
-            || token.text == "%"
+        } else if token.is("+ # -") && is_suffix
             || token.text == "-"
                 && !token.is_attached()
                 && after.is_numeral()
@@ -118,7 +112,7 @@ pub fn words(tokens: &[Token]) -> Vec<Word> {
         {
             push(token.text.into(), 1, false)
         } else {
-            if token.is_word() && (is_letter || !among(token.text, SKIPPED)) {
+            if token.is_word() && (is_letter || !token.is(SKIPPED)) {
                 push(key(token.text), 1, is_capital);
             }
             1
@@ -128,22 +122,15 @@ pub fn words(tokens: &[Token]) -> Vec<Word> {
 }
 
 fn key(word: &str) -> String {
-    if let Some(at) = ORDINALS.split(' ').position(|ordinal| ordinal == word) {
-        return (at + 1).to_string();
+    let word = SYNONYMS
+        .split(' ')
+        .find_map(|pair| pair.strip_prefix(word)?.strip_prefix('>'))
+        .unwrap_or(word);
+    if let Some(month) = MONTHS.split(' ').find(|month| *month == word || month[..3] == *word) {
+        return month.into();
+    } else if let Some(Unit::Named(unit)) = Unit::named(word) {
+        return unit.into();
     }
-    let is_month = |month: &&str| *month == word || month[..3] == *word;
-    let month = MONTHS.split(' ').find(is_month);
-    let word = match (word, Unit::named(word), month) {
-        (_, _, Some(month)) => return month.into(),
-        (_, Some(Unit::Named(unit)), _) => return unit.into(),
-        ("saint", ..) => "st",
-        ("mount", ..) => "mt",
-        ("none", ..) => "0",
-        ("limited", ..) => "ltd",
-        ("junior", ..) => "jr",
-        ("usa", ..) => "us",
-        _ => word,
-    };
     let plain: String =
         word.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect();
     let cut = ENDINGS.split(' ').find_map(|rule| {

@@ -9,7 +9,7 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 
 use super::algebra::{Exact, Outcome, Refusal, Work};
-use super::token::{Class, Peek, Token, among, style};
+use super::token::{Class, Peek, Token, style};
 use super::unit::Unit;
 use super::{function, numeral};
 
@@ -53,6 +53,15 @@ impl<'a> Parser<'a> {
         }
     }
 
+    pub fn starting(self, at: usize) -> Self {
+        Self { at, ..self }
+    }
+
+    /// Where what it has read ends.
+    pub fn end(&self) -> usize {
+        self.at.min(self.tokens.len())
+    }
+
     pub(super) fn peek(&self, ahead: usize) -> &'a Token<'a> {
         self.tokens.at(self.at + ahead)
     }
@@ -65,7 +74,7 @@ impl<'a> Parser<'a> {
 
     /// Takes the next tokens if each is among the words in its place.
     pub(super) fn eat_phrase(&mut self, places: &[&str]) -> bool {
-        let found = places.iter().enumerate().all(|(at, words)| among(self.peek(at).text, words));
+        let found = places.iter().enumerate().all(|(at, words)| self.peek(at).is(words));
         self.at += if found { places.len() } else { 0 };
         found
     }
@@ -169,15 +178,11 @@ impl<'a> Parser<'a> {
         let next = self.peek(0);
         let is_close = next.is_attached() || next.is_formula() && !next.has(style::EDGE);
         match next.class {
-            Class::Word
-                if next.text == "pi" || next.text != "sec" && among(next.text, function::NAMES) =>
-            {
+            Class::Word if next.text == "pi" || next.text != "sec" && next.is(function::NAMES) => {
                 true
             }
             // `7 x y`, but not `5 a day` or `5 m`.
-            Class::Word if self.algebra && among(next.text, "x y z n k b c") => {
-                !self.is_letter_times()
-            }
+            Class::Word if self.algebra && next.is("x y z n k b c") => !self.is_letter_times(),
             Class::Word => {
                 let is_long = next.text.chars().count() > 1;
                 let may_be_unit = is_long || !self.algebra && !next.is_attached();
@@ -360,9 +365,8 @@ impl<'a> Parser<'a> {
 /// In prose, `31!` is an exclamation unless its sentence goes on.
 pub fn is_factorial(tokens: &[Token], at: usize) -> bool {
     let (before, after) = (tokens.before(at, 1), tokens.at(at + 1));
-    let goes_on =
-        after.is_word() && !after.has(style::CAPITAL) || among(after.text, "/ * ÷ = ≈ + - ) } . ,");
-    let is_divisor = among(tokens.before(at, 2).text, "/ *") && tokens.before(at, 3).text == "!";
+    let goes_on = after.is_word() && !after.is_capital() || after.is("/ * ÷ = ≈ + - ) } . ,");
+    let is_divisor = tokens.before(at, 2).is("/ *") && tokens.before(at, 3).text == "!";
     tokens.at(at).is_formula()
         || (before.is_numeral() || before.text == ")") && (goes_on || is_divisor)
 }

@@ -64,24 +64,17 @@ impl Parser<'_> {
     fn is_variable(&self, token: &Token) -> bool {
         let letters = token.text.chars().count();
         if token.is_formula() {
-            return letters <= 3 && !among(token.text, "or and to is not mod");
+            return letters <= 3 && !token.is("or and to is not mod");
         }
         let (before, after) = (self.tokens.before(self.at, 2), self.peek(0));
-        let is_operator =
-            |token: &Token| among(token.text, "+ - * / ^ =") || token.class == Class::Raised;
+        let is_operator = |token: &Token| token.is("+ - * / ^ =") || token.class == Class::Raised;
         let has_coefficient = before.is_numeral() && token.is_attached();
         self.algebra
             && !token.has(style::WORDS)
             && match letters {
-                1 => {
-                    !among(token.text, "a i")
-                        || !after.is_word()
-                        || has_coefficient
-                        || is_operator(before)
-                }
+                1 => !token.is("a i") || !after.is_word() || has_coefficient || is_operator(before),
                 2 | 3 => {
-                    let is_word =
-                        among(token.text, "is to of or and as by so it the st nd rd th get");
+                    let is_word = token.is("is to of or and as by so it the st nd rd th get");
                     !is_word
                         && (has_coefficient
                             || letters == 2 && (is_operator(before) || is_operator(after)))
