@@ -140,7 +140,7 @@ impl Scene<'_> {
                         && it.mention.span.start == usize::from(is_rest)
                     || it.is_last
                         && it.familiar == 0
-                        && (is_near || it.foreign == 0 && it.has(Cues::LINK))
+                        && it.foreign == 0 && it.has(Cues::LINK)
                     || is_near && it.foreign == 0 && (opens || is_bare)
                     // A figure that is neither worked out nor counts anything is a candidate.
                     || is_near && !is_lettered && !it.mention.calculated && it.mention.number().is_some() && !sentence.is_content(it.mention.span.end) && it.familiar == 0

@@ -217,7 +217,7 @@ impl Follower {
             (Purpose::Rival, _) => concludes && new.foreign == 0,
             (_, Purpose::Rival) => concludes || held.foreign > 0 && new.familiar == 0 && !new.bare,
             (old, Purpose::Letter) if old != Purpose::Letter && rank >= ReadingRule::Topic => true,
-            _ if comes_first => rank > old && old < ReadingRule::Topic || concludes && rank >= old,
+            _ if comes_first => rank > old && old < ReadingRule::Topic || concludes,
             // Working goes on from step to step, until the reply settles on a value.
             _ if new.mention.calculated
                 && (old < ReadingRule::Conclusion

@@ -75,12 +75,17 @@ impl AskedWords {
         question.stems.sort_unstable();
         let request = request(&tokens);
         question.read_request(&tokens[request.clone()], &cues[request]);
+        if question.unit.is_none() && question.has("$ dollars") && question.has("much") {
+            question.unit = Unit::named("$");
+        }
         question.asks_rounding =
             question.has("nearest round rounded decimal approximate approximately");
-        let is_order = |pair: &[String]| pair[1] == "order" && !among(&pair[0], "the any");
+        let is_order =
+            |pair: &[String]| pair[1] == "order" && !among(&pair[0], "the any") && pair[2] != "to";
         question.asks_order = question
             .has("sort sorted ascending descending arrange rank respectively")
-            || question.words.windows(2).any(is_order);
+            || question.words.windows(3).any(is_order)
+            || question.words.last().is_some_and(|last| last == "order");
         question
     }
 

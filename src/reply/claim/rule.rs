@@ -88,11 +88,7 @@ impl Context<'_> {
                 ReadingRule::Stray
             }
             _ if statement.foreign == 0 && !is_worked => ReadingRule::Direct,
-            _ if statement.has(Cues::TOTAL | Cues::CONCLUDE)
-                && (is_linked || statement.is_last) =>
-            {
-                ReadingRule::Conclusion
-            }
+            _ if statement.has(Cues::TOTAL | Cues::CONCLUDE) => ReadingRule::Conclusion,
             _ if mention.calculated => ReadingRule::Result,
             _ if noun.is_some() || statement.familiar > 0 && fits => ReadingRule::Topic,
             _ if is_linked => ReadingRule::Result,
@@ -121,7 +117,7 @@ impl Context<'_> {
         if question.unit == Some(Unit::PERCENT) && number.exact.float() > Some(100.0) {
             return Some(false);
         }
-        if question.asks_year && self.mention.span.len() == 1 {
+        if question.asks_year {
             return Some(sentence.text(self.mention.span.start).len() == 4);
         }
         let mut nouns = self

@@ -60,7 +60,8 @@ fn ends_sentence(tokens: &[Token], at: usize) -> bool {
         _ if after.is_attached() => after.text.len() > 2 && after.is_word(),
         // An initial, an abbreviation, or the letter of an option.
         _ if before.is_word() && before.text.len() == 1 && !before.is_formula() => {
-            let is_lower = after.is_word() && !after.is_capital();
+            let is_lower = after.is_word() && !after.is_capital()
+                || after.is_numeral() && !before.is_capital();
             let is_initial = earlier.is_capital() && !earlier.is("option choice")
                 || tokens.at(at + 2).text == "."
                 || earlier.text == ".";

@@ -156,6 +156,9 @@ impl LineState {
                 let stars = if line.starts_with('*') { 2 } else { 0 };
                 self.number(&line[stars..]).map_or(skip(0, false), |n| skip(stars + n, true))
             }
+            _ if line.lines().next().is_some_and(|row| row.matches(" | ").count() > 1) => {
+                skip(0, true)
+            }
             _ if line.starts_with('•') => skip('•'.len_utf8(), true),
             _ => skip(0, false),
         }

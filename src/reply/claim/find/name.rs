@@ -9,6 +9,9 @@ use crate::reply::value::{Value, groups};
 
 pub const TITLES: &str = "sir dame dr mr mrs professor president king queen prince princess emperor pope \
     lord lady baron baroness general admiral captain senator mt jr";
+/// What tells one thing from its neighbour, and is never left out.
+const SIDES: &str =
+    "north south east west northern southern eastern western upper lower left right early late not";
 /// What a long name is known without.
 const SORTS: &str = "mountain river desert ocean inc ltd company corporation fc";
 
@@ -38,6 +41,17 @@ pub enum NameForm {
     Free,
     /// As `Free`, with anything said about its items between them.
     List,
+}
+
+/// A name in a reply.
+#[derive(Clone, Copy)]
+pub struct Sighting {
+    /// The token after it.
+    pub end: usize,
+    /// How many words among its own are not its own.
+    pub gaps: usize,
+    /// It is a proper name without its last word, whose place no other name may take.
+    pub is_cut: bool,
 }
 
 #[derive(Debug, Default)]
@@ -82,7 +96,8 @@ impl Names {
         let is_wordless = !tokens
             .iter()
             .any(|token| token.is_word() && token.text.len() > 1 && !token.is_formula());
-        let is_sequence = question.asks_order && tokens.len() > 2;
+        let is_sequence =
+            question.asks_order && tokens.len() > 2 && !tokens.iter().any(|it| it.is(MONTHS));
         let whole = Name::new(tokens, text, question);
         if tokens.iter().any(is_sign) || is_wordless || is_sequence || whole.words.is_empty() {
             let words = signs(tokens, text).into_iter().map(|word| (word.key, true)).collect();
@@ -181,22 +196,30 @@ impl Name {
         let first =
             found.iter().position(|word| word.is_capital && !among(&word.key, TITLES)).unwrap_or(0);
         let last = found.iter().rposition(|word| word.key != "jr").unwrap_or(0);
+        // `Baltimore` is where `Baltimore, Maryland` is.
+        let is_place = is_proper && question.has("where") && !has("and &") && found.len() <= 4;
+        let region = tokens.iter().rposition(|it| is_place && it.text == ",");
         let is_spare = |at: usize, word: &Word| {
-            among(&word.key, TITLES) && is_proper && (at < first || at > last)
-                || (is_proper && at < first && at < last && !has("of and")
-                    || is_person && first < at && at < last)
-                || (at == last && is_given(word) && numbers == 0
-                    || question.asked.contains(&stem(tokens[word.start].text)))
-                || is_given(word)
-                    && !word.is_capital
-                    && tokens[word.start].is_word()
+            let is_description = is_proper && at < first && at < last && !has("of and");
+            let is_title = is_proper && among(&word.key, TITLES) && (at < first || at > last);
+            let is_sort =
+                at == last && among(&word.key, SORTS) && (at > 1 || found[0].key.len() > 6);
+            let is_implied = at == last && numbers == 0
+                || !word.is_capital
                     && found.len() > 2
                     && shape != NameForm::List
-                    && !question.has("or")
-                || at == last
-                    && at > 0
-                    && among(&word.key, SORTS)
-                    && (at > 1 || found[0].key.len() > 6)
+                    && !question.has("or");
+            let is_asked = is_implied && is_given(word)
+                || question.asked.contains(&stem(tokens[word.start].text));
+            let is_region = region.is_some_and(|comma| word.start > comma);
+            let tells_apart = word.key.starts_with(char::is_numeric) || among(&word.key, SIDES);
+            !tells_apart
+                && (is_description
+                    || is_title
+                    || is_sort
+                    || is_asked
+                    || is_region
+                    || is_person && first < at && at < last)
         };
         let is_echo = found.iter().all(is_given);
         let has_core = !is_echo
@@ -208,8 +231,8 @@ impl Name {
         Self { words: words.collect(), shape, is_echo, is_proper }
     }
 
-    /// How many of `words` it takes up from their start, and how many of those are not its own.
-    pub fn spans(&self, words: &[Word]) -> Option<(usize, usize)> {
+    /// Where it stands, if it starts with the first of `words`.
+    pub fn spans(&self, words: &[Word]) -> Option<Sighting> {
         let most = match self.shape {
             NameForm::Exact | NameForm::Span | NameForm::Surname | NameForm::Alone => 0,
             // `B flat major` is not `B major`.
@@ -256,7 +279,9 @@ impl Name {
             && found.1 > 0
             && used.len() > 2
             && used[1..used.len() - 1].contains(&false);
-        (is_whole && !is_other).then_some(found)
+        let (end, gaps) = (words.get(found.0.checked_sub(1)?)?.end, found.1);
+        let is_cut = self.is_proper && used.last() == Some(&false);
+        (is_whole && !is_other).then_some(Sighting { end, gaps, is_cut })
     }
 
     fn is_same(&self, key: &str, word: &Word) -> bool {

@@ -115,7 +115,8 @@ impl Scene<'_> {
         let (before, first, after) = (tokens.before(start, 1), &tokens[start], tokens.at(end));
         let (number, is_quoted) = (mention.number(), || question.quotes(&tokens[start..end]));
         // A piece of a formula that could not be read is not its value.
-        if (before.class == Class::Command && first.text == "{")
+        if before.class == Class::Command && first.text == "{"
+            || before.text == "=" && after.text == "}"
             || before.is("{ ^ _ √") && first.is_attached()
         {
             return None;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::name::{Name, NameForm, Names, TITLES};
+use super::name::{Name, NameForm, Names, Sighting, TITLES};
 use super::{Mention, Purpose, Scene, word};
 use crate::reply::claim::cue::Cues;
 use crate::reply::claim::sentence::Sentence;
@@ -23,10 +23,10 @@ impl Scene<'_> {
         for name in &names.all {
             let words = if name.shape == NameForm::Exact { &signs } else { &words };
             for (at, first) in words.iter().enumerate() {
-                let Some((length, gaps)) = name.spans(&words[at..]) else { continue };
-                let span = from + first.start..from + words[at + length - 1].end;
+                let Some(seen) = name.spans(&words[at..]) else { continue };
+                let span = from + first.start..from + seen.end;
                 found.extend(
-                    self.role_of(sentence, from, span.clone(), name, gaps).map(|role| (span, role)),
+                    self.role_of(sentence, from, span.clone(), name, seen).map(|role| (span, role)),
                 );
             }
         }
@@ -77,7 +77,7 @@ impl Scene<'_> {
         from: usize,
         span: Range<usize>,
         name: &Name,
-        gaps: usize,
+        Sighting { gaps, is_cut, .. }: Sighting,
     ) -> Option<Purpose> {
         let (tokens, question, Range { start, end }) = (sentence.tokens, self.question, span);
         let [before, earlier] = [1, 2].map(|steps| tokens[from..].before(start - from, steps));
@@ -86,7 +86,9 @@ impl Scene<'_> {
             && sentence.is_content(start - 1)
             && before.text.len() > 1
             && !before.is(TITLES);
+        let next = end + usize::from(after.text == "," && name.shape == NameForm::List);
         let is_part = match name.shape {
+            _ if is_cut && sentence.at(next).is_capital() && self.is_new(sentence, next) => true,
             NameForm::Exact => self.runs_on(sentence, from, start..end),
             NameForm::Span => sentence.holds(start..end, ", or and") && before.text != "between",
             NameForm::Surname | NameForm::Alone if is_named => true,
@@ -162,7 +164,7 @@ impl Scene<'_> {
                 run.windows(2).flat_map(|pair| pair[0].span.end..pair[1].span.start).any(is_or);
             // `Known as X or Y` gives two names of one thing.
             let renames = sentence.holds(start.saturating_sub(3).max(from)..start, "as called");
-            let is_capital = sentence[start].is_capital();
+            let is_capital = run.iter().all(|item| sentence[item.span.start].is_capital());
             let is_bare = run.len() == count && !self.question.asks_several;
             if rivals > 0 && offers && !renames && (is_bare || is_capital) || rivals > 1 && is_bare
             {
