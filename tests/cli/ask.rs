@@ -301,6 +301,6 @@ fn a_model_is_told_when_several_options_are_right() {
 fn asking_strictly_takes_no_inference() {
     let (space, server) = (workspace(), Server::saying("Tom counted them, so 42."));
     let verdict = |words| ask(&space, &server, words).exits(0).verdicts();
-    assert_eq!(verdict("--problem answer --strict"), ["no_answer"]);
-    assert_eq!(verdict("--problem answer"), ["pass"]);
+    assert_eq!(verdict("answer --strict"), ["no_answer"]);
+    assert_eq!(verdict("answer"), ["pass"]);
 }

@@ -22,35 +22,28 @@ impl Scene<'_> {
     pub fn is_own(&self, sentence: Sentence, mark: &Mark, start: usize) -> bool {
         let (tokens, is_label) = (sentence.tokens, mark.sign == Sign::Label);
         // A heading, or a block of code, parts the mark from what came before.
-        let is_fresh = |at: &usize| {
-            let gap = self.text.get(tokens[at - 1].end..tokens[*at].start).unwrap_or_default();
-            let is_set_off = gap.starts_with("  ") && tokens[*at].start == mark.whole.start;
-            sentence.is(*at, "#") || gap.contains("```") || is_set_off
+        let is_fresh = |&at: &usize| {
+            let gap = self.text.get(tokens[at - 1].end..tokens[at].start).unwrap_or_default();
+            sentence.is(at, "#") || gap.contains("```")
         };
         let first = (1..=start).rfind(is_fresh).unwrap_or(0);
-        let is_unknown = |at: &usize| {
-            let (token, is_named) = (&tokens[*at], sentence.text(at + 1) == "=");
-            let is_term =
-                token.is_formula() || is_named || token.text.len() == 1 && token.text != "i";
-            let is_known = is_term
-                || sentence.is(*at, "from let us ∠ ° →")
-                || sentence.has(*at, Cues::EVIDENCE | Cues::REASON | Cues::EXTREME)
-                || self.is_plain(sentence, *at);
-            !is_known && (token.is_word() || !token.text.is_ascii())
+        let is_unknown = |&at: &usize| {
+            let token = &tokens[at];
+            let is_term = token.is_formula() || token.text.len() == 1 && token.text != "i";
+            let is_known = token.is("from let us ∠ ° →")
+                || sentence.has(at, Cues::EVIDENCE | Cues::REASON | Cues::EXTREME);
+            !(is_term || is_known || self.is_plain(sentence, at))
+                && (token.is_word() || !token.text.is_ascii())
         };
         let opens = |at: &usize| {
             sentence.has(*at, Cues::CONCLUDE) && !sentence.follows(*at, Cues::CONCLUDE)
                 || is_label && sentence.is(*at, ", .") && sentence.has(at + 1, Cues::PLAIN)
         };
         let own = (first..start).rfind(opens).unwrap_or(first);
-        let given = |span: Range<usize>| {
-            span.filter(|&at| {
-                sentence.is_content(at) && !self.is_new(sentence, at)
-                    || tokens[at].is_formula()
-                    || tokens[at].is_numeral()
-            })
-            .count()
+        let is_given = |&at: &usize| {
+            sentence.is_content(at) && !self.is_new(sentence, at) || tokens[at].is_formula()
         };
+        let given = |span: Range<usize>| span.filter(is_given).count();
         let is_founded = sentence.is(first, "since because based")
             && (given(first..own) > 0 || sentence.any(first..own, Cues::EVIDENCE));
         let is_drawn = sentence.any(first..start, Cues::CONCLUDE) || is_founded;
@@ -62,17 +55,11 @@ impl Scene<'_> {
         // A box may end a conclusion in other words, if they keep to the question, name nobody
         // and lead straight to it.
         let last = (own..start).rfind(|&at| tokens[at].is_word() && !tokens[at].is_formula());
-        let is_led = last.is_none_or(|at| {
-            !is_unknown(&at) && tokens[at].text != "from"
-                || sentence.has(at, Cues::LINK | Cues::ABOUT)
-        });
+        let is_led = last.is_none_or(|at| !is_unknown(&at) || sentence.has(at, Cues::LINK));
         let is_new = |at: &usize| is_unknown(at) && !(is_drawn && self.is_asked(sentence, *at));
         let names = (own + 1..start).filter(is_new).any(|at| tokens[at].is_capital());
-        let allowed = if is_drawn && is_led && !names && !is_label {
-            given(own..start).min(MOST_UNKNOWN)
-        } else {
-            0
-        };
+        let is_free = is_drawn && is_led && !names && !is_label;
+        let allowed = if is_free { given(own..start).min(MOST_UNKNOWN) } else { 0 };
         let before = tokens.before(start, 1);
         let is_operand =
             before.is_formula() && !(tokens[start].has(style::EDGE) || before.is("= ≈ : $ → ,"));
@@ -132,28 +119,24 @@ impl Scene<'_> {
             Stance::Denied | Stance::Bound => is_same(&it),
             _ if is_same(&it) => false,
             Stance::Asserted => {
-                let opens = it.mention.span.start == 0 && it.mention.number().is_none();
-                let is_bare = it.familiar == 0 && it.role() != Purpose::Letter;
+                let (start, is_letter) = (it.mention.span.start, it.role() == Purpose::Letter);
+                let opens = start == usize::from(is_rest) && it.mention.number().is_none();
+                // A figure that is neither worked out nor counts anything is a candidate.
+                let is_loose = !is_lettered
+                    && !it.mention.calculated
+                    && !sentence.is_content(it.mention.span.end);
+                let is_bare = it.familiar == 0 && !is_letter && (it.foreign == 0 || is_loose);
+                let is_put = it.is_last && it.familiar + it.foreign == 0 && it.has(Cues::LINK);
                 it.has(Cues::CONTRAST)
-                    || is_near
-                        && it.role() == Purpose::Letter
-                        && it.mention.span.start == usize::from(is_rest)
-                    || it.is_last
-                        && it.familiar == 0
-                        && it.foreign == 0 && it.has(Cues::LINK)
-                    || is_near && it.foreign == 0 && (opens || is_bare)
-                    // A figure that is neither worked out nor counts anything is a candidate.
-                    || is_near && !is_lettered && !it.mention.calculated && it.mention.number().is_some() && !sentence.is_content(it.mention.span.end) && it.familiar == 0
+                    || is_put
+                    || is_near && (is_bare || opens && (is_letter || it.foreign == 0))
             }
             _ => it.familiar == 0 && (is_near || it.foreign == 0),
         };
         let is_known = |at: usize| {
-            let holds = |it: &Statement| {
-                it.role() != Purpose::Predicate && it.place.contains(&tokens[at].start)
-            };
-            self.is_plain(sentence, at)
-                || cues[at] == Cues::EVIDENCE
-                || said.iter().filter(is_same).any(holds)
+            let holds =
+                |it: &Statement| it.role() != Purpose::Predicate && it.mention.span.contains(&at);
+            self.is_plain(sentence, at) || said.iter().filter(is_same).any(holds)
         };
         let has_unit = || tokens.iter().any(|token| Unit::named(token.text).is_some());
         let is_unit = is_rest && tokens.len() <= 6 && all.is_empty() && has_unit();
@@ -169,19 +152,15 @@ impl Scene<'_> {
         let has_figures = holds("=") || tokens.iter().any(|it| it.is_formula() || it.is_numeral());
         let is_loaded = all.intersects(Cues::LOADED - Cues::MUTED) || holds("would");
         let is_asked = |at| sentence.is_content(at) && !self.is_new(sentence, at);
+        let repeats = said.iter().filter(is_same).any(|it| it.stance == Stance::Asserted);
         let explains = match self.form {
-            _ if rules_out
-                || said.iter().filter(is_same).any(|it| it.stance == Stance::Asserted) =>
-            {
-                true
-            }
+            _ if rules_out || repeats => true,
             Form::Choice(_) | Form::Boolean(_) => {
                 has_figures || all.contains(Cues::EVIDENCE) || sentence.all().any(is_asked)
             }
             _ => has_figures && !is_loaded,
         };
-        let is_reason = sentence.holds(0..2, "because since as")
-            && (explains || tokens.len() > 3 && !is_loaded)
+        let is_reason = sentence.holds(0..2, "because since as") && explains
             || rules_out && sentence.text(1) == "not"
             || is_lettered && explains && !sentence.any(0..2, Cues::JOINT) && !sentence.is(0, "(");
         let speaks_of_it = sentence.is(0, "that but however")
@@ -191,10 +170,7 @@ impl Scene<'_> {
         let is_loud = match at {
             Whereabouts::Rest => !is_reason || all.intersects(Cues::IF | Cues::REPORT),
             Whereabouts::Near => !explains,
-            Whereabouts::Far => {
-                takes_back && !rules_out
-                    || speaks_of_it && is_loaded && !sentence.has(0, Cues::CONTRAST)
-            }
+            Whereabouts::Far => takes_back && !rules_out || speaks_of_it && is_loaded,
         };
         !(is_loud
             || all.contains(Cues::REJECT) && !rules_out

@@ -59,11 +59,10 @@ impl Follower {
 
     /// Acts on `wait`, `I was wrong` and `that is not right` before the sentence's first value.
     fn reconsider(&mut self, sentence: Sentence, first: usize) {
-        let points_back = (0..first.min(8)).any(|at| {
-            sentence.is(at, "that this it which")
-                && sentence.has(at + 1, Cues::AUXILIARY)
-                && sentence.any(at + 2..at + 5, Cues::REJECT)
-        });
+        let points = |at| {
+            sentence.is(at, "that this it which") && sentence.any(at + 2..at + 5, Cues::REJECT)
+        };
+        let points_back = (0..first.min(8)).any(points);
         let is_curt = first == sentence.len()
             && first <= 4
             && !sentence.is_question()

@@ -68,10 +68,11 @@ impl Scene<'_> {
             let (old, new) = (&last.statement.mention, &site.statement.mention);
             let is_around = last.statement.place.end > site.statement.place.start;
             if !(is_around || old.agrees(new) || new.rounds(old) || gather(&last, &mut site)) {
-                // A reply that ends where it began has not been trying answers in turn.
-                let returns = earlier
-                    .last()
-                    .is_some_and(|first| first.statement.mention.agrees(&site.statement.mention));
+                // A reply that ends on its first option has not been trying them in turn.
+                let returns = new.role == Purpose::Letter
+                    && earlier.last().is_some_and(|first| {
+                        first.statement.mention.agrees(&site.statement.mention)
+                    });
                 site.is_firm &= self.supersedes(all, &last, &site, returns)?;
                 break;
             }
@@ -155,11 +156,8 @@ impl Scene<'_> {
             Sign::Box => (ReadingRule::Box, tokens.partition_point(|token| token.start < to)),
         };
         if end <= start {
-            return if self.text[mark.whole.clone()].ends_with("></answer>") && !has_others {
-                Err(Lack::Silent)
-            } else {
-                Ok(None)
-            };
+            let is_blank = !has_others && self.text[mark.whole.clone()].ends_with("></answer>");
+            return if is_blank { Err(Lack::Silent) } else { Ok(None) };
         }
         // Whatever the working cost, the mark has an allowance of its own.
         let (scene, cues) = (Scene { work: Default::default(), ..*self }, self.tag(tokens));
@@ -178,7 +176,6 @@ impl Scene<'_> {
             Err(Lack::Silent) if is_text || !is_label => {
                 (self.other_text(sentence, start..end), end, true)
             }
-            Err(lack) if is_label && !is_final && lack != Lack::Hedges => return Ok(None),
             Err(lack) => return Err(lack),
         };
         mention.mark = Some(rule);
@@ -215,11 +212,8 @@ impl Scene<'_> {
         });
         let chosen = |mention: &Mention, span| {
             let is_weak = matches!(mention.role, Purpose::Restated | Purpose::Unlikely);
-            Mention {
-                role: if is_weak { Purpose::Free } else { mention.role },
-                span,
-                ..mention.clone()
-            }
+            let role = if is_weak { Purpose::Free } else { mention.role };
+            Mention { role, span, ..mention.clone() }
         };
         for end in std::iter::once(span.end).chain(head.map(|head| head.span.end)) {
             let inside = &mentions[..mentions.partition_point(|it| it.span.end <= end)];
@@ -234,14 +228,14 @@ impl Scene<'_> {
                     || sentence.is(at, ". , $ ( ) ^ { } 2 3 = ≈"))
                 && mentions.iter().take(40).all(|it| !it.span.contains(&at))
         };
-        let has_letter = mentions.first().is_some_and(|it| it.role == Purpose::Letter);
-        if rule == ReadingRule::Box && !has_letter && span.clone().any(is_loose) {
-            return Err(Lack::Silent);
-        }
-        let mut claimed = mentions.iter().filter(|it| it.is_claimed() && it.number().is_some());
-        let first = claimed.next().filter(|_| rule == ReadingRule::Box && !has_letter);
-        if first.is_some_and(|first| claimed.any(|it| !it.agrees(first) && !it.rounds(first))) {
-            return Err(Lack::Hedges);
+        if rule == ReadingRule::Box && mentions.first().is_none_or(|it| it.role != Purpose::Letter)
+        {
+            let mut claimed = mentions.iter().filter(|it| it.is_claimed());
+            if span.clone().any(is_loose) {
+                return Err(Lack::Silent);
+            } else if claimed.next().is_some_and(|first| claimed.any(|it| !it.agrees(first))) {
+                return Err(Lack::Hedges);
+            }
         }
         let mut follower = Follower::default();
         follower.read(self, &sentence[span.clone()]);

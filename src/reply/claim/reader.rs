@@ -19,7 +19,7 @@ use crate::reply::value::numeral::Commas;
 use crate::reply::value::token::{Peek, Token, among, style};
 use crate::reply::value::unit::Unit;
 use crate::reply::value::{Value, scan};
-use crate::reply::{NoAnswer, reasoning};
+use crate::reply::{NoAnswer, capture, reasoning};
 
 pub const LONGEST_SPAN: usize = 200;
 /// How much of each end of a reply is read. Only a reply that loops has more.
@@ -54,11 +54,9 @@ impl Reader {
             });
         }
         let read = if let Some(pattern) = &self.pattern {
-            let last = pattern.captures_iter(shown).last();
-            match last.and_then(|last| last.iter().skip(1).flatten().next().or(last.get(0))) {
-                None => return refuse("The reply does not match the problem's pattern."),
-                Some(found) if cut_off && found.end() == shown.len() => Err(Lack::Unfinished),
-                Some(found) => self.passage(found.as_str(), |scene, tokens| scene.whole(tokens)),
+            match capture(pattern, shown)? {
+                found if cut_off && found.end() == shown.len() => Err(Lack::Unfinished),
+                found => self.passage(found.as_str(), |scene, tokens| scene.whole(tokens)),
             }
         } else if let Some(field) = json::answer(shown, &self.question) {
             self.field(&field)
@@ -134,9 +132,7 @@ impl Reader {
             *number = number.as_share();
         }
         let stated = match (&self.form, &value) {
-            (Form::Choice(options), Value::Choice(side)) if options.are_sides => {
-                options.text(*side)
-            }
+            (Form::Choice(sides), Value::Choice(side)) if sides.are_sides => sides.text(*side),
             _ => value.to_string(),
         };
         let rule = statement.rule.name();
@@ -193,12 +189,10 @@ impl Scene<'_> {
     /// Whether every sentence is plain, says nothing else, and is not copied from the question.
     fn says_only(&self, sentences: &[&[Token]], held: &Statement) -> bool {
         let is_echo = |tokens: &&[Token]| tokens.len() > 3 && self.question.quotes(tokens);
-        if sentences.iter().map(|it| it.len()).sum::<usize>() > MOST_PLAIN
-            || sentences.iter().any(is_echo)
-        {
+        let tokens = sentences.concat();
+        if tokens.len() > MOST_PLAIN || sentences.iter().any(is_echo) {
             return false;
         }
-        let tokens = sentences.concat();
         let all = Sentence { tokens: &tokens, cues: &self.tag(&tokens) };
         let mentions = self.find(all, all.all());
         held.stance == Stance::Asserted

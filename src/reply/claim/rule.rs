@@ -128,6 +128,7 @@ impl Context<'_> {
         let is_known = sentence.is_content(self.tail.start)
             && question.mentions(sentence.text(self.tail.start));
         let is_asked = nouns.any(|at| question.asked.contains(&stem(sentence.text(at))));
-        (is_asked || is_known && !question.asked.is_empty()).then_some(is_asked)
+        (is_asked || is_known && (!question.asked.is_empty() || question.unit.is_some()))
+            .then_some(is_asked)
     }
 }

@@ -208,9 +208,7 @@ impl Context<'_> {
     fn is_supposed(&self) -> bool {
         let (sentence, end) = (self.sentence, self.lead.end);
         // In `if you add them you get 49` a second subject has ended the condition.
-        let is_open = |at: usize| {
-            !sentence.any(at + 3..end, Cues::PRONOUN) && !sentence.holds(at..end, "then :")
-        };
+        let is_open = |at: usize| !sentence.any(at + 3..end, Cues::PRONOUN);
         let is_tried = among(sentence.before(end), "try test")
             || sentence.is(self.tail.start, "candidate candidates")
             || sentence.text(0) == "to" && sentence.holds(self.tail.clone(), "would");
@@ -239,12 +237,8 @@ impl Context<'_> {
                 && !sentence.any(start..inner, Cues::EVIDENCE)
                 && !sentence.holds(start..inner, "i we us")
         });
-        let is_owned = (start.saturating_sub(6)..end.min(start + 3)).any(|at| {
-            let is_subject = at >= start && !sentence.has(at + 2, Cues::LINK);
-            sentence.is(at, "my your")
-                && is_new(at + 1)
-                && (is_subject || sentence.follows(at, Cues::REPORT))
-        });
+        let is_owned =
+            (start..end.min(start + 3)).any(|at| sentence.is(at, "my your") && is_new(at + 1));
         let earlier = if self.mention.mark.is_some() { Cues::empty() } else { self.earlier };
         let is_reported = (earlier | sentence.cues_in(start..end)).contains(Cues::REPORT);
         // A source for a name, or a figure from the question's own table, is taken up.

@@ -26,7 +26,7 @@ struct SourceLine {
     unfinished: bool,
 }
 
-fn is_name(c: char) -> bool {
+pub fn is_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 

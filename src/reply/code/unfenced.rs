@@ -6,6 +6,7 @@ use serde_json::value::RawValue;
 
 use super::fence::Block;
 use super::language;
+use super::python::is_name;
 use crate::reply::keep;
 
 /// Words that a line of code may start with and a sentence seldom does, in lower case.
@@ -52,10 +53,6 @@ fn is_directive(line: &str) -> bool {
     ["#include", "#define", "#pragma", "#if", "#else", "#endif", "#[", "#!"]
         .iter()
         .any(|directive| line.starts_with(directive))
-}
-
-fn is_name(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
 }
 
 /// Whether a line could be nothing but the first of a program.

@@ -7,7 +7,7 @@ mod node;
 pub use compare::Differences;
 
 use super::claim::Rules;
-use super::{NoAnswer, reasoning};
+use super::{NoAnswer, capture, reasoning};
 use crate::base::text::clip;
 use crate::base::{Basis, Fault, Reading};
 use compare::Path;
@@ -68,13 +68,7 @@ impl Structure {
         let visible = reasoning::visible(reply);
         let text = match &self.rules.pattern {
             None => &visible,
-            Some(pattern) => {
-                let last = pattern.captures_iter(&visible).last();
-                let found =
-                    last.and_then(|last| last.iter().skip(1).flatten().next().or(last.get(0)));
-                let lacking = || NoAnswer("The reply does not match the problem's pattern.".into());
-                found.ok_or_else(lacking)?.as_str()
-            }
+            Some(pattern) => capture(pattern, &visible)?.as_str(),
         };
         let wants_list = self.right.iter().any(|right| matches!(right, Node::List(_)));
         let (got, span, basis) = find::structure(text, &self.given, wants_list)?;

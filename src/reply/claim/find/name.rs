@@ -35,8 +35,6 @@ pub enum NameForm {
     Span,
     /// The last word of a person's name, with no other name before it.
     Surname,
-    /// The same, and listed as right.
-    Alone,
     /// Its words may change places: `20 July`, `Austen, Jane`, `head of garlic`.
     Free,
     /// As `Free`, with anything said about its items between them.
@@ -80,11 +78,10 @@ impl Names {
         }
         names.all.retain(|name| !name.words.is_empty());
         // Beside `Noyes Chapman`, `Chapman` is his surname and not anyone's.
-        let is_surname = |name: &&Name| name.shape == NameForm::Surname;
-        let surnames: Vec<_> =
-            names.all.iter().filter(is_surname).map(|it| it.words.clone()).collect();
-        for name in names.all.iter_mut().filter(|it| !is_surname(&&**it)) {
-            name.shape = if surnames.contains(&name.words) { NameForm::Alone } else { name.shape };
+        let surnames = names.all.iter().filter(|it| it.shape == NameForm::Surname);
+        let surnames: Vec<_> = surnames.map(|it| it.words.clone()).collect();
+        for name in names.all.iter_mut().filter(|it| surnames.contains(&it.words)) {
+            name.shape = NameForm::Surname;
         }
         names
     }
@@ -93,9 +90,8 @@ impl Names {
         let is_sign = |token: &Token| {
             token.class == Class::Command || token.is("= ^ * < > ≤ ≥ | _ √ [ ] \\{")
         };
-        let is_wordless = !tokens
-            .iter()
-            .any(|token| token.is_word() && token.text.len() > 1 && !token.is_formula());
+        let is_word = |it: &Token| it.is_word() && it.text.len() > 1 && !it.is_formula();
+        let is_wordless = !tokens.iter().any(is_word);
         let is_sequence =
             question.asks_order && tokens.len() > 2 && !tokens.iter().any(|it| it.is(MONTHS));
         let whole = Name::new(tokens, text, question);
@@ -120,11 +116,10 @@ impl Names {
             }
             return;
         }
+        let is_person = question.asks_person && whole.is_proper && whole.shape != NameForm::List;
         if let [_, .., surname @ (word, true)] = &whole.words[..]
-            && (question.asks_person
-                && whole.is_proper
-                && whole.shape != NameForm::List
-                && word.len() > 3)
+            && is_person
+            && word.len() > 3
         {
             self.all.push(Name { words: vec![surname.clone()], shape: NameForm::Surname, ..whole });
         }
@@ -135,10 +130,8 @@ impl Names {
             depth += i32::from(token.text == "(") - i32::from(token.text == ")");
             depth == 0 && token.text != ")"
         };
-        let end = tokens
-            .windows(2)
-            .position(|it| it[0].text == "," && it[1].is("who which"))
-            .unwrap_or(tokens.len());
+        let is_remark = |it: &[Token]| it[0].text == "," && it[1].is("who which");
+        let end = tokens.windows(2).position(is_remark).unwrap_or(tokens.len());
         let core: Vec<_> = tokens[..end].iter().filter(outside).copied().collect();
         let offers = core.iter().filter(|token| token.is_word()).count() <= 6
             && !core.iter().any(|token| token.text == "not" || token.is_numeral());
@@ -224,17 +217,15 @@ impl Name {
         let is_echo = found.iter().all(is_given);
         let has_core = !is_echo
             && found.iter().enumerate().any(|(at, word)| !is_spare(at, word) && word.key.len() > 1);
-        let words = found
-            .iter()
-            .enumerate()
-            .map(|(at, word)| (word.key.clone(), !has_core || !is_spare(at, word)));
-        Self { words: words.collect(), shape, is_echo, is_proper }
+        let word =
+            |(at, word): (usize, &Word)| (word.key.clone(), !has_core || !is_spare(at, word));
+        Self { words: found.iter().enumerate().map(word).collect(), shape, is_echo, is_proper }
     }
 
     /// Where it stands, if it starts with the first of `words`.
     pub fn spans(&self, words: &[Word]) -> Option<Sighting> {
         let most = match self.shape {
-            NameForm::Exact | NameForm::Span | NameForm::Surname | NameForm::Alone => 0,
+            NameForm::Exact | NameForm::Span | NameForm::Surname => 0,
             // `B flat major` is not `B major`.
             NameForm::Phrase => usize::from(self.words.iter().all(|(word, _)| word.len() > 1)),
             NameForm::Free => 2,
@@ -287,9 +278,7 @@ impl Name {
     fn is_same(&self, key: &str, word: &Word) -> bool {
         // Text copied from a page has its footnote marks against the year.
         let is_noted = self.shape == NameForm::Free
-            && key.len() == 4
-            && word.key.len() <= 6
-            && key.parse::<u16>().is_ok();
+            && key.parse::<u16>().is_ok_and(|year| year > 999 && word.key.len() <= 6);
         // `Steph` for `Stephen` before the same surname, but not `Paul` for `Paula`.
         let (short, long) =
             if key.len() < word.key.len() { (key, &*word.key) } else { (&*word.key, key) };
@@ -300,15 +289,16 @@ impl Name {
             short.len() > 3 && !long.ends_with(['a', 'e']) && self.shape != NameForm::List;
         let is_initial = self.words.len() > 2 && short.len() == 1;
         // In a long word, a letter dropped from the middle is a slip.
-        let is_slip = short.len() > 8
-            && long.len() == short.len() + 1
-            && key.get(..4) == word.key.get(..4)
-            && !key.contains(char::is_numeric)
-            && self.shape != NameForm::Exact
-            && key.bytes().last() == word.key.bytes().last()
-            && strsim::levenshtein(key, &word.key) == 1;
+        let ends = |word: &str| (word.bytes().take(4).collect::<Vec<_>>(), word.bytes().last());
+        let is_slip = || {
+            short.len() > 8
+                && long.len() == short.len() + 1
+                && !key.contains(char::is_numeric)
+                && ends(short) == ends(long)
+                && strsim::levenshtein(short, long) == 1
+        };
         key == word.key
-            || is_slip
+            || self.shape != NameForm::Exact && is_slip()
             || is_first && (is_short || is_initial) && long.starts_with(short)
             || is_noted && word.key.starts_with(key)
     }

@@ -115,7 +115,10 @@ impl Scene<'_> {
         let (before, first, after) = (tokens.before(start, 1), &tokens[start], tokens.at(end));
         let (number, is_quoted) = (mention.number(), || question.quotes(&tokens[start..end]));
         // A piece of a formula that could not be read is not its value.
-        if before.class == Class::Command && first.text == "{"
+        let is_term =
+            after.is("+ - * / ^") && after.is_formula() && !after.has(style::EDGE | style::BOXED);
+        if is_term
+            || before.class == Class::Command && first.text == "{"
             || before.text == "=" && after.text == "}"
             || before.is("{ ^ _ √") && first.is_attached()
         {

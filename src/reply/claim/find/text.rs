@@ -91,7 +91,7 @@ impl Scene<'_> {
             _ if is_cut && sentence.at(next).is_capital() && self.is_new(sentence, next) => true,
             NameForm::Exact => self.runs_on(sentence, from, start..end),
             NameForm::Span => sentence.holds(start..end, ", or and") && before.text != "between",
-            NameForm::Surname | NameForm::Alone if is_named => true,
+            NameForm::Surname if is_named => true,
             _ if before.text == "-" && first.is_attached() => {
                 first.is_numeral() || earlier.is("non anti un")
             }
