@@ -36,7 +36,7 @@ const SIGNS: &str = r#"(?xim)
     \\(?:boxed|fbox|framebox)\ *\{
   | </?(?:final_?answer|answer|ans|final|result)> | \[/?answer\] | <\|(?:begin|end)_of_box\|>
   | ^[\#*\ ]*(?:(?:final\ )?answer|final\ result)[*\ \r]*\n
-  | ^\ *(?:\#\#\#\#\ |(?-i:A:))
+  | (?:^\ *|\ )\#\#\#\#\  | ^\ *(?-i:A:)
   | (?-u:\b)(?:answer|final\ result|(?:correct|right|best)\ (?:option|choice)(?:\ letter)?)
     (?:\ (?:to|for)\ [a-z\ ]{1,40}?|\ \([a-z\ ]{1,20}\))??[*_"'}\]\ ]*
     (?:[:：=]|\ (?:is|are|(?:would|should|will|must)\ be)(?-u:\b))

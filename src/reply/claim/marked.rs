@@ -14,7 +14,7 @@ use super::sentence::Sentence;
 use super::statement::{Stance, Statement};
 use crate::base::Basis;
 use crate::reply::mark::{Mark, Sign};
-use crate::reply::value::token::{Class, Token};
+use crate::reply::value::token::{Class, Peek, Token};
 use crate::reply::value::{Brackets, Value};
 
 /// How many marks are read, from the last one back.
@@ -69,10 +69,9 @@ impl Scene<'_> {
             let is_around = last.statement.place.end > site.statement.place.start;
             if !(is_around || old.agrees(new) || new.rounds(old) || gather(&last, &mut site)) {
                 // A reply that ends on its first option has not been trying them in turn.
-                let returns = new.role == Purpose::Letter
-                    && earlier.last().is_some_and(|first| {
-                        first.statement.mention.agrees(&site.statement.mention)
-                    });
+                let new = &site.statement.mention;
+                let is_same = |first: Site| first.statement.mention.agrees(new);
+                let returns = new.role == Purpose::Letter && earlier.last().is_some_and(is_same);
                 site.is_firm &= self.supersedes(all, &last, &site, returns)?;
                 break;
             }
@@ -147,9 +146,10 @@ impl Scene<'_> {
         let previous = all[..index].last().copied().unwrap_or_default();
         let start =
             tokens.iter().take_while(|it| it.start < from || it.class == Class::Break).count();
-        // A label in source code, or one struck out, has left no token.
-        let is_shown =
-            tokens[..start].last().or(previous.last()).is_some_and(|it| it.end > mark.whole.start);
+        // A label in source code, or one struck out, has left no token, as `####` never does.
+        let before = tokens[..start].last().or(previous.last());
+        let is_shown = before.is_some_and(|it| it.end > mark.whole.start)
+            || self.text[mark.whole.start..from].trim() == "####" && tokens.at(start).start < to;
         let (rule, end) = match mark.sign {
             Sign::Label => (ReadingRule::Label, if is_shown { tokens.len() } else { start }),
             Sign::Tag => (ReadingRule::Tag, tokens.partition_point(|token| token.start < to)),

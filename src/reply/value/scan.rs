@@ -340,9 +340,7 @@ impl<'a> Scanner<'a> {
         let opens = rest[length + gap..].starts_with('{');
         let style = match &name[1..] {
             "(" | "[" => return self.set_math(true, 2),
-            ")" | "]" if self.style & BOXED != 0 => {
-                return self.skip(2, 0);
-            }
+            ")" | "]" if self.style & BOXED != 0 => return self.skip(2, 0),
             ")" | "]" => return self.set_math(false, 2),
             "," | ";" | ":" | " " | "quad" | "qquad" => return self.skip(length, SPACED),
             "\n" => return self.skip(1, SPACED),
@@ -382,11 +380,8 @@ impl<'a> Scanner<'a> {
                 }
                 let text = sign(name);
                 let is_command = text.starts_with('\\') && letters > 0;
-                return self.push(
-                    if is_command { Class::Command } else { Class::Symbol },
-                    text,
-                    length,
-                );
+                let class = if is_command { Class::Command } else { Class::Symbol };
+                return self.push(class, text, length);
             }
         };
         if opens {

@@ -201,7 +201,9 @@ impl Scene<'_> {
         !is_asked && (is_pronoun || is_tied(after, beyond) || is_glued(after, after))
             || is_glued(before, first)
             || is_tied(before, earlier)
-            || sentence.follows(start, Cues::NAMING) && !first.has(style::BOLD)
+            || sentence.follows(start, Cues::NAMING)
+                && !first.has(style::BOLD)
+                && !tokens.before(start, 2).is("#")
             || is_day && !self.question.has("day date")
             || tokens[end - 1].text == "s" && first.text.len() == 4
     }
