@@ -177,7 +177,9 @@ pub fn infer(text: &str, question: &AskedWords, options: &Options) -> Kind {
     let is_each = question.names_each && !text.trim_start_matches('$').starts_with('(');
     let asks_all = asks("all solutions roots zeros values points pairs triples possible")
         || asks("solve") && !asks("system equations y");
+    let is_every = question.words.windows(2).any(|pair| pair == ["all", "possible"]) && !is_each;
     let is_unordered = text.contains("or ")
+        || is_every && !asks("sort sorted ascending descending")
         || (asks_all || text.contains("and ")) && !question.asks_order && !is_each;
     let has_signs = text.contains(|c: char| !c.is_alphabetic() && !" .,-'$".contains(c));
     let is_formula =
