@@ -5,6 +5,8 @@ const assert = require("node:assert/strict");
 const rows = (refgrade, ...args) => refgrade(...args, "--format", "jsonl").trim().split("\n").map((line) => JSON.parse(line));
 const RATE = /[\d.]+% \([\d.]+–[\d.]+\)/g;
 const SHIFTS = ["broke", "fixed", "worse", "better", "suite_changed", "only_a", "only_b", "unchanged"];
+// The rates in each row of a printed table.
+const ratesIn = (text) => text.split("\n").map((line) => line.match(RATE)).filter(Boolean);
 const counted = (text) => Number(text.replace(/\D/g, ""));
 
 // `sides` are the arguments of `compare`, and `keys` say the same in the address.
@@ -25,7 +27,7 @@ async function sameLeaderboard(tab, refgrade, benchmark, filters, keys = {}) {
   const [models, ranks, rates, leads] = await Promise.all(["th", ".rank", ".rate", ".lead"].map(column));
   assert.deepEqual(models, expected.map((row) => row.model));
   assert.deepEqual(ranks, expected.map((row) => String(row.rank ?? "–")));
-  const printed = text.split("\n").map((line) => line.match(RATE)).filter(Boolean);
+  const printed = ratesIn(text);
   assert.deepEqual(rates, printed.map(([first]) => first));
   // pass@k, and the rate on shared tasks.
   assert.deepEqual((await column(".number")).filter((cell) => cell.includes("%")), printed.flatMap((all) => all.slice(1)));
@@ -57,4 +59,4 @@ async function sameHistory(tab, refgrade, benchmark, filters, keys = {}) {
   return labels.length;
 }
 
-module.exports = { rows, RATE, sameComparison, sameLeaderboard, sameHistory };
+module.exports = { rows, ratesIn, sameComparison, sameLeaderboard, sameHistory };

@@ -5,7 +5,7 @@ const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
 const { Tab, runner } = require("./browser");
-const { rows, RATE, sameComparison, sameHistory, sameLeaderboard } = require("./figures");
+const { rows, ratesIn, sameComparison, sameHistory, sameLeaderboard } = require("./figures");
 
 const refgrade = runner(process.argv[3], ".");
 const [PAGE, PLAIN] = ["page.html", "plain.html"].map((name) => path.resolve(name));
@@ -64,7 +64,8 @@ const TESTS = {
     await sameComparison(tab, refgrade, "sums", ["2023-03", "2023-06", ...only("sums")], { "a-date": "2023-03", "b-date": "2023-06" });
     assert.match((await tab.texts("#outcome .note"))[0], /paired with itself: falls, stays\. Left out, as on one side only: late\./);
     await tab.visit({ ...SUMS, by: "level" });
-    assert.deepEqual((await tab.texts(".groups .rate")).sort(), refgrade("leaderboard", ...only("sums"), "--by", "level").match(RATE).sort());
+    const grouped = ratesIn(refgrade("leaderboard", ...only("sums"), "--by", "level"));
+    assert.deepEqual((await tab.texts(".groups .rate")).sort(), grouped.map(([first]) => first).sort());
   },
 
   async "filters and the open trial survive a link, a reload and Back"(tab) {
@@ -147,13 +148,17 @@ const TESTS = {
     assert.equal((await tab.texts("#drawer summary .tag")).filter((tag) => tag === "undated").length, 20);
   },
 
-  async "on a phone, long names are whole and what runs off the side has a sign"(tab) {
+  async "long names are whole, headings stay in view, and what runs off a phone has a sign"(tab) {
     await tab.page.setViewport({ width: 360, height: 740 });
     await tab.visit({ benchmark: "drills" });
     await tab.page.waitForSelector("#groups .beyond", { visible: true });
     const isCut = (node) => node.scrollWidth > node.clientWidth + 1;
     assert.equal(await tab.page.$eval("html", isCut), false);
     for (const name of await tab.page.$$("#leaderboard .model")) assert.equal(await name.evaluate(isCut), false);
+    await tab.page.setViewport({ width: 1280, height: 400 });
+    await tab.visit(SUMS);
+    await tab.page.$eval("#grid tbody tr:nth-child(20)", (row) => row.scrollIntoView());
+    assert.equal(await tab.page.$eval("#grid thead th", (cell) => Math.round(cell.getBoundingClientRect().top)), 50);
     await tab.page.setViewport({ width: 1280, height: 900 });
   },
 

@@ -7,6 +7,7 @@ use crate::base::{Candidate, Judgement, Verdict};
 use crate::results::ledger::{Filed, Ruling};
 use crate::results::report::terminal::{BOLD, DIM, harmless, one_line, paint, painted};
 use crate::results::report::{TextTable, explain};
+use crate::results::stats::percent;
 
 /// The failing cases that are named.
 const CASES: usize = 12;
@@ -37,7 +38,7 @@ pub fn render(record: &Filed) -> String {
         let heading = format!("Verdict {}", one_line(&ruling.benchmark));
         let heading = paint(BOLD, heading.trim_end());
         let forgotten = if record.is_forgotten(&ruling.benchmark) { " (forgotten)" } else { "" };
-        let mut outcome = outcome(result);
+        let mut outcome = outcome(ruling);
         if let Some(review) = record.review(ruling) {
             let (verdict, why) = (painted(review.verdict), one_line(&review.why));
             outcome = format!("{verdict}, reviewed: {why}\n{}  {outcome}", paint(BOLD, "Computed"));
@@ -115,15 +116,25 @@ fn quoted(heading: &str, text: &str) -> String {
     format!("{}\n{lines}", paint(BOLD, heading))
 }
 
-fn outcome(result: &Judgement) -> String {
+/// A benchmark's judgement lists only some of its many calls, so a count of that list would mislead.
+pub fn cases_passed(Ruling { result, benchmark, .. }: &Ruling) -> Option<String> {
+    let passed = result.cases.iter().filter(|case| case.verdict == Verdict::Pass).count();
+    match result.cases.len() {
+        0 | 1 => None,
+        tried if benchmark.is_empty() => Some(format!("{passed} of {tried} cases passed")),
+        _ => Some(format!("{} of the cases passed", percent(result.score))),
+    }
+}
+
+fn outcome(ruling: &Ruling) -> String {
+    let result = &ruling.result;
     let mut said = painted(result.verdict);
     if result.partial {
         said += " (partial)";
     }
-    if result.cases.len() > 1 {
+    if let Some(passed) = cases_passed(ruling) {
         let failed: Vec<_> = result.cases.iter().filter(|c| c.verdict != Verdict::Pass).collect();
-        let tried = result.cases.len();
-        said += &format!(", {} of {tried} cases passed", tried - failed.len());
+        said += &format!(", {passed}");
         let names: Vec<_> = failed.iter().take(CASES).map(|one| one_line(&one.case)).collect();
         if !names.is_empty() {
             let more = if failed.len() > CASES { ", …" } else { "" };

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::paths::without_folders;
 use crate::base::{Answer, Judgement, Review, Verdict};
-use crate::results::history::dossier::without_question;
+use crate::results::history::dossier::{cases_passed, without_question};
 use crate::results::ledger::{Filed, Ruling};
 use crate::results::report::explain;
 use crate::results::report::terminal::{harmless, one_line};
@@ -79,11 +79,9 @@ fn shareable(mut result: Judgement) -> Judgement {
 
 fn facts(record: &Filed, ruling: &Ruling) -> Vec<String> {
     let generation = &record.candidate.generation;
-    let cases = &ruling.result.cases;
-    let passed = cases.iter().filter(|case| case.verdict == Verdict::Pass).count();
     let graded_as = &record.candidate.model;
     let facts = [
-        (cases.len() > 1).then(|| format!("{passed} of {} cases passed", cases.len())),
+        cases_passed(ruling),
         (graded_as != record.model()).then(|| format!("graded as {graded_as}")),
         generation.repair_of.as_ref().map(|id| format!("repair of {id}")),
         generation.input_tokens.map(|tokens| format!("{tokens} tokens in")),

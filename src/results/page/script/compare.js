@@ -38,10 +38,10 @@ function averaged(models) {
   return models.length === 1 ? models[0] : { a: mean("a"), b: mean("b") };
 }
 
-// Either one model on each side, or the same models on both, each of which is paired with itself.
+// Either one model on each side, or some models on both, each of which is paired with itself.
 function comparisonOf(before, after) {
   const [then, now] = [before, after].map((all) => all.filter(counts));
-  const isEachWithItself = modelsOf(before).length > 1;
+  const isEachWithItself = modelsOf(before).length > 1 || modelsOf(after).length > 1;
   const unitOf = (trial) => trials.task[trial] * bench.models.length + (isEachWithItself ? trials.model[trial] : 0);
   const [a, b] = [groupBy(then, unitOf), groupBy(now, unitOf)];
   const pairs = distinct([...a.keys(), ...b.keys()]).sort((x, y) => x - y).map((unit) => pairOf(a.get(unit) ?? [], b.get(unit) ?? []));
@@ -117,7 +117,7 @@ function shiftList(shift, pairs) {
   const row = ({ step, title, first, a, b, drift }) =>
     el("tr", {}, el("th", { scope: "row" }, link(step, title), drift.map((part) => tag(`${part} changed`)), glimpse(first)), cell(a), cell(b));
   const body = el("tbody");
-  const more = paged(body, pairs, shift === "unchanged" ? 5 : 15, row);
+  const more = paged(body, pairs, ["broke", "fixed", "worse", "better"].includes(shift) ? 15 : 5, row);
   const heading = el("h2", {}, `${SHIFTS[shift][0]} (${number(pairs.length)})`, el("span.muted", {}, SHIFTS[shift][1]));
   const head = headings(["Task", "A", "B"].map((words) => el("th", {}, words)));
   return el("section", { id: shift }, heading, el("table.shift", {}, head, body), more);
@@ -159,12 +159,12 @@ function drawComparison(all) {
   const [as, bs] = own.map(modelsOf);
   const common = as.filter((model) => bs.includes(model));
   if (!common.length && as.length + bs.length > 2) return nothing(modelPairs(sides, own));
+  const [comparison, listed] = [comparisonOf(...own), own.flat()];
   if (common.length) own = own.map((one) => one.filter((trial) => common.includes(trials.model[trial])));
   const names = sides.map(({ date }, at) => {
     const models = modelsOf(own[at]);
     return present([models.length === 1 && bench.models[models[0]], date === "latest" ? "latest date" : date]).join(", ") || "all dates";
   });
-  const comparison = comparisonOf(...own);
   for (const pair of comparison.pairs) {
     const [task, of] = [taskOf(pair.first).title, comparison.isEachWithItself ? bench.models[trials.model[pair.first]] : null];
     const drift = ["unchanged", "suite_changed"].includes(pair.shift) ? [] : driftAmong([...pair.a.trials, ...pair.b.trials]);
@@ -175,5 +175,5 @@ function drawComparison(all) {
   fill("outcome", outcomeOf(comparison, own, names, common.length ? distinct([...as, ...bs]).filter((model) => !common.includes(model)) : []));
   fill("shifts", shifts.map((shift) => shiftList(shift, byShift.get(shift))));
   const pairs = shifts.flatMap((shift) => byShift.get(shift));
-  return { trials: own.flat(), names, pairs, steps: pairs.map((pair) => pair.step) };
+  return { trials: listed, names, pairs, steps: pairs.map((pair) => pair.step) };
 }

@@ -6,7 +6,7 @@ const MOST_CHIPS = 12;
 function setChoices(id, value, ...options) {
   const select = byId(id);
   fill(id, options);
-  if (![...select.options].some((one) => one.value === value)) select.append(option(value, `${value} (not here)`));
+  if (![...select.options].some((one) => one.value === value)) select.append(option(value, bench.dates.some((date) => date.startsWith(value)) ? value : `${value} (not here)`));
   select.value = value;
 }
 

@@ -21,7 +21,7 @@ async function caseBlock(name, all) {
   return [
     input && block(`Failing input, from case ${name}`, "input", input),
     expected && block("Expected", "expected", expected),
-    alike > 0 && note(`The same answers fail ${plural(alike, "other case")}.`),
+    alike > 0 && note(`The same answers fail at least ${plural(alike, "other case")}.`),
     others > 0 &&
       note(
         `The ledger keeps one failure of each answer, and for ${others === all.length ? "these" : `${number(others)} of these`} it is of another case.`,
