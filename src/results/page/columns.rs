@@ -79,9 +79,12 @@ pub fn parts_of(all: &Numbering<Conditions>) -> Vec<BTreeMap<&str, usize>> {
     numbered
 }
 
+/// A field's values, and the number of each trial's.
+type FieldColumn = (Numbering<String>, Vec<i16>);
+
 /// The fields of tasks and records. `None` stands for one that was given up.
 #[derive(Default)]
-pub struct FieldColumns(BTreeMap<String, Option<(Numbering<String>, Vec<i16>)>>);
+pub struct FieldColumns(BTreeMap<String, Option<FieldColumn>>);
 
 #[derive(Serialize)]
 pub struct Field {
@@ -107,7 +110,7 @@ impl FieldColumns {
     }
 
     pub fn finish(self, trials: usize) -> Vec<Field> {
-        let finish = |(name, field): (String, Option<(Numbering<String>, Vec<i16>)>)| {
+        let finish = |(name, field): (String, Option<FieldColumn>)| {
             let (values, mut of) = field?;
             of.resize(trials, -1);
             let values: Vec<&str> = values.in_order().into_iter().map(String::as_str).collect();

@@ -42,7 +42,13 @@ const benchmarkAt = remembered(async (at) => {
     const alone = own.get(task.problem).length === 1;
     task.title = alone && (task.name ?? task.problem) === task.problem ? task.problem : `${task.problem} · ${task.name ?? "(program)"}`;
   }
-  return Object.assign(found, { problems: own, fields: found.fields.flatMap((field) => [field, ...periodsOfField(field)]) });
+  const fields = found.fields.flatMap((field) => [field, ...periodsOfField(field)]);
+  // Problems of several tasks are something to group by, too.
+  if (own.size > 1 && own.size < found.tasks.length) {
+    const places = new Map([...own.keys()].map((problem, place) => [problem, place]));
+    fields.push({ name: "problem", values: [...own.keys()], of: found.trials.task.map((task) => places.get(found.tasks[task].problem)) });
+  }
+  return Object.assign(found, { problems: own, fields });
 });
 
 // `contest_date` gives `contest_month` and `contest_year`, as it does for `leaderboard --by`.
