@@ -46,6 +46,19 @@ class Scores(unittest.TestCase):
         for end in "#### 18", "Answer: 18", "<answer>18</answer>", r"\boxed{18}":
             self.assertEqual(reward([working + end] * 2, ["18", "9"]), [1.0, 0.0], end)
 
+    def test_a_box_needs_no_question(self):
+        for score, reply in [
+            (1.0, r"The chance of rain is $\boxed{18}$."),
+            (1.0, r"So she has \boxed{18} eggs left."),
+            (1.0, "She makes 9 * 2 = $18 every day. #### 18"),
+            (0.0, r"She has \boxed{18} or \boxed{19} eggs."),
+            (0.0, r"She has \boxed{18} eggs, or maybe 19."),
+            (0.0, r"She does not have \boxed{18} eggs."),
+            (0.0, r"If she sold none, she would have \boxed{18}."),
+        ]:
+            with self.subTest(reply):
+                self.assertEqual(compute_score("x", reply, "18"), score)
+
     def test_tests_in_any_form(self):
         pairs = [{"input": i, "output": o} for i, o in zip(SUM["inputs"], SUM["outputs"])]
         arrays = {name: Array(items) for name, items in SUM.items()}

@@ -8,6 +8,7 @@ use super::Form;
 use super::cue::Cues;
 use super::find::{Purpose, Scene};
 use super::plain::is_neutral;
+use super::rule::ReadingRule;
 use super::sentence::Sentence;
 use super::statement::{Stance, Statement};
 use crate::reply::mark::{Mark, Sign};
@@ -64,6 +65,11 @@ impl Scene<'_> {
         let is_operand =
             before.is_formula() && !(tokens[start].has(style::EDGE) || before.is("= ≈ : $ → ,"));
         let is_premised = is_drawn && !sentence.any(first..own, Cues::IF | Cues::REPORT);
+        // With no question, as in training, no word can be told to stray from it.
+        if mark.sign == Sign::Box && self.question.words.is_empty() {
+            let is_supposed = sentence.any(first..start, Cues::IF | Cues::REPORT);
+            return !(is_supposed || (own..start).any(is_loaded) || is_operand);
+        }
         (own..start).filter(is_new).count() <= allowed
             && !((own..start).any(is_loaded) || is_operand)
             && (is_premised || !(first..own).any(|at| is_unknown(&at)))
@@ -140,9 +146,14 @@ impl Scene<'_> {
         };
         let has_unit = || tokens.iter().any(|token| Unit::named(token.text).is_some());
         let is_unit = is_rest && tokens.len() <= 6 && all.is_empty() && has_unit();
+        let may_be_counted = self.question.words.is_empty()
+            && marked.rule == ReadingRule::Box
+            && is_rest
+            && tokens.len() <= 6
+            && !all.intersects(Cues::LOADED);
         if said.iter().any(is_rival) {
             return false;
-        } else if is_unit || tokens.len() < 40 && sentence.all().all(is_known) {
+        } else if is_unit || may_be_counted || tokens.len() < 40 && sentence.all().all(is_known) {
             return true;
         }
         let holds = |words| sentence.holds(sentence.all(), words);
