@@ -23,7 +23,7 @@ THREADS = 16
 READ = "a, b = map(int, input().split())\n"
 ADD = READ + "print(a + b + N)"
 SCANF = 'long a, b; scanf("%ld %ld", &a, &b); printf("%ld\\n", a + b + N);'
-SPLIT = 'const [a, b] = require("fs").readFileSync(0, "utf8").split(" ").map(Number);'
+SPLIT = 'const [a, b] = require("fs").readFileSync(0, "utf8").split(" ").map(parseFloat);'
 
 
 def fenced(code: str, language: str = "python") -> str:

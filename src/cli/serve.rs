@@ -41,6 +41,7 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<Exit, Fault> {
+    crate::run::sandbox::give_back_large_blocks();
     args.engine.allow_no_cases();
     let engine = args.engine.open_with(Settings {
         streamed: true,

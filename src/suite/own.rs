@@ -18,6 +18,9 @@ const BENCHMARK_FIELDS: [&str; 3] = ["benchmark", "data_source", "dataset"];
 /// The hex digits of a task's key that end its problem's id.
 const DIGITS: usize = 16;
 
+/// Answers to such a task come close together, and new tasks may never end, so few are worth keeping.
+const LEAST_WEIGHT: usize = 16 << 10;
+
 /// What is kept of a row that was met lately, under the hash of its very text.
 pub struct Met {
     key: Fingerprint,
@@ -72,7 +75,7 @@ impl Suite {
             Some(met) => met,
             None => {
                 let met = self.meet(row)?;
-                let weight = met.row.len() + 256;
+                let weight = met.row.len().max(LEAST_WEIGHT);
                 self.met.put(&spelling, Arc::new(met), weight)
             }
         };
@@ -120,7 +123,8 @@ impl Suite {
         let (limits, Overrides { time, memory }) = (&mut problem.limits, self.own_limits);
         (limits.time, limits.memory) =
             (time.unwrap_or(limits.time), memory.unwrap_or(limits.memory));
-        let weight = problem.weight;
+        let weight = problem.weight.max(LEAST_WEIGHT);
+        problem.weight = weight;
         Ok(self.decoded.put(&name, Arc::new(problem), weight))
     }
 

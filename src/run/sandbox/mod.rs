@@ -21,7 +21,7 @@ mod wire;
 use std::time::Duration;
 
 pub use isolation::Isolation;
-pub use platform::keep_lookups_built_in;
+pub use platform::{give_back_large_blocks, keep_lookups_built_in};
 pub use scratch::NamedFile;
 pub use shortage::{inherited_limits, shortages};
 pub use slot::{Job, Profile, Slot, Warm};

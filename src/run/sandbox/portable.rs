@@ -96,6 +96,8 @@ pub fn close_from(first: RawFd) {
 
 pub fn keep_lookups_built_in() {}
 
+pub fn give_back_large_blocks() {}
+
 pub fn anonymous_file() -> io::Result<File> {
     tempfile::tempfile()
 }

@@ -81,3 +81,13 @@ pub fn keep_lookups_built_in() {
         }
     }
 }
+
+/// After one flood of output, glibc would keep blocks of that size in the heap of every thread.
+pub fn give_back_large_blocks() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: it only sets numbers in the allocator, and is called before any thread starts.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 2 << 20);
+    }
+}
