@@ -106,7 +106,7 @@ pub enum Answer {
     Output(String),
     /// `language` is the name of an entry in the language table, whichever alias was written.
     Program { language: String, text: String },
-    /// Python that continues a function task's prompt.
+    /// Code that continues a function task's prompt.
     Completion(String),
     /// A whole solution, run after the prompt's imports and helpers.
     Solution(String),

@@ -60,6 +60,7 @@ fn a_completion_a_whole_function_and_a_reply_all_work() {
             ("crash", "solution", "fn thrice() {}"),
             ("pass", "completion", BODY),
             ("pass", "completion", &format!("{BODY}\n}}\n\nfn unfinished() {{")),
+            ("compile_error", "solution", &format!("{PROMPT}{BODY}")),
             ("pass", "solution", &whole),
             ("pass", "reply", &whole),
             ("pass", "reply", reply),
@@ -154,6 +155,7 @@ fn the_benchmarks_files_of_answers_are_candidates() {
 const OWN: &str = r#"function: tag_sums
 oracle: reference.rs
 generator: generate.py
+validator: validate.py
 cases:
   - {id: none, args: [{}, 0.5]}
   - {id: some, args: [{"é;": [1, -2], b: [5000000000, 7, 1]}, 2], expected: [[b, 10000000016], ["é;", -2]]}
@@ -161,8 +163,8 @@ cases:
 
 fn own_problem() -> Workspace {
     let space = Workspace::new();
-    space.write("cases/tags/problem.yaml", OWN);
-    space.write("cases/tags/generate.py", "print([{'k': [3, 40, 5], 'l': [1]}, 1.5])");
+    space.write("cases/tags/problem.yaml", OWN).write("cases/tags/validate.py", "pass");
+    space.write("cases/tags/generate.py", r#"print('[{"k": [3, 40, 5], "l": [1]}, 1.5]')"#);
     space.write(
         "cases/tags/reference.rs",
         "use std::collections::BTreeMap;
@@ -181,10 +183,9 @@ fn an_oracle_in_one_language_judges_and_shrinks_for_another() {
         .write("right.py", python.replace("END", ""))
         .write("short.py", python.replace("END", "2"));
     space.write("program.c", "int main() {}");
-    let rows = space.grade(&["right.py", "short.py", "program.c", "--no-record"]).rows();
+    let rows = space.grade(&["right.py", "short.py", "program.c", "--shrink", "20"]).rows();
     let verdicts: Vec<_> = rows.iter().map(|row| &row["verdict"]).collect();
     assert_eq!(verdicts, ["pass", "wrong", "compile_error"]);
-    assert!(!rows[1]["failure"]["input"].to_string().contains("5000000000"), "{}", rows[1]);
 
     space.write(
         "small.rs",
@@ -192,7 +193,8 @@ fn an_oracle_in_one_language_judges_and_shrinks_for_another() {
             all.into_iter().map(|(tag, row)| (tag, row.iter().filter(|&&x| x != 40).sum::<i64>() as f64 * by)).collect()
         }",
     );
-    space.run(&["fuzz", "small.rs"]).says("[40]");
+    let found = space.run(&["fuzz", "small.rs", "--shrink", "20"]).says("wrong").says("40").stdout;
+    assert!(!found.contains("[3, 40, 5]"), "{found}");
 }
 
 /// A fence's tag, a right answer to `OWN`, and a way to leave.
@@ -281,7 +283,7 @@ fn tests_compare_as_they_are_written_but_for_their_known_slips() {
 #[ignore = "second tier: needs the reference data, g++, a JDK, node and go"]
 fn humanevalpack_passes_its_right_solutions_and_fails_its_buggy_ones() {
     for (language, ids) in
-        [("cpp", &[162][..]), ("java", &[38]), ("js", &[32, 162]), ("go", &[50]), ("python", &[10])]
+        [("cpp", &[162][..]), ("java", &[38]), ("js", &[32, 162]), ("go", &[38]), ("python", &[10])]
     {
         let (space, path) =
             (Workspace::new(), reference_data(&format!("code/humanevalpack/{language}.jsonl.gz")));

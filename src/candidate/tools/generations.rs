@@ -10,6 +10,7 @@ use crate::base::text::pattern;
 use crate::candidate::origin::Origin;
 use crate::candidate::{Flow, Sink, json::read_value};
 use crate::input::json::{LineCounter, Object};
+use crate::suite::function::Published;
 
 pub fn is_row(object: &Object<'_>) -> bool {
     static ID: LazyLock<Regex> =
@@ -51,8 +52,12 @@ pub fn read_list(
         let remedy = "pass as --cases the rows that these were generated from, in their order";
         return Some(sink(Err(origin.fault(line, cause).remedy(remedy))));
     };
+    // In a language with braces, the harness cuts an answer off before the last of them.
+    let tests = problem.function().and_then(|function| function.published.as_ref());
+    let kind =
+        if matches!(tests, Some(Published::Assertions(_))) { "completion" } else { "solution" };
     Some(answers.iter().try_for_each(|answer| {
-        let record = json!({"task_id": problem.id, "solution": answer});
+        let record = json!({"task_id": problem.id, kind: answer});
         read_value(Ok((line, &record.to_string())), origin, sink)
     }))
 }

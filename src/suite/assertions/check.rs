@@ -65,14 +65,22 @@ pub fn all(text: &str, syntax: Syntax, entry_point: &str, signature: &str) -> Op
         sameness: sameness(text, syntax),
     };
     let (mut checks, mut at) = (Vec::new(), 0);
+    // Whether a loop or a condition has come up, in the function that is being read.
+    let (mut depth, mut has_branched) = (0, false);
     while at < all.len() {
+        has_branched |= ["for", "while", "loop", "if", "forEach"].contains(&all[at].text);
         match assertions(&all[at..]) {
+            Some(_) if has_branched => return None,
             Some((assertions, length)) => {
                 let read = assertions.into_iter().map(|assertion| reader.check(assertion));
                 checks.extend(read.collect::<Option<Vec<_>>>()?);
                 at += length;
             }
-            None => at += reader.pass(&all, at)?,
+            None => {
+                depth += all[at].nesting();
+                has_branched &= depth > 0 || all[at].text != "}";
+                at += reader.pass(&all, at)?;
+            }
         }
     }
     let signature = tokens(signature, syntax);

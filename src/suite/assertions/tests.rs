@@ -84,6 +84,7 @@ fn assertions_become_calls_and_values() {
 fn tests_that_are_more_than_calls_on_literals_are_left_whole() {
     for more in [
         "for (int i = 0; i < 3; i++) assert(f(i) == 0);",
+        "while (more()) assert(f(rand()) == 0);",
         "int got = f(1);",
         "assert(f(1) == f(2));",
         "assert(f(f(1)) == 1);",

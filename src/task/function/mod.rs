@@ -20,6 +20,7 @@ use std::time::Duration;
 
 use self::asserted::AssertedTask;
 use self::carried::CarriedTask;
+use self::harness::Harness;
 use self::process::Solution;
 use self::script::ScriptTests;
 use self::table::{Call, CallTable, Calls};
@@ -240,7 +241,8 @@ impl Probe for Callable<'_> {
             return Err(Fault::new(findings.join(" ")));
         }
         let miss = Miss { verdict, input, failure: failure.unwrap_or_default(), findings };
-        Ok(((verdict != Verdict::Pass).then_some(miss), Duration::ZERO))
+        let spent = self.solution.built.as_ref().map_or(Duration::ZERO, Harness::take_spent);
+        Ok(((verdict != Verdict::Pass).then_some(miss), spent))
     }
 }
 

@@ -26,7 +26,7 @@ pub struct Solution<'a> {
     pub source: Source,
     pub entry_point: &'a str,
     /// The program that calls it, unless it is Python.
-    built: Option<Harness>,
+    pub built: Option<Harness>,
 }
 
 impl<'a> Solution<'a> {

@@ -3,6 +3,9 @@
 use super::token::{Class, Token, closing, depth, tokens, types};
 use super::{Sought, Syntax};
 
+const STATEMENTS: [&str; 10] =
+    ["return", "if", "for", "while", "do", "switch", "match", "loop", "try", "throw"];
+
 /// What an item is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
@@ -37,6 +40,11 @@ impl<'a> Item<'a> {
     /// Without the comments before it.
     pub fn code(&self) -> &'a str {
         &self.text[self.tokens.first().map_or(0, |first| first.start)..]
+    }
+
+    /// A statement that returns, and so can only be in a function's body.
+    pub fn returns(&self) -> bool {
+        STATEMENTS.contains(&self.tokens[0].text) && self.mentions("return")
     }
 
     /// The code ends inside it.
@@ -90,6 +98,10 @@ pub fn definition<'a>(
         let holds_one = syntax == Syntax::JavaScript && item.part == Part::Variable;
         (item.part == Part::Function || holds_one) && sought.is_spelled(item.name)
     };
+    // In a body, what has the name is a local variable or function.
+    if items.iter().any(Item::returns) {
+        return None;
+    }
     let mut found = Vec::new();
     for (at, item) in items.iter().enumerate() {
         found.extend(is_it(item).then(|| Definition { at, owner: None, function: item.clone() }));
@@ -157,8 +169,6 @@ fn length(tokens: &[Token<'_>], syntax: Syntax) -> usize {
 }
 
 fn identify<'a>(tokens: &[Token<'a>], syntax: Syntax) -> (Part, &'a str) {
-    const STATEMENTS: [&str; 10] =
-        ["return", "if", "for", "while", "do", "switch", "match", "loop", "try", "throw"];
     if STATEMENTS.contains(&tokens[0].text) {
         return (Part::Statement, "");
     }

@@ -7,7 +7,7 @@ use crate::reply::NoAnswer;
 use crate::reply::code::choose::{Contender, Extent, choose, with_plain_indentation};
 use crate::reply::code::fence::Block;
 use crate::reply::code::stance::Regard;
-use crate::reply::code::{Picked, language, no_answer};
+use crate::reply::code::{Picked, language, no_answer, unfenced};
 use crate::run::program::{Languages, Source};
 
 /// Rounds of following names; real code settles in two or three.
@@ -21,7 +21,7 @@ pub fn pick(reply: &str, sought: Sought<'_>, languages: &Languages) -> Result<Pi
         Picked::new(Source::new(&chosen.language, code), choice.rule, choice.basis, false)
     };
     let Some(syntax) = Syntax::of(&chosen.language) else { return Ok(picked(&chosen.block.text)) };
-    let own = items(&chosen.block.text, syntax);
+    let mut own = items(&chosen.block.text, syntax);
     let Some(found) = definition(&own, sought, syntax) else {
         // A reply with no fence that continues the prompt may have been cut at what looks like prose.
         let is_bare = !reply.contains("```") && reply.starts_with([' ', '\t', '\n']);
@@ -30,6 +30,10 @@ pub fn pick(reply: &str, sought: Sought<'_>, languages: &Languages) -> Result<Pi
             _ => Ok(picked(if is_bare { reply } else { &chosen.block.text })),
         };
     };
+    // The reply may stop inside something that the function can do without.
+    if own.last().is_some_and(Item::is_open) && !needed(&own, found.at).contains(&(own.len() - 1)) {
+        own.pop();
+    }
     let others = choice.offers.iter().enumerate().filter(|(index, offer)| {
         *index != choice.chosen
             && offer.language == chosen.language
@@ -95,19 +99,26 @@ fn language_of(block: &Block, sought: Sought<'_>, languages: &Languages) -> Opti
 
 /// The language that the line which defines the function is in.
 pub fn signature_language(code: &str, sought: Sought<'_>) -> Option<&'static str> {
-    code.lines().find_map(|line| {
+    code.lines().filter(|line| !unfenced::is_comment(line)).find_map(|line| {
         let (before, after) = line.split_once(['(', '='])?;
-        let mut words = before.split(|c: char| !c.is_alphanumeric() && c != '_');
-        let words: Vec<_> = words.by_ref().filter(|word| !word.is_empty()).collect();
+        let words = before.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
         let (_, words) = words.split_last().filter(|(name, _)| sought.is_spelled(name))?;
         let is_typed = after.split(['{', '=']).next().is_some_and(|head| head.contains(':'));
         Some(match *words.last()? {
             "def" => "python",
+            // Prose names a function too.
+            _ if !line.contains('{') && !line.contains("=>") => return None,
             "fn" => "rust",
             "func" => "go",
             "function" | "const" | "let" | "var" if is_typed => "typescript",
             "function" | "const" | "let" | "var" => "javascript",
-            _ if !line.trim_end().ends_with('{') || words.contains(&"if") => return None,
+            "if" | "return" => return None,
+            _ if line.split('{').next().is_none_or(|head| !head.trim_end().ends_with(')'))
+                && !line.contains("throws") =>
+            {
+                return None;
+            }
             _ if words.contains(&"public") || language::evident(code) == Some("java") => "java",
             _ => "cpp",
         })
@@ -116,7 +127,6 @@ pub fn signature_language(code: &str, sought: Sought<'_>) -> Option<&'static str
 
 fn extent(code: &str, sought: Sought<'_>, syntax: Syntax) -> Extent {
     let items = items(code, syntax);
-    let is_body = |item: &Item<'_>| item.part == Part::Statement && item.mentions("return");
     // In Rust a body needs no `return`.
     let is_value = |last: &Item<'_>| syntax == Syntax::Rust && last.part == Part::Statement;
     let is_function =
@@ -124,7 +134,7 @@ fn extent(code: &str, sought: Sought<'_>, syntax: Syntax) -> Extent {
     match definition(&items, sought, syntax) {
         Some(found) if found.function.is_stub() => Extent::Fragment,
         Some(_) => Extent::Whole,
-        None if items.iter().any(|item| is_body(item) || is_function(item)) => Extent::Partial,
+        None if items.iter().any(|item| item.returns() || is_function(item)) => Extent::Partial,
         None if items.last().is_some_and(is_value) && code.contains(['(', ';']) => Extent::Partial,
         None => Extent::Fragment,
     }

@@ -53,20 +53,26 @@ impl AssertedTask {
         Ok(offered)
     }
 
-    fn build(&self, answer: &Source) -> Result<Harness, Stopped> {
+    fn build(&self, answer: &Source, is_completion: bool) -> Result<Harness, Stopped> {
         let Assertions { assumed, libraries, tests, checks, .. } = &*self.tests;
         let calling =
             if checks.is_empty() { Calling::Shared(tests) } else { Calling::Written(checks) };
         let (sought, prompt) = (self.sought(), &self.function.prompt);
-        let blueprint = Blueprint { answer, sought, prompt, assumed, libraries, calling };
+        let blueprint =
+            Blueprint { answer, is_completion, sought, prompt, assumed, libraries, calling };
         self.bench.workers.one(|| Harness::build(&self.bench.runner, &blueprint))
     }
 
-    fn run(&self, answer: &Source, only: Option<&str>) -> Result<Judgement, Stopped> {
+    fn run(
+        &self,
+        answer: &Source,
+        is_completion: bool,
+        only: Option<&str>,
+    ) -> Result<Judgement, Stopped> {
         let (bench, tests) = (&*self.bench, &*self.tests);
         let index = |id: &str| self.function.published.as_ref()?.index(id);
         let scope = bench.scope(only, tests.cases(), index)?;
-        let harness = self.build(answer)?;
+        let harness = self.build(answer, is_completion)?;
         // Only a program that has come to the end of the tests returns it.
         let token = format!("{:016x}", RandomState::new().hash_one(()));
         let given = Datum::List([Datum::Str(token.as_bytes())].into());
@@ -116,7 +122,7 @@ impl AssertedTask {
             Source::new(self.tests.language, [&self.function.prompt[..], body].concat())
         };
         let canonical = self.canonical.get_or_init(|| {
-            let judged = self.run(&completed(self.tests.canonical.as_ref()?), None);
+            let judged = self.run(&completed(self.tests.canonical.as_ref()?), true, None);
             Some(in_sentences(judged)).filter(|judged| judged.verdict != Verdict::Error)
         });
         let fault = |what: String, findings: &[String]| {
@@ -132,7 +138,7 @@ impl AssertedTask {
             None if !for_building => Ok(()),
             None => (self.stub)
                 .get_or_init(|| {
-                    let built = self.build(&completed(harness::stub(self.tests.language)?));
+                    let built = self.build(&completed(harness::stub(self.tests.language)?), true);
                     built.map(drop).map_err(|Stopped(stopped)| {
                         fault("no answer can be built with its tests".into(), &stopped.findings)
                     })
@@ -178,7 +184,7 @@ impl Task for AssertedTask {
             let refusal = not_taken([self.tests.language], &offered.source.language);
             return Ok(Judgement { reading: offered.reading, ..refusal });
         }
-        let judged = in_sentences(self.run(&offered.source, only));
+        let judged = in_sentences(self.run(&offered.source, offered.continues_prompt, only));
         if ![Verdict::Pass, Verdict::Error].contains(&judged.verdict) {
             self.vouch(judged.verdict == Verdict::CompileError)?;
         }

@@ -27,7 +27,11 @@ pub fn assemble(
 ) -> Result<Assembled, Vec<String>> {
     let given = items(blueprint.prompt, syntax);
     let class = given.last().filter(|last| syntax == Syntax::Java && last.part == Part::Type);
-    let mut whole = closed(&joined(blueprint, answer, syntax), blueprint.prompt, syntax);
+    let mut whole = match (is_whole(blueprint, answer, syntax), blueprint.is_completion) {
+        (true, false) => answer.into(),
+        (true, true) => closed(answer, blueprint.prompt, syntax),
+        (false, _) => closed(&[blueprint.prompt, answer].concat(), blueprint.prompt, syntax),
+    };
     if syntax == Syntax::Java {
         whole = in_class(&whole, blueprint, class);
     }
@@ -57,28 +61,27 @@ pub fn assemble(
         code: code + "\n",
         function: found.function.name.into(),
         owner: found.owner.map(String::from),
-        is_static: found.function.mentions("static"),
+        is_static: found
+            .function
+            .words()
+            .take_while(|&word| word != found.function.name)
+            .any(|word| word == "static"),
         parameters: found.function.parameters().into(),
         spare,
     })
 }
 
-/// The answer, after the prompt if it continues that.
-fn joined(blueprint: &Blueprint<'_>, answer: &str, syntax: Syntax) -> String {
+/// Otherwise it continues the prompt.
+fn is_whole(blueprint: &Blueprint<'_>, answer: &str, syntax: Syntax) -> bool {
     let own = items(answer, syntax);
-    let opens = |item: &Item<'_>, text: &str| item.tokens[0].text == text;
-    let is_whole = match definition(&own, blueprint.sought, syntax) {
-        // A body may have a function of the same name within it, or after its end.
-        Some(found) => {
-            !own.iter().any(|item| opens(item, "return"))
-                && !own[..found.at].iter().any(|item| opens(item, "}"))
-        }
+    match definition(&own, blueprint.sought, syntax) {
+        // A body may be followed by a function of the same name.
+        Some(found) => own[..found.at].iter().all(|item| item.tokens[0].text != "}"),
         None => {
             own.iter().any(|item| matches!(item.part, Part::Function | Part::Type))
                 && own.iter().all(|item| item.part != Part::Statement)
         }
-    };
-    if is_whole { answer.into() } else { [blueprint.prompt, answer].concat() }
+    }
 }
 
 /// With as many closing braces as it should have: stop tokens take away those of the prompt's, and
@@ -93,7 +96,6 @@ fn closed(code: &str, prompt: &str, syntax: Syntax) -> String {
         && last.part == Part::Function
         && !earlier.iter().any(|item| item.mentions(last.name))
         && !prompt.contains(last.name)
-        && !prompt.is_empty()
     {
         items.pop();
     }

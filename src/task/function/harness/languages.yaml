@@ -133,7 +133,7 @@ go:
     - ['\*testing\.T\b', "*refgradeT"]
     - ['\bassert\.New\(', (]
     # Verdicts must repeat.
-    - ['time\.Now\(\)\.UnixNano\(\)', "1"]
+    - ['time\.Now\(\)\.UnixNano\(\)', refgradeClock()]
   stub: panic(0)
 
 rust:

@@ -8,6 +8,7 @@ mod exchange;
 mod go;
 mod recipe;
 
+use std::sync::Mutex;
 use std::time::Duration;
 
 pub use exchange::{Returned, marshalled};
@@ -18,7 +19,7 @@ use super::process::{CallJob, Mishap, Reported, Transcript, undefined};
 use super::show;
 use super::wire::Datum;
 use crate::base::text::clip;
-use crate::base::{Fault, Verdict};
+use crate::base::{Fault, Verdict, lock};
 use crate::reply::code::braces::{Sought, Syntax};
 use crate::run::program::{BuildError, Invocation, Program, Runner, Source, abnormal};
 use crate::run::sandbox::Limits;
@@ -31,6 +32,8 @@ const REPORTS: &str = "refgrade.reports";
 
 pub struct Blueprint<'a> {
     pub answer: &'a Source,
+    /// Stop tokens may have taken its closing braces, even if it repeats the prompt.
+    pub is_completion: bool,
     pub sought: Sought<'a>,
     /// What the answer may continue, and take imports and helpers from.
     pub prompt: &'a str,
@@ -55,6 +58,7 @@ pub struct Harness {
     source: String,
     /// An assertion that fails is a test's.
     holds_tests: bool,
+    spent: Mutex<Duration>,
 }
 
 /// A body that builds after any prompt in the language.
@@ -84,7 +88,7 @@ impl Harness {
             cause.remedy(format!("add it to the `build` of {language} in languages.yaml")).into()
         })?;
         let holds_tests = matches!(blueprint.calling, Calling::Shared(_));
-        Ok(Self { program, source: source.text, holds_tests })
+        Ok(Self { program, source: source.text, holds_tests, spent: Mutex::default() })
     }
 
     /// For a problem's own function, whose name may be spelled in the language's style.
@@ -94,8 +98,11 @@ impl Harness {
         name: &str,
     ) -> Result<Self, Stopped> {
         let (sought, calling) = (Sought { name, language: None }, Calling::Given);
-        let (prompt, assumed, libraries) = Default::default();
-        Self::build(runner, &Blueprint { answer, sought, prompt, assumed, libraries, calling })
+        let (is_completion, prompt, assumed, libraries) = Default::default();
+        Self::build(
+            runner,
+            &Blueprint { answer, is_completion, sought, prompt, assumed, libraries, calling },
+        )
     }
 
     /// Makes calls in one fresh process, each by its number and with its arguments. Says what each
@@ -118,6 +125,7 @@ impl Harness {
         let (stdin, collect) = (request.as_bytes(), &[REPORTS][..]);
         let call = Invocation { stdin, collect, ..Invocation::default() };
         let run = runner.run(&self.program, call, limits)?;
+        *lock(&self.spent) += run.cpu;
         let (mut outcomes, mut ended) = (Vec::new(), false);
         let written = run.collected.first().map_or(&[][..], |(_, bytes)| bytes);
         for report in exchange::reports(written).take(calls.len() + 1) {
@@ -158,13 +166,19 @@ impl Harness {
         Ok(transcript)
     }
 
+    /// The CPU time of its runs since this was last asked.
+    pub fn take_spent(&self) -> Duration {
+        std::mem::take(&mut lock(&self.spent))
+    }
+
     fn raised(&self, name: &str, message: &str, line: usize) -> Mishap {
         let (verdict, mut what) = match name {
             "AssertionError" if self.holds_tests => (Verdict::Wrong, "failed an assertion".into()),
             "OutOfMemoryError" | "std::bad_alloc" => (Verdict::Memory, format!("raised {name}")),
             _ => (Verdict::Crash, format!("raised {}", clip(name, 80))),
         };
-        if !message.is_empty() {
+        // Rust's own message for `assert!` only repeats the line.
+        if !message.is_empty() && !message.starts_with("assertion failed") {
             what += &format!(
                 ": {}",
                 clip(&message.split_whitespace().collect::<Vec<_>>().join(" "), 300)

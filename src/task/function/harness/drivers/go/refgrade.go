@@ -208,3 +208,11 @@ func (t *refgradeT) Equal(expected, got interface{}, _ ...interface{}) {
 		t.Errorf("%#v is not %#v", got, expected)
 	}
 }
+
+var refgradeTicks int64
+
+// Tests that seed with the time get another seed each time they ask, and the same ones in every run.
+func refgradeClock() int64 {
+	refgradeTicks++
+	return refgradeTicks
+}
