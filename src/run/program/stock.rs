@@ -45,7 +45,8 @@ pub struct Stock {
 enum Item {
     Missed(usize),
     Ready,
-    Failed,
+    /// It is being made, or could not be.
+    Absent,
 }
 
 impl Stock {
@@ -72,16 +73,21 @@ impl Runner {
         let key = key.finish();
         let folder = self.stock.root()?.join(key.to_string());
         let unseen = || Arc::new(Mutex::new(Item::Missed(0)));
-        let item = Arc::clone(lock(&self.stock.items).entry(key).or_insert_with(unseen));
-        let mut item = if recipe.after == 0 { lock(&item) } else { item.try_lock().ok()? };
-        if let Item::Missed(missed) = *item {
-            *item = if is_whole(&folder) {
-                Item::Ready
-            } else if missed < recipe.after {
-                Item::Missed(missed + 1)
-            } else {
-                self.make(toolchain, recipe, &folder).unwrap_or(Item::Failed)
-            };
+        let shared = Arc::clone(lock(&self.stock.items).entry(key).or_insert_with(unseen));
+        let mut item = lock(&shared);
+        let make = || self.make(toolchain, recipe, &folder).unwrap_or(Item::Absent);
+        match *item {
+            Item::Ready | Item::Absent => {}
+            Item::Missed(_) if is_whole(&folder) => *item = Item::Ready,
+            Item::Missed(missed) if missed < recipe.after => *item = Item::Missed(missed + 1),
+            Item::Missed(_) if recipe.after == 0 => *item = make(),
+            Item::Missed(_) => {
+                *item = Item::Absent;
+                drop(item);
+                let made = make();
+                item = lock(&shared);
+                *item = made;
+            }
         }
         // Another process may have trimmed it away.
         if matches!(*item, Item::Ready) && !folder.join(SEAL).exists() {
