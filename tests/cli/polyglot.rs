@@ -282,9 +282,13 @@ fn tests_compare_as_they_are_written_but_for_their_known_slips() {
 #[test]
 #[ignore = "second tier: needs the reference data, g++, a JDK, node and go"]
 fn humanevalpack_passes_its_right_solutions_and_fails_its_buggy_ones() {
-    for (language, ids) in
-        [("cpp", &[162][..]), ("java", &[38]), ("js", &[32, 162]), ("go", &[38]), ("python", &[10])]
-    {
+    for (language, ids) in [
+        ("cpp", &[23, 162][..]),
+        ("java", &[38]),
+        ("js", &[32, 162]),
+        ("go", &[38]),
+        ("python", &[10]),
+    ] {
         let (space, path) =
             (Workspace::new(), reference_data(&format!("code/humanevalpack/{language}.jsonl.gz")));
         let file = flate2::read::GzDecoder::new(std::fs::File::open(&path).unwrap());

@@ -25,6 +25,9 @@ cpp:
     [](auto &&...all) -> decltype({callee}(std::forward<decltype(all)>(all)...))
     { return {callee}(std::forward<decltype(all)>(all)...); }); }
   shared: "case 0: refgrade_tests(); return refgrade::encode(refgrade_given.items[0].text);"
+  # A bare literal would reach the C library's function of the same name, such as `strlen`.
+  in_arguments:
+    - ['^"(?:\\.|[^"\\])*"$', "refgrade::Text($0)"]
   in_tests:
     - ['\bint\s+main\s*\(\s*\)', "void refgrade_tests()"]
     - ['\bassert\s*\(', REFGRADE_ASSERT(]
@@ -160,7 +163,7 @@ rust:
     - ['(?m)^use ', "pub use "]
   in_tests:
     - ['(?s)^\s*#\[cfg\(test\)\]\s*mod \w+\s*\{(.*)\}\s*$', $1]
-    - ['#\[test\]\s*fn \w+|\bfn main\b', pub fn run]
+    - ['#\[test\](?:\s|//.*)*fn \w+|\bfn main\b', pub fn run]
   in_code:
     - ['(?m)^#!\[(allow|warn|deny|forbid)\(.*', ""]
   stub: loop {}

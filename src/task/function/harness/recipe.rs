@@ -41,6 +41,8 @@ pub struct Recipe {
     #[serde(default)]
     in_imports: Vec<(Pattern, String)>,
     #[serde(default)]
+    in_arguments: Vec<(Pattern, String)>,
+    #[serde(default)]
     in_tests: Vec<(Pattern, String)>,
     /// A body that builds under any signature.
     pub stub: String,
@@ -118,7 +120,8 @@ impl Recipe {
             Calling::Shared(_) => filled(&self.shared, &names),
             Calling::Written(checks) => (checks.iter().enumerate())
                 .map(|(index, check)| {
-                    let own = [("index", &*index.to_string()), ("arguments", &check.arguments)];
+                    let arguments = rewritten(&check.arguments, &self.in_arguments);
+                    let own = [("index", &*index.to_string()), ("arguments", &arguments)];
                     filled(&self.written, &[&names[..], &own].concat()) + "\n"
                 })
                 .collect(),

@@ -13,6 +13,12 @@ struct Value {
   std::vector<Value> items;
 };
 
+// A string literal that is a `std::string` before it is a pointer.
+struct Text : std::string {
+  explicit Text(const char *text) : std::string(text) {}
+  operator const char *() const { return c_str(); }
+};
+
 struct Raised {
   std::string name, message;
   int line;
