@@ -25,7 +25,7 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     let ledger = Ledger::open(&args.ledger.ledger)?;
     let trials = ledger.trials(&filter)?;
     let (mut out, mut exit) = (Stdout::default(), Exit::Done);
-    let mut exporter = Exporter::default();
+    let mut exporter = Exporter::new(ledger.benchmarks_meant(&filter)?);
     for record in ledger.records(&trials) {
         match record.and_then(|record| exporter.line(record, &filter)) {
             Ok(line) => out.line(&line)?,

@@ -47,6 +47,8 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
         return Err(Fault::new("nothing says which trials to forget")
             .remedy("name them, or pick them with filters such as --model and --date"));
     }
+    let earlier =
+        if args.undo { vec![] } else { ledger.trials(&filter.clone().with(Forgotten::Only))? };
     let history = History::read(ledger, &filter)?;
     if history.problems.is_empty() {
         note(if args.undo { "no forgotten trial matches" } else { "no trial in history matches" });
@@ -54,15 +56,21 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     }
     if args.yes {
         // Without these filters all of a trial's benchmarks were listed, and later ones follow suit.
+        // Not so for tables: `B` to another table's question 7 has the same id, and is another answer.
         let is_narrow = !filter.benchmarks.is_empty() || filter.label.is_some();
         let trials = listing::all(&history).map(|(problem, attempt)| {
-            (attempt.trial, if is_narrow { &*problem.benchmark } else { "" })
+            let is_of_a_table = problem.tasks[0].name.as_ref() == Some(&problem.id);
+            (attempt.trial, if is_narrow || is_of_a_table { &*problem.benchmark } else { "" })
         });
         let action = if args.undo { Action::Restore } else { Action::Forget };
         Corrector::open(path)?.correct(trials, action, None, &args.why)?;
     }
     let trials = count(history.distinct_trials().len(), "trial");
     let outcome = match (args.yes, args.undo) {
+        (true, false) if !earlier.is_empty() => format!(
+            "Forgot {trials}. The same command with --undo brings them back, and {} forgotten before.",
+            count(earlier.len(), "trial")
+        ),
         (true, false) => format!("Forgot {trials}. The same command with --undo reverses that."),
         (true, true) => format!("Brought back {trials}."),
         (false, false) => format!("This would forget {trials}. Nothing has changed: add --yes."),

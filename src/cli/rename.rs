@@ -6,8 +6,8 @@ use crate::base::Fault;
 use crate::base::text::count;
 use crate::results::history::History;
 use crate::results::ledger::{Corrector, Filter, Ledger, Rename};
-use crate::results::report::Stdout;
 use crate::results::report::terminal::one_line;
+use crate::results::report::{Stdout, warn};
 
 /// Give a model another name; answers graded later under the old one count for the new
 #[derive(clap::Args, Debug)]
@@ -58,6 +58,14 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
         }
         _ => return Err(Fault::new("that is no new name").remedy("give another")),
     };
+    let doubled = if joins { ledger.graded_under_both([old, &new])? } else { 0 };
+    if doubled > 0 {
+        warn(&format!(
+            "{} graded under both names will count twice; to keep one of each, do not rename but \
+             `refgrade forget --model '{old}'`",
+            count(doubled, "answer")
+        ));
+    }
     let history = (!filter.is_open()).then(|| History::read(ledger, &filter)).transpose()?;
     let preview = history.as_ref().map(History::preview).transpose()?.unwrap_or_default();
     let trials = count(history.map_or(0, |history| history.distinct_trials().len()), "trial");

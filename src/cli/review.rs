@@ -61,6 +61,8 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
                 .remedy(format!("pass {}", flags.collect::<Vec<_>>().join(" or "))));
         }
     };
+    // Its verdict is from before the correction, so its reason must be too.
+    let preview = history.preview()?;
     if !args.preview.dry_run {
         let action = if args.undo { Action::Withdraw } else { Action::Review };
         Corrector::open(path)?.correct([(trial, &*ruling.benchmark)], action, args.verdict, why)?;
@@ -80,6 +82,6 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     if record.is_forgotten(&ruling.benchmark) {
         outcome += " The trial is forgotten, so it counts nowhere.";
     }
-    Stdout::show(&format!("{}\n{outcome}\n", history.preview()?))?;
+    Stdout::show(&format!("{preview}\n{outcome}\n"))?;
     Ok(Exit::Done)
 }

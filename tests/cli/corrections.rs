@@ -187,3 +187,58 @@ fn a_records_own_task_is_kept_once_and_is_all_that_regrade_needs() {
         json!([[20, 1]])
     );
 }
+
+/// Two tables that share their id, and one reply that is right for the second.
+fn two_tables() -> Workspace {
+    let space = Workspace::new();
+    space.write("one.csv", "id,question,expected\n1,Two twos?,4\n");
+    space.write("two.csv", "id,question,expected,level\n1,Toes on a foot?,5,easy\n");
+    space.records("a.jsonl", [json!({"problem": "1", "id": "x", "reply": "5", "fields": "own"})]);
+    space.grade(&["a.jsonl", "--cases", "one.csv"]).exits(0);
+    space
+}
+
+#[test]
+fn forgetting_a_tables_answer_spares_the_same_reply_to_a_later_table() {
+    let space = two_tables();
+    space.run(&["forget", "x", "--yes"]).exits(0);
+    for table in ["two.csv", "one.csv"] {
+        space.grade(&["a.jsonl", "--cases", table]).exits(0);
+    }
+    assert_eq!(columns(&space, &["leaderboard"], &["benchmark"]), json!([["two"]]));
+}
+
+#[test]
+fn an_export_of_one_benchmark_holds_nothing_of_another() {
+    let space = two_tables();
+    space.grade(&["a.jsonl", "--cases", "two.csv"]).exits(0);
+    let export = space.run(&["export", "--benchmark", "ONE"]).exits(0).stdout;
+    assert!(export.contains("Two twos?") && !export.contains("Toes"), "{export}");
+    space.run_with_input(&["merge", "-", "--ledger", "copy.db"], &export).exits(0);
+    assert_eq!(
+        columns(&space, &["leaderboard", "--ledger", "copy.db"], &["benchmark"]),
+        json!([["one"]])
+    );
+}
+
+#[test]
+fn a_records_own_fields_keep_their_name_beside_the_tasks() {
+    let row = &two_tables().grade(&["a.jsonl", "--cases", "two.csv"]).exits(0).rows()[0];
+    assert_eq!([&row["fields"], &row["task_fields"]["level"]], ["own", "easy"]);
+}
+
+#[test]
+fn a_correction_says_what_it_does_beyond_what_was_asked() {
+    let space = graded();
+    let review = |why| space.run(&["review", "words", "--verdict", "pass", "--why", why]).exits(0);
+    assert!(!review("first").stdout.contains('†'));
+    review("second").says("pass † first");
+    space.run(&["forget", "paste", "-y"]).exits(0);
+    space.run(&["forget", "--model", "m", "-y"]).exits(0).says("and 1 trial forgotten before");
+    space.records("b.jsonl", [json!({"problem": "answer", "reply": "42"})]);
+    space.grade(&["b.jsonl"]).exits(0);
+    space.grade(&["b.jsonl", "--model", "k"]).exits(0);
+    let rename = |new| space.run(&["rename", "unknown", new, "--dry-run"]).exits(0);
+    rename("k").says("1 answer graded under both names will count twice");
+    assert_eq!(rename("n").stderr, "");
+}

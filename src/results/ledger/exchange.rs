@@ -11,7 +11,6 @@ use serde::{Deserialize, Serialize};
 use super::format::{UPGRADE, explain, newer};
 use super::store::Store;
 use super::{Filed, Filter, Forgotten, Ledger, Ruling};
-use crate::base::text::loosely;
 use crate::base::{Fault, Fingerprint};
 use crate::input::Lines;
 use crate::results::report::json_line;
@@ -29,13 +28,18 @@ const BATCH_BYTES: usize = 8 << 20;
 /// A record's own task of more bytes than this is written on the first line that has it, and no other.
 const REPEATED: usize = 4096;
 
-#[derive(Default)]
 pub struct Exporter {
+    /// The only ones to export, unless there are none.
+    benchmarks: Vec<String>,
     /// The large own tasks that earlier lines hold.
     written: HashSet<Fingerprint>,
 }
 
 impl Exporter {
+    pub fn new(benchmarks: Vec<String>) -> Self {
+        Self { benchmarks, written: HashSet::new() }
+    }
+
     /// The fields of `grade --format jsonl` for the latest judgement that `filter` takes, and then
     /// the whole record.
     pub fn line(&mut self, mut record: Filed, filter: &Filter) -> Result<String, Fault> {
@@ -51,13 +55,16 @@ impl Exporter {
         {
             task.row = "".into();
         }
+        if !self.benchmarks.is_empty() {
+            let is_asked = |benchmark: &String| self.benchmarks.contains(benchmark);
+            record.rulings.retain(|it| is_asked(&it.benchmark));
+            record.descriptions.retain(|it| is_asked(&it.benchmark));
+            record.corrections.retain(|it| it.benchmark.is_empty() || is_asked(&it.benchmark));
+        }
         let label = filter.label.as_ref();
         let is_tagged = |ruling: &Ruling| label.is_none_or(|l| ruling.labels.contains_key(l));
-        let is_asked = |ruling: &Ruling| {
-            filter.benchmarks.iter().any(|name| loosely(name) == loosely(&ruling.benchmark))
-        };
-        let ruling = record.latest(|it| is_tagged(it) && is_asked(it)).or(record.latest(is_tagged));
-        let ruling = ruling.ok_or_else(|| Fault::new("a judgement is missing"))?;
+        let ruling =
+            record.latest(is_tagged).ok_or_else(|| Fault::new("a judgement is missing"))?;
         let mut trial = record.trial(ruling);
         trial.candidate.extra.remove(FIELD);
         if record.is_forgotten(&ruling.benchmark) {

@@ -63,6 +63,18 @@ impl Ledger {
         Ok(self.rows(&sql, |row| row.get(0))?.into_iter().collect())
     }
 
+    /// How many answers in history were read from the same place for both models.
+    pub fn graded_under_both(&self, models: [&str; 2]) -> Result<usize, Fault> {
+        let answers = |model: &str| -> Result<BTreeSet<(String, Vec<u8>)>, Fault> {
+            let trials =
+                self.trials(&Filter { models: vec![model.into()], ..Filter::default() })?;
+            let sql = "SELECT candidate ->> 'origin', answer FROM trials WHERE id = ?";
+            let read = |id| self.db.prepare_cached(sql)?.query_row([id], |row| row.try_into());
+            self.explained(trials.into_iter().map(read).collect())
+        };
+        Ok(answers(models[0])?.intersection(&answers(models[1])?).count())
+    }
+
     /// The reviews that stand on these trials in one benchmark.
     pub fn reviews(
         &self,

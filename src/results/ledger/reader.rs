@@ -91,6 +91,12 @@ impl Ledger {
         self.rows("SELECT DISTINCT benchmark FROM suites ORDER BY 1", |row| row.get(0))
     }
 
+    /// Those that `filter` names, as the ledger spells them.
+    pub fn benchmarks_meant(&self, filter: &Filter) -> Result<Vec<String>, Fault> {
+        let known = self.benchmarks()?;
+        filter.benchmarks.iter().map(|it| benchmark_meant(it, &known).map(String::from)).collect()
+    }
+
     /// The fields of each task that has any, by [`Facts::suite`].
     pub fn task_fields(&self) -> Result<HashMap<u32, Fields>, Fault> {
         let sql = "SELECT suite, fields FROM descriptions WHERE fields != '{}'";
@@ -138,10 +144,8 @@ impl Ledger {
         let suites = self.rows(sql, SuiteRow::from_row)?;
         let mut suites = wanted_suites(&suites, filter.problem.as_deref())?;
         if !filter.benchmarks.is_empty() {
-            let known = self.benchmarks()?;
-            let meant = filter.benchmarks.iter().map(|name| benchmark_meant(name, &known));
-            let meant: Vec<&str> = meant.collect::<Result<_, _>>()?;
-            suites.iter_mut().for_each(|it| _ = it.take_if(|it| !meant.contains(&&*it.benchmark)));
+            let meant = self.benchmarks_meant(filter)?;
+            suites.iter_mut().for_each(|it| _ = it.take_if(|it| !meant.contains(&it.benchmark)));
         }
         let models = self.renamed()?;
         let models = self.wanted_models(&models, &filter.models)?;

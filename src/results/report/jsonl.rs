@@ -97,7 +97,9 @@ pub fn write_trial(buffer: &mut Vec<u8>, trial: &Trial) {
     object.field("repair_round", generation.repair_round);
     object.field("repair_of", &generation.repair_of);
     if !trial.about.fields.is_empty() {
-        object.field("fields", &trial.about.fields);
+        // Release 0.1.0 carried a record's own `fields` through under that name.
+        let name = if candidate.extra.contains_key("fields") { "task_fields" } else { "fields" };
+        object.field(name, &trial.about.fields);
     }
     if let Some(review) = &trial.review {
         object.field("review", review);
