@@ -15,7 +15,7 @@ use crate::input::json::Members;
 /// Where a row may say which benchmark it is from.
 const BENCHMARK_FIELDS: [&str; 3] = ["benchmark", "data_source", "dataset"];
 
-/// The hex digits of a task's key that end its problem's id.
+/// The hex digits of a task's hash that end its problem's id.
 const DIGITS: usize = 16;
 
 /// Answers to such a task come close together, and new tasks may never end, so few are worth keeping.
@@ -113,7 +113,7 @@ impl Suite {
             return Ok(problem);
         }
         let mut problem = lone_problem(&task.row).map_err(unplaced)?;
-        let hash = &task.key.to_string()[..DIGITS];
+        let hash = &identity(task, &problem).to_string()[..DIGITS];
         let stated = std::mem::take(&mut problem.id);
         problem.name(if stated.is_empty() { "answer".to_owned() } else { stated.clone() });
         problem.id = if stated.is_empty() { hash.to_owned() } else { format!("{stated}@{hash}") };
@@ -180,6 +180,17 @@ impl Suite {
             };
             self.tables.put(&name, Arc::new(file.is_file().then(read).flatten()), 1)
         })
+    }
+}
+
+/// A question that gains a field is the same one. Without an id and a text, fields may be all that
+/// tells it from another.
+fn identity(task: &OwnTask, problem: &Problem) -> Fingerprint {
+    match &problem.questions[..] {
+        [question] if !problem.id.is_empty() && !question.text.is_empty() => {
+            problem.question_fingerprint(question)
+        }
+        _ => task.key,
     }
 }
 

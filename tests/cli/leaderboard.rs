@@ -249,3 +249,33 @@ fn compare_names_each_model_and_sets_none_against_a_pool() {
     assert_eq!(gist, json!([["t", ["bad"], 1], ["t", ["good"], 12]]));
     space.run(&["compare", "2023-03", "2023-06"]).says("t: 2023-03 (old) against 2023-06 (good)");
 }
+
+#[test]
+fn a_field_added_to_a_records_own_task_adds_no_task() {
+    let space = Workspace::new();
+    let mut task = json!({"id": "q", "question": "Six sevens?", "expected": 42});
+    for level in [Value::Null, json!("easy"), json!("hard")] {
+        task["level"] = level;
+        space.records("a.jsonl", [json!({"task": task, "reply": "42"})]);
+        space.grade(&["a.jsonl"]).exits(0);
+    }
+    space.run(&["regrade", "--force"]).exits(0);
+    let board = columns(&space, &["leaderboard", "--by", "level"], &["group", "tasks", "samples"]);
+    assert_eq!(board, json!([["hard", 1, 1]]));
+    // Columns of options are no mere fields.
+    let task = |[a, b]: [&str; 2]| json!({"id": "q", "question": "Pick.", "A": a, "B": b, "expected": "A"});
+    let record = |options| json!({"task": task(options), "reply": "red"});
+    space.records("b.jsonl", [["red", "blue"], ["blue", "red"]].map(record));
+    let ran = space.grade(&["b.jsonl"]);
+    assert_eq!(ran.verdicts(), ["pass", "wrong"]);
+    assert_eq!(ran.rows()[0].get("fields"), None);
+}
+
+#[test]
+fn a_run_of_two_benchmarks_rates_each_as_if_alone_and_its_gate_names_both() {
+    let space = Workspace::new();
+    let record = |(source, reply): (&str, &str)| json!({"task": {"question": source, "expected": 42, "data_source": source}, "reply": reply});
+    space.records("a.jsonl", [("deep", "42"), ("deep", "41"), ("flat", "42")].map(record));
+    let ran = space.run(&["grade", "a.jsonl", "--min-pass-rate", "1"]).exits(1);
+    ran.says("pass@2").says("(2/3) over deep, flat together");
+}

@@ -31,7 +31,8 @@ fn a_task_is_known_by_its_content() {
     };
     let first = graded(r#"{"id":"q","question":"6×7?","expected":"42"}"#);
     // Worked out from the recipe with Python's hashlib: ledgers hold it.
-    space.run(&["history"]).says("q@73d47b67a07a3343");
+    let export = space.run(&["export"]).says(r#""key":"73d47b67a07a3343"#).rows();
+    space.run(&["history"]).says(&format!("q@{}", &export[0]["suite"].as_str().unwrap()[..16]));
     let respelt = r#"{ "expected": "42", "hint": null, "question": "6\u00d77?", "id": "q" }"#;
     assert_eq!(graded(respelt), first);
     let other = graded(r#"{"id":"q","question":"6×8?","expected":"48"}"#);

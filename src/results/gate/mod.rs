@@ -4,10 +4,11 @@ mod baseline;
 mod regression;
 mod state;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use self::state::Snapshot;
-use crate::base::text::count;
+use crate::base::text::{count, some_of};
 use crate::base::{Fault, Trial, did_you_mean};
 use crate::results::report::{note, warn};
 use crate::results::stats::{Counts, percent};
@@ -48,6 +49,8 @@ pub struct Gates {
     is_ratchet: bool,
     now: Snapshot,
     first_attempts: Counts,
+    /// Those of `first_attempts`.
+    benchmarks: BTreeSet<String>,
     trials: u64,
     /// Errors and bad input: the run says less than it should.
     is_damaged: bool,
@@ -99,6 +102,9 @@ impl Gates {
         }
         if !judgement.partial {
             self.first_attempts.add(judgement.verdict);
+            if !trial.is_error() && !self.benchmarks.contains(&trial.benchmark) {
+                self.benchmarks.insert(trial.benchmark.clone());
+            }
         }
         if self.baseline.is_some() || self.args.save_baseline.is_some() {
             self.now.add(trial);
@@ -136,7 +142,15 @@ impl Gates {
         }
         (counts.share() < least).then(|| {
             let (rate, least) = (percent(counts.share()), percent(least));
-            format!("the pass rate is {rate} ({counts}), below the --min-pass-rate of {least}")
+            let names = self.benchmarks.iter().map(|it| if it.is_empty() { "folders" } else { it });
+            let names: Vec<&str> = names.collect();
+            let span = match names.len() {
+                ..2 => String::new(),
+                _ => format!(" over {} together", some_of(&names, 8)),
+            };
+            format!(
+                "the pass rate is {rate} ({counts}){span}, below the --min-pass-rate of {least}"
+            )
         })
     }
 

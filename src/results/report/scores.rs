@@ -23,6 +23,8 @@ pub struct Scores {
 #[derive(Default)]
 struct ModelScores {
     verdicts: BTreeMap<Verdict, u64>,
+    /// By benchmark.
+    errors: BTreeMap<String, u64>,
     /// By benchmark, problem and task.
     tasks: BTreeMap<String, TaskScores>,
 }
@@ -65,7 +67,9 @@ impl Scores {
         self.key.extend([&trial.benchmark, "\0", &trial.problem, "\0", task]);
         update(&mut self.models, &trial.candidate.model, |model| {
             *model.verdicts.entry(verdict).or_default() += 1;
-            if is_fair && !trial.is_error() {
+            if trial.is_error() {
+                update(&mut model.errors, &trial.benchmark, |errors| *errors += 1);
+            } else if is_fair {
                 update(&mut model.tasks, &self.key, |task| {
                     task.whole.add(verdict);
                     task.has_base |= base.is_some();
@@ -101,17 +105,19 @@ impl Scores {
         table
     }
 
-    /// The most samples that some model has of each of its tasks.
-    fn depth(&self) -> u64 {
-        let fewest =
-            |model: &ModelScores| model.tasks.values().map(|task| task.whole.samples).min();
+    /// The most samples that some model has of each of its tasks in a benchmark.
+    fn depth(&self, benchmark: &str) -> u64 {
+        let fewest = |model: &ModelScores| {
+            model.tasks_of(benchmark).iter().map(|task| task.whole.samples).min()
+        };
         self.models.values().filter_map(fewest).max().unwrap_or(1)
     }
 
     /// A title, the table of rates, and what a reader must know about it.
     pub fn rates(&self, asked: &[u64]) -> (String, TextTable, String) {
         type Estimator = fn(Vec<Counts>, u64) -> Option<Rate>;
-        let ks = ks_to_show(asked, self.depth());
+        let ks = self.benchmarks.iter().flat_map(|it| ks_to_show(asked, self.depth(it)));
+        let ks = ks_to_show(&ks.collect::<Vec<_>>(), 1);
         let any = ks.iter().map(|&k| ('@', k, pass_at_k as Estimator));
         let all = ks.iter().filter(|&&k| k > 1).map(|&k| ('^', k, pass_all_k as Estimator));
         let columns: Vec<_> = any.chain(all).collect();
@@ -124,7 +130,11 @@ impl Scores {
         let rows = self.benchmarks.iter().flat_map(|it| self.models.iter().map(move |m| (it, m)));
         for (benchmark, (name, model)) in rows {
             let own = model.tasks_of(benchmark);
-            if is_mixed && own.is_empty() {
+            let errors = match is_mixed {
+                true => model.errors.get(benchmark),
+                false => model.verdicts.get(&Verdict::Error),
+            };
+            if is_mixed && own.is_empty() && errors.is_none() {
                 continue;
             }
             let of =
@@ -136,11 +146,9 @@ impl Scores {
             };
             for (part, tasks) in parts {
                 let samples: u64 = tasks.iter().map(|task| task.samples).sum();
-                let errors =
-                    model.verdicts.get(&Verdict::Error).filter(|_| !is_mixed).map(u64::to_string);
                 let benchmark = if is_mixed { cell(benchmark) } else { String::new() };
                 let mut row = vec![benchmark, cell(name), part.to_owned(), tasks.len().to_string()];
-                row.extend([samples.to_string(), errors.unwrap_or_default()]);
+                row.extend([samples.to_string(), errors.map(u64::to_string).unwrap_or_default()]);
                 for (_, k, estimate) in &columns {
                     let rate = estimate(tasks.clone(), *k);
                     too_few |= rate.is_none();

@@ -122,6 +122,12 @@ pub fn is_first_option(column: &str) -> bool {
     column.strip_suffix(['a', '1']).is_some_and(|prefix| PREFIXES.contains(&prefix))
 }
 
+/// Whether a column is named as an option's would be.
+pub fn is_option(column: &str) -> bool {
+    let prefix = column.strip_suffix(|end: char| end.is_ascii_alphanumeric());
+    prefix.is_some_and(|prefix| PREFIXES.contains(&prefix))
+}
+
 fn in_columns(row: &Row, answer: &str) -> Option<Vec<String>> {
     PREFIXES.into_iter().find_map(|prefix| {
         let under = |ends: std::ops::RangeInclusive<char>| -> Vec<String> {

@@ -93,7 +93,10 @@ impl Table {
         let row = &self.row(line, text)?;
         let question = self.question(row)?;
         let id = question.id.clone();
-        let (benchmark, fields) = (self.benchmark.clone(), fields::of(row, &self.columns));
+        let (benchmark, mut fields) = (self.benchmark.clone(), fields::of(row, &self.columns));
+        fields.retain(|name, text| {
+            !(choices::is_option(name) && question.rules.choices.contains(text))
+        });
         Ok(Problem { id, benchmark, fields, questions: vec![question], ..Default::default() })
     }
 
