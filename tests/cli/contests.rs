@@ -100,10 +100,23 @@ fn every_set_is_read_as_it_is_published() {
         json!({"responses_create_params": {"input": asked}, "verifier_metadata": {"unit_tests": columns}}),
         json!({"prompt": asked, "reward_model": {"ground_truth": columns.to_string()}}),
         json!({"ground_truth": packed(&columns)}),
+        json!({"ground_truth": r#"{"input": ["1 2", "-5 2"], "output": ["3", "-3"]}"#}),
+        json!({"ground_truth": [list[0].to_string(), list[1].to_string()]}),
+        json!({"tests": [{"stdin": "1 2", "stdout": "3"}, {"input": "-5 2", "expected": "-3"}]}),
     ] {
         // The second fails only the second test.
         expect(&row, &[(ADD, "pass", ""), ("print(3)", "wrong", "It fails 1 of 2 cases")]);
     }
+}
+
+#[test]
+fn a_null_output_is_not_an_empty_one() {
+    let space = Workspace::new();
+    let task = json!({"ground_truth": {"inputs": ["1"], "outputs": [null]}});
+    space.records("answers.jsonl", [json!({"task": task, "solution": "pass"})]);
+    let ran = space.grade(&["answers.jsonl", "--no-cases", "--no-record"]);
+    assert_eq!(ran.verdicts(), ["error"]);
+    ran.says("the output of `test-1` is null");
 }
 
 #[test]
@@ -118,6 +131,7 @@ fn programs_get_what_their_benchmark_lets_them_assume() {
                 "pass",
                 "",
             ),
+            (&format!("from __future__ import (\n    annotations,\n)\n{ADD}"), "pass", ""),
             (&format!("{ADD}\nreturn\nprint(0)"), "pass", ""),
             ("x = gcd(1, 2)\ny = 1 / 0", "crash", "line 2, in <module>"),
             ("x = gcd(1, 2)\ny = (", "compile_error", "line 2"),

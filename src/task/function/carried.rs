@@ -114,7 +114,7 @@ impl CarriedTask {
         let is_method = code.lines().any(|line| line.trim_start().starts_with(&opening));
         let indented =
             |by: &str| code.lines().flat_map(|line| [by, line, "\n"]).collect::<String>();
-        if is_method && !code.contains("class ") {
+        if is_method && !code.lines().any(|line| line.starts_with("class ")) {
             return format!("class Solution:\n{}", indented(" "));
         }
         if !super::is_body(code) || prompt.is_empty() {

@@ -34,7 +34,13 @@ const TRUSTED_LIMITS: Limits =
 
 /// Sends a request to the trusted process. Its refusals come back as faults.
 pub fn ask(runner: &Runner, request: &Encoder) -> Result<Vec<u8>, Fault> {
-    let reply = runner.serve(&TRUSTED, &request.0, TRUSTED_LIMITS)?;
+    ask_within(runner, request, TRUSTED_LIMITS.time)
+}
+
+/// The same, in no more than `time`.
+pub fn ask_within(runner: &Runner, request: &Encoder, time: Duration) -> Result<Vec<u8>, Fault> {
+    let limits = Limits { time: time.min(TRUSTED_LIMITS.time), ..TRUSTED_LIMITS };
+    let reply = runner.serve(&TRUSTED, &request.0, limits)?;
     match reply.first() {
         Some(b'u') => Err(Fault::new(Datum::read(&reply).text())),
         _ => Ok(reply),

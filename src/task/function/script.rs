@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use super::drivers::{self, CACHE_AREA};
 use super::process::{CallJob, Caller, Mishap, Reported, SLOWER, Solution};
@@ -22,6 +23,8 @@ use crate::task::tally::{Tally, Wording};
 const MOST_ROUNDS: usize = 300;
 /// Values are read in Python, so they may not be much larger than the reference's.
 const SPARE_BYTES: u64 = 2 << 20;
+/// A value can make the tests loop. They get the answer's own time, and this much to read values.
+const SPARE_SECONDS: f64 = 5.0;
 
 pub struct ScriptTests {
     script: Arc<Script>,
@@ -105,6 +108,7 @@ impl ScriptTests {
         runner: &Runner,
         calls: &[Vec<u8>],
         answers: &[Returned],
+        time: Duration,
     ) -> Result<Vec<u8>, Fault> {
         let mut request = Encoder::default();
         let Script { prompt, reference, tests, functions, has_check } = &*self.script;
@@ -114,7 +118,7 @@ impl ScriptTests {
         for Returned { kind, payload } in answers {
             request.list(2).bytes(&[*kind]).bytes(payload);
         }
-        drivers::ask(runner, &request)
+        drivers::ask_within(runner, &request, time)
             .map_err(|fault| fault!("the task's tests cannot be run: {fault}"))
     }
 
@@ -124,7 +128,7 @@ impl ScriptTests {
             if let Some(bytes) = cache::get(CACHE_AREA, key) {
                 return Ok(Rehearsal::read(&bytes));
             }
-            let bytes = self.rehearse(runner, &[], &[])?;
+            let bytes = self.rehearse(runner, &[], &[], Duration::MAX)?;
             let recording = Rehearsal::read(&bytes);
             // A reference that fails may only lack a package, which the key knows nothing of.
             if recording.passed() {
@@ -189,8 +193,13 @@ impl ScriptTests {
             if as_recorded && recording.passed() {
                 return conclude(recording, recording, &progress, only);
             }
-            let replay =
-                Rehearsal::read(&self.rehearse(runner, &progress.calls, &progress.answers)?);
+            let time = Duration::from_secs_f64(total + SPARE_SECONDS);
+            let replay = Rehearsal::read(&self.rehearse(
+                runner,
+                &progress.calls,
+                &progress.answers,
+                time,
+            )?);
             if replay.predicted.is_empty() {
                 return conclude(recording, &replay, &progress, only);
             }

@@ -56,7 +56,11 @@ impl ProgramTask {
 fn after(before: &str, code: &str) -> String {
     let code = code.trim_start_matches('\u{FEFF}');
     let future = code.rfind("from __future__ ").filter(|&at| at == 0 || code[..at].ends_with('\n'));
-    let line_end = future.and_then(|at| Some(at + code[at..].find('\n')? + 1));
+    let line_end = future.and_then(|at| {
+        let is_bracketed = code[at..].split(['\n', '#']).next()?.contains('(');
+        let last = if is_bracketed { at + code[at..].find(')')? } else { at };
+        Some(last + code[last..].find('\n')? + 1)
+    });
     let (first, rest) = code.split_at(line_end.unwrap_or(0));
     [first, before, rest].concat()
 }

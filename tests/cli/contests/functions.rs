@@ -30,6 +30,7 @@ fn a_method_is_called_however_the_answer_frames_it() {
             (&method(signature, "return nsmallest(k, xs)"), "pass", ""),
             ("def f(xs, k):\n    return tuple(sorted(xs)[:k])", "pass", ""),
             ("    def f(self, xs, k):\n        return [min(xs)]", "pass", ""),
+            ("def f(self, xs, k):  # of the class above\n    return [min(xs)]", "pass", ""),
             ("    return [min(xs)]", "pass", ""),
             (&method(signature, "return min(xs)"), "wrong", "a number where a list is expected"),
             (&method(signature, equal), "wrong", "2 of 2 calls failed"),
@@ -126,4 +127,46 @@ fn assertions_call_by_keyword_and_see_changes_in_place() {
             ],
         );
     }
+}
+
+#[test]
+fn every_assertion_of_a_script_counts() {
+    for tests in [
+        json!("assert f(1) == 2\nif __name__ == '__main__':\n    assert f(2) == 4"),
+        json!("def check(got, want):\n    assert got == want\ncheck(f(1), 2)\ncheck(f(2), 4)"),
+        json!("# Doubling.\none = f(1)\nassert one == 2\nassert f(2) == 4"),
+        json!(["import math", "assert(f(1) == 2)", "assert math.isclose(f(2), 4)"]),
+    ] {
+        expect(
+            &json!({"ground_truth": tests}),
+            &[("def f(x): return 2 * x", "pass", ""), ("def f(x): return 2", "wrong", "1 of 2")],
+        );
+    }
+}
+
+#[test]
+fn an_exception_cannot_end_the_tests_in_success() {
+    let row = json!({"ground_truth": ["assert all(map(lambda x: f(x) == x, [1, 2]))"]});
+    let stops = "def f(x): raise StopIteration";
+    expect(&row, &[("def f(x): return x", "pass", ""), (stops, "crash", "StopIteration")]);
+}
+
+#[test]
+fn tests_that_exchange_functions_are_not_held_against_an_answer() {
+    for (test, right) in [
+        ("assert f(lambda x: x) == 1", "def f(g): return g(1)"),
+        ("assert f(1)(2) == 3", "def f(x): return lambda y: x + y"),
+    ] {
+        expect(&json!({"ground_truth": [test]}), &[(right, "error", "only data")]);
+    }
+}
+
+#[test]
+fn a_failure_in_pytests_way_is_the_answers() {
+    let tests = "class Failed(BaseException): pass\n\
+                 def test_a():\n    if f(1) != 2: raise Failed('DID NOT RAISE')";
+    expect(
+        &json!({"ground_truth": tests}),
+        &[("def f(x): return 2", "pass", ""), ("def f(x): return 3", "wrong", "")],
+    );
 }

@@ -80,6 +80,11 @@ impl Set {
             caveat: None,
         };
         let function = function(&tests, &starter, statement.as_deref(), &mut carried)?;
+        // Read as empty, it would pass a program that does nothing.
+        let unstated = ids.iter().zip(&tests.pairs).find(|(_, pair)| pair.1.is_null());
+        if let Some((id, _)) = unstated.filter(|_| function.is_none()) {
+            return Err(fault!("the output of `{id}` is null"));
+        }
         let case = |(id, pair): (String, (shapes::Given, shapes::Given))| {
             let (input, output) = match function {
                 Some(_) => shapes::call(pair),

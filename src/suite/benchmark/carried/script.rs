@@ -13,7 +13,8 @@ const BUILT_IN: &str = "abs all and any assert bin bool bytes callable chr compl
     enumerate filter float for format frozenset getattr hasattr hash hex id if in int is isclose \
     isinstance iter lambda len list map max min next not or ord pow print range repr return reversed \
     round set sorted str sum tuple type zip except Counter OrderedDict defaultdict deque Decimal \
-    Fraction ListNode TreeNode list_node tree_node is_same_list is_same_tree";
+    Fraction ListNode TreeNode list_node tree_node is_same_list is_same_tree ascii bytearray dir \
+    eval issubclass memoryview object oct open slice vars";
 
 /// The method in `Solution().method`, or the name itself.
 pub fn bare(name: &str) -> &str {
@@ -30,8 +31,12 @@ pub fn read(tests: &str, function: Option<&str>) -> Result<Script, Fault> {
         functions,
         has_check,
     };
-    let checked = CHECK.captures(tests).map(|call| call[1].to_owned());
-    if let Some(name) = checked.as_deref().or(function).filter(|_| tests.contains("def check(")) {
+    let checked: Vec<&str> =
+        CHECK.captures_iter(tests).map(|call| call.extract::<1>().1[0]).collect();
+    // Otherwise `check` is the tests' own helper, and each of its calls counts.
+    let takes_the_answer = tests.contains("def check(")
+        && checked.iter().all(|it| *it == checked[0] && !bare(it).contains(['(', ',']));
+    if let Some(name) = checked.first().copied().or(function).filter(|_| takes_the_answer) {
         return Ok(script(CHECK.replace_all(tests, "").into(), vec![bare(name).into()], true));
     }
     // To leave such a test out would pass answers that fail it.
@@ -53,7 +58,7 @@ pub fn read(tests: &str, function: Option<&str>) -> Result<Script, Fault> {
     }
     // An object cannot leave the answer's process, so its methods could not be called.
     let is_class = |name: &&String| {
-        let kept = format!(r"=\s*{name}\(.*\)\s*\n(?s:.*)\w\.\w+\(");
+        let kept = format!(r"=\s*{name}\(.*\)\s*\n(?s:.*)\w\.\w+\(|\b{name}\([^()]*\)\.\w+\(");
         name.starts_with(char::is_uppercase)
             && Regex::new(&kept).is_ok_and(|it| it.is_match(&tests))
     };
@@ -73,15 +78,23 @@ fn as_plain_calls(tests: &str) -> String {
             r"(?m)^([ \t]*)(?:from solution import (?:\([^)]*\)|.*)|import solution$|([A-Za-z_0-9]+) = Solution\(\)$)",
         )
     });
+    static MAIN: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(?m)^if __name__ *== *["']__main__["']"#));
     let instances = IMPORT.captures_iter(tests).filter_map(|found| Some(found.get(2)?.as_str()));
     let owners: Vec<&str> = instances.chain([r"Solution\(\)", "solution"]).collect();
     let plain = IMPORT.replace_all(tests, "${1}pass");
-    let mut plain = match tests.to_ascii_lowercase().contains("solution") {
+    let mut plain: String = match tests.to_ascii_lowercase().contains("solution") {
         true => {
             pattern(&format!(r"(?-u:\b)(?:{})\.", owners.join("|"))).replace_all(&plain, "").into()
         }
         false => plain.into_owned(),
     };
+    // The tests are not `__main__`. There, a runner of `test_…` is not needed, but the rest is.
+    if let Some(guard) = MAIN.find(&plain)
+        && (!plain.contains("def test") || plain[guard.end()..].contains("assert"))
+    {
+        plain.replace_range(guard.range(), "if True");
+    }
     for line in tests.lines() {
         let name = line.strip_prefix("def test").and_then(|rest| rest.split_once("()"));
         plain.extend(name.map(|(name, _)| format!("\ntest{name}()")));
@@ -122,10 +135,12 @@ mod tests {
         let functions = |tests| read(tests, None).map(|script| script.functions);
         assert_eq!(functions("def check(f):\n  pass\ncheck(Solution().add)").unwrap(), ["add"]);
         assert_eq!(functions("assert len(f('g(1)')) == x.h(2) # k()").unwrap(), ["f"]);
+        assert_eq!(functions("assert bytearray(f(1)) == bytearray(1)").unwrap(), ["f"]);
         let pytest = "from solution import *\ndef test_a():\n  s = Solution()\n  assert s.f(1)\n";
         assert_eq!(functions(pytest).unwrap(), ["f"]);
         assert!(read(pytest, None).unwrap().tests.ends_with("assert f(1)\n\ntest_a()"));
         assert!(functions("def test_a():\n  assert f()\ndef test_b(x):\n  assert f(x)").is_err());
+        assert!(functions("assert Stack().size() == 0").is_err());
         assert!(functions("s = Stack()\nassert s.pop() == 1").is_err());
     }
 }

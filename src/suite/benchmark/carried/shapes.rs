@@ -5,12 +5,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::packing;
+use super::script::bare;
 use crate::base::Fault;
 use crate::base::text::{clip, pattern};
 use crate::suite::benchmark::{BenchmarkRow, items, text};
 
 /// Members that hold the tests, beside which there is nothing that we need.
-const HOLDERS: [&str; 8] = [
+const HOLDERS: [&str; 10] = [
     "test_cases",
     "unit_tests",
     "functional",
@@ -19,7 +20,13 @@ const HOLDERS: [&str; 8] = [
     "assert_case",
     "test_list",
     "test",
+    "tests",
+    "input_output",
 ];
+
+/// What one test may call its two sides.
+const INPUTS: [&str; 2] = ["input", "stdin"];
+const OUTPUTS: [&str; 4] = ["output", "stdout", "expected_output", "expected"];
 
 /// No published row packs its tests more than three times.
 const DEEPEST: usize = 8;
@@ -50,6 +57,10 @@ impl Given {
             Some(text) => Self::Text(text),
             None => Self::Json(json.to_owned()),
         }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Json(json) if json == "null")
     }
 
     /// For a program. A list holds its lines.
@@ -95,10 +106,12 @@ pub fn are_tests(json: &str) -> bool {
     static OPENING: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r#"(?x-u)
-            ^"?\s*\{[\x20-\x7e\s]*?["'](?:fn_name|functional|pytest|assert_case|test_cases|unit_tests|import_prefix|test_code|test_list)["']\s*:
-            | ^"?\s*\{[\x20-\x7e\s]*?["'](?:in|out)puts["']\s*:\s*\[
-            | ^"?\s*\[\s*\{[\x20-\x7e\s]*?["'](?:input|output|testtype|fn_name)["']\s*:
-            | ^"?\s*(?:\[\s*["'])?assert\s[\x20-\x7e]*\(
+            ^["\s]*\{[\x20-\x7e\s]*?["'](?:fn_name|functional|pytest|assert_case|test_cases|unit_tests|import_prefix|test_code|test_list)["']\s*:
+            | ^["\s]*\{[\x20-\x7e\s]*?["'](?:in|out)puts["']\s*:\s*\[
+            | ^["\s]*\{[\x20-\x7e\s]*?["'](?:tests|input_output|public_tests)["']\s*:[\s\[{"']*(?:input|output|assert\s)
+            | ^["\s]*\{\s*["'](?:in|out)put["']\s*:\s*\[\s*["']
+            | ^["\s]*\[["\s\[]*\{[\x20-\x7e\s]*?["'](?:input|output|stdin|stdout|testtype|fn_name)["']\s*:
+            | (?:^["'\s\[]*|\n\s*|^["\s]*\[[\x20-\x7e\s]*?["'],\s*["']\s*)assert[\s(][\x20-\x7e]*[()=]
             | ^["{][\x20-\x7e\s]*?(?:def\ check\(|def\ test_|from\ solution\ import)
             "#,
         )
@@ -109,7 +122,8 @@ pub fn are_tests(json: &str) -> bool {
     // An answer in JSON may well have an `input`, or an `output`.
     let is_whole =
         json.len() < READ && opening.trim_end_matches('"').trim_end().ends_with(['}', ']']);
-    let is_half = opening.contains("input") != opening.contains("output");
+    let has = |names: &[&str]| names.iter().any(|name| opening.contains(name));
+    let is_half = has(&INPUTS) != has(&OUTPUTS);
     packing::is_pickled(opening.trim_start_matches('"'))
         || OPENING.is_match(&opening) && !(is_whole && is_half && !opening.contains("assert"))
 }
@@ -117,33 +131,35 @@ pub fn are_tests(json: &str) -> bool {
 impl Tests {
     /// Adds the tests in a JSON value. The fault lacks its subject.
     pub fn add(&mut self, json: &str) -> Result<(), Fault> {
-        self.add_value(json, 0)
+        self.add_value(json, 0, false)
     }
 
-    fn add_value(&mut self, json: &str, depth: usize) -> Result<(), Fault> {
+    /// In a list, an object with an `input` is one test.
+    fn add_value(&mut self, json: &str, depth: usize, in_list: bool) -> Result<(), Fault> {
         match json.as_bytes().first().filter(|_| depth < DEEPEST) {
-            Some(b'"') => self.add_text(text(json).unwrap_or_default(), depth + 1),
+            Some(b'"') => self.add_text(text(json).unwrap_or_default(), depth + 1, in_list),
             Some(b'[') => {
                 let all = items(json).ok_or_else(|| Fault::new("is not a whole JSON list"))?;
-                all.into_iter().try_for_each(|item| self.add_value(item, depth + 1))
+                all.into_iter().try_for_each(|item| self.add_value(item, depth + 1, true))
             }
             Some(b'{') => {
                 let object = BenchmarkRow::read(json);
                 self.add_object(
                     &object.map_err(|_| Fault::new("is not a whole JSON object"))?,
                     depth,
+                    in_list,
                 )
             }
             _ => Err(fault!("holds `{}`, which is no test", clip(json, 40))),
         }
     }
 
-    fn add_text(&mut self, packed: String, depth: usize) -> Result<(), Fault> {
+    fn add_text(&mut self, packed: String, depth: usize, in_list: bool) -> Result<(), Fault> {
         let inside = packed.trim();
         if packing::is_pickled(inside) {
             let unpacked = packing::pickled_string(inside)?;
             drop(packed);
-            return self.add_value(unpacked.trim(), depth);
+            return self.add_value(unpacked.trim(), depth, in_list);
         }
         if !inside.starts_with(['[', '{', '"']) || inside.starts_with("\"\"\"") {
             self.script.extend([inside, if inside.is_empty() { "" } else { "\n" }]);
@@ -151,21 +167,32 @@ impl Tests {
         }
         let is_repr = inside.trim_start_matches(['[', '{', ' ']).starts_with('\'');
         match is_repr.then(|| packing::from_repr(inside)).flatten() {
-            Some(json) => self.add_value(&json, depth),
-            None => self.add_value(inside, depth),
+            Some(json) => self.add_value(&json, depth, in_list),
+            None => self.add_value(inside, depth, in_list),
         }
     }
 
-    fn add_object(&mut self, object: &BenchmarkRow<'_>, depth: usize) -> Result<(), Fault> {
+    fn add_object(
+        &mut self,
+        object: &BenchmarkRow<'_>,
+        depth: usize,
+        in_list: bool,
+    ) -> Result<(), Fault> {
         let name =
             object.first_text(&["fn_name", "func_name", "entry_point", "metadata.func_name"]);
+        if let Some((ours, own)) = self.function.as_deref().zip(name.as_deref())
+            && in_list
+            && bare(ours) != bare(own)
+        {
+            return Err(fault!("calls both `{ours}` and `{own}`, and a row has one function"));
+        }
         self.function = self.function.take().or(name);
         self.are_functional |= object.text("testtype").is_some_and(|kind| kind == "functional");
         self.prelude = self.prelude.take().or(object.text("import_prefix"));
         let holds = |json: &&str| json.starts_with(['"', '[', '{']) && !object.has("input");
         if let Some(held) = HOLDERS.into_iter().find_map(|name| object.raw(name)).filter(holds) {
             let before = self.script.len();
-            self.add_value(held, depth + 1)?;
+            self.add_value(held, depth + 1, false)?;
             // verl keeps empty assertions beside inputs and outputs.
             if self.script.len() > before || object.raw("inputs").is_none() {
                 return Ok(());
@@ -173,14 +200,16 @@ impl Tests {
         }
         let lists = |input, output| items(input).zip(items(output));
         let is_one_test = ["type", "testtype", "fn_name"].iter().any(|key| object.has(key));
-        let (inputs, outputs) = match (object.raw("inputs"), object.raw("input")) {
+        let input = INPUTS.into_iter().find_map(|name| object.raw(name));
+        let (inputs, outputs) = match (object.raw("inputs"), input) {
             (Some(inputs), _) => lists(inputs, object.raw("outputs").unwrap_or_default())
                 .ok_or_else(|| Fault::new("has `inputs` and `outputs` that are not both lists"))?,
             (None, Some(input)) => {
-                let output = object.raw("output").or(object.has("output").then_some("null"));
+                let output = OUTPUTS.into_iter().find_map(|name| object.raw(name));
+                let output = output.or(OUTPUTS.iter().any(|it| object.has(it)).then_some("null"));
                 let output = output.ok_or_else(|| Fault::new("has an `input` with no `output`"))?;
                 // CodeContests has a list of each, in an object that stands by itself.
-                let columns = lists(input, output).filter(|_| depth == 0 && !is_one_test);
+                let columns = lists(input, output).filter(|_| !in_list && !is_one_test);
                 columns.unwrap_or((vec![input], vec![output]))
             }
             (None, None) => return Err(Fault::new("has neither `inputs` nor `input`")),
@@ -201,6 +230,14 @@ mod tests {
     use super::*;
 
     #[test]
+    fn one_function_does_not_stand_in_for_another() {
+        let call = |name| json!({"fn_name": name, "input": [1], "output": 2});
+        let add = |tests: serde_json::Value| Tests::default().add(&tests.to_string());
+        assert!(add(json!([call("f"), call("f")])).is_ok());
+        assert!(add(json!([call("f"), call("g")])).is_err());
+    }
+
+    #[test]
     fn tests_are_told_from_answers() {
         let tests = [
             json!({"inputs": ["1"], "outputs": ["2"]}),
@@ -209,13 +246,23 @@ mod tests {
             json!(["assert f(1) == 2"]),
             json!({"test": "def check(f):\n    assert f(1) == 2", "entry_point": "f"}),
             json!({"test_list": ["assert f(1) == 2"]}),
+            json!({"tests": [{"input": "1", "output": "2"}]}),
+            json!([r#"["assert f(1) == 2"]"#]),
+            json!(["import math", "assert(f(1) == 2)"]),
+            json!("got = f(1)\nassert got == 2"),
             json!({"inputs": vec![[1]; 700], "outputs": vec![1; 700]}),
         ];
         for tests in tests {
             assert!(are_tests(&tests.to_string()), "{tests}");
             assert!(are_tests(&json!(tests.to_string()).to_string()), "{tests}");
         }
-        for answer in [json!("42"), json!("[\"70\"]"), json!([{"input": 1}]), json!("assert it")] {
+        for answer in [
+            json!("42"),
+            json!("[\"70\"]"),
+            json!([{"input": 1}]),
+            json!("assert it"),
+            json!("I assert (twice)"),
+        ] {
             assert!(!are_tests(&answer.to_string()), "{answer}");
         }
     }

@@ -17,6 +17,10 @@ CONSTANTS = {b"N": None, b"T": True, b"F": False, b".": ...}
 COLLECTIONS = {b"[": list, b"(": tuple, b"<": set, b">": frozenset}
 
 
+class Unusable(BaseException):
+    """The task is at fault, not the candidate. The tests cannot catch it by accident."""
+
+
 class Stranger:
     """Stands for an object of the solution's. It has the object's data and none of its code."""
 
@@ -49,6 +53,11 @@ class Stranger:
         return id(self)
 
 
+class Closure(Stranger):
+    def __call__(self, *_: Any, **__: Any) -> Any:
+        raise Unusable("they call a returned function, and only data leaves the answer's process")
+
+
 def stand_in(description: Any) -> Any:
     name, items = description[1], description[3]
     if name == "Fraction":
@@ -60,7 +69,7 @@ def stand_in(description: Any) -> Any:
             return dict.fromkeys(items).keys()
         except TypeError:
             pass
-    return Stranger(description)
+    return (Closure if name == "function" else Stranger)(description)
 
 
 def read(stream: BytesIO) -> Any:

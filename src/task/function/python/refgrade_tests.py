@@ -15,7 +15,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from functools import lru_cache
 from marshal import dumps, loads
 from time import process_time
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any, Callable
 
 from refgrade_call import (
@@ -28,15 +28,11 @@ from refgrade_call import (
     run_prompt,
 )
 from refgrade_leetcode import adopt
-from refgrade_read import decode, overwrite
+from refgrade_read import Unusable, decode, overwrite
 from refgrade_stated import Call, asserted, listed
 from refgrade_wire import MAX_DEPTH, builders, condensed, described, encode, flatteners
 
 MAX_CALLS = 100_000
-
-
-class Unusable(BaseException):
-    """The task is at fault, not the candidate. The tests cannot catch it by accident."""
 
 
 class Stop(BaseException):
@@ -232,13 +228,15 @@ class Rehearsal:
 
     def proxy(self, name: str) -> Callable[..., Any]:
         def function(*arguments: Any, **keywords: Any) -> Any:
+            if any(isinstance(one, FunctionType) for one in (*arguments, *keywords.values())):
+                raise Unusable("they pass a function, and only data reaches the answer's process")
             kind, payload = self.report_for(encode_call(name, arguments, keywords))
             value = decode(payload)
             if kind == b"m":
                 value, after = value
                 overwrite((arguments, keywords), after[1:3])
             elif kind == b"x":
-                self.raised = rebuilt_error(value)
+                self.raised = rebuilt_error(value, self.tests)
                 raise self.raised
             return value
 
@@ -259,7 +257,7 @@ class Rehearsal:
         self.fail(error, ast.unparse(assertion.test), stated_value(assertion) if one_call else None)
         return True
 
-    def fail(self, error: Exception, text: str, stated: bytes | None) -> None:
+    def fail(self, error: BaseException, text: str, stated: bytes | None) -> None:
         if not self.calls or (error is not self.raised and type(error) in OURS):
             raise Unusable(f"they raise {type(error).__name__}: {error}")
         self.failures.append((len(self.calls) - 1, text[:300], stated))
@@ -287,14 +285,17 @@ class Rehearsal:
                 names["check"](names[self.functions[0]])
         except Stop:
             return False
-        except Exception as error:
+        except BaseException as error:
+            # What `pytest.raises` and `pytest.fail` raise is no `Exception`.
+            if not isinstance(error, Exception) and type(error).__name__ != "Failed":
+                raise
             self.fail(error, self.failing_line(error), None)
             return False
         if not self.calls:
             raise Unusable(f"they never call `{self.functions[0]}`")
         return True
 
-    def failing_line(self, error: Exception) -> str:
+    def failing_line(self, error: BaseException) -> str:
         line, trace = 1, error.__traceback__
         while trace:
             if trace.tb_frame.f_code.co_filename == "<tests>":
@@ -307,10 +308,12 @@ class Rehearsal:
 OURS = (NameError, ImportError, ModuleNotFoundError)
 
 
-def rebuilt_error(report: Any) -> Exception:
+def rebuilt_error(report: Any, tests: str) -> Exception:
     """An error of the same built-in type, for tests that expect one."""
     kind = vars(builtins).get(str(report[0]))
-    if isinstance(kind, type) and issubclass(kind, Exception):
+    # Unless they expect it, it would end `all(map(…))` early, and in success.
+    is_silent = kind is StopIteration and "StopIteration" not in tests
+    if isinstance(kind, type) and issubclass(kind, Exception) and not is_silent:
         try:
             return kind(str(report[2]))
         except TypeError:
