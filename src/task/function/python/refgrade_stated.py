@@ -15,7 +15,7 @@ Call = tuple[list[Any], dict[str, Any], list[Any]]
 MAKERS: dict[str, Callable[[Any], Any]] = {"list_node": list_node, "tree_node": tree_node}
 
 
-def annotations(name: str, starter: str) -> tuple[list[str], str]:
+def annotations_of(name: str, starter: str) -> tuple[list[str], str]:
     """Those of the parameters but `self`, and that of the result."""
     found = re.search(rf"def {re.escape(name)}\(.*?\)\s*(->[^:\n]*)?:", starter, re.DOTALL)
     try:
@@ -47,7 +47,7 @@ def with_integer_keys(value: Any) -> Any:
 
 def listed(rows: list[Any], name: str, starter: str, wrapping: str, in_place: bool) -> list[Call]:
     """From argument lists and values."""
-    parameters, result = annotations(name, starter)
+    parameters, result = annotations_of(name, starter)
     if in_place and parameters:
         result = parameters[0]
     may_be_wrapped = all(isinstance(value, list) and len(value) == 1 for _, value in rows)
@@ -79,6 +79,7 @@ def asserted(tests: str) -> list[Call] | None:
     calls: list[Call] = []
     try:
         check: Any
+        call: Any
         (check,) = ast.parse(tests).body
         (candidate,) = check.args.args
         for statement in check.body:
