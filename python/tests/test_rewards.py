@@ -53,6 +53,9 @@ class Scores(unittest.TestCase):
             (1.0, "She makes 9 * 2 = $18 every day. #### 18"),
             (0.0, r"She has \boxed{18} or \boxed{19} eggs."),
             (0.0, r"She has \boxed{18} eggs, or maybe 19."),
+            (0.0, r"Avoid \boxed{18}."),
+            (0.0, r"Therefore the answer is more than \boxed{18}."),
+            (0.0, r"The answer is $\boxed{18} + 1$."),
             (0.0, r"She does not have \boxed{18} eggs."),
             (0.0, r"If she sold none, she would have \boxed{18}."),
         ]:

@@ -25,7 +25,7 @@ function prepare() {
     reply(at, "falls", JUNE, (at > 1 && at < 14) || at === 30, { id: `june-${at}` }),
     reply(at, "stays", MARCH, at < 10),
     reply(at, "stays", JUNE, at < 10),
-    reply(at, "late", JUNE, at < 2),
+    reply(at, "late", JUNE, at < 2, at === 5 ? { reply: "Tom ate some, so 99." } : {}),
   ]));
   const long = (middle) => `organisation/a-very-long-family-of-models-${middle}-instruct-quantised-2025`;
   const samples = (model, tasks, skill) => tasks.flatMap((at) => range(20 + (at % 5)).map((n) => reply(at, model, undefined, (at * 7 + n * n) % 23 < skill, { id: `${model}-${at}-${n}` })));
@@ -53,6 +53,11 @@ const SUMS = { benchmark: "sums" };
 const only = (benchmark) => ["--benchmark", benchmark];
 
 const TESTS = {
+  async "verdicts that rest on inference are counted"(tab) {
+    await tab.open(PAGE, SUMS);
+    assert.match((await tab.texts("#scope"))[0], /\b1 verdict inferred from prose/);
+  },
+
   async "the figures are those of leaderboard, history and compare"(tab) {
     await tab.open(PAGE);
     for (const benchmark of ["sums", "drills"]) {

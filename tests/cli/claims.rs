@@ -173,8 +173,6 @@ fn reports_count_the_verdicts_that_rest_on_inference() {
         let args = ["grade", "r.jsonl", "--cases", "q.csv", "--format", format];
         space.run(&args).says("4 trials: 3 pass, 1 wrong; 2 inferred from prose");
     }
-    space.run(&["report", "--out", "page.html"]).exits(0);
-    assert!(space.read("page.html").contains("\"inferred\":2"));
 }
 
 #[test]

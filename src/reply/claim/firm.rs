@@ -3,6 +3,7 @@
 //! What is not understood counts against the mark, which is then read as an inference.
 
 use std::ops::Range;
+use std::slice::from_ref;
 
 use super::Form;
 use super::cue::Cues;
@@ -65,17 +66,25 @@ impl Scene<'_> {
         let is_operand =
             before.is_formula() && !(tokens[start].has(style::EDGE) || before.is("= ≈ : $ → ,"));
         let is_premised = is_drawn && !sentence.any(first..own, Cues::IF | Cues::REPORT);
-        // With no question, as in training, no word can be told to stray from it.
-        if mark.sign == Sign::Box && self.question.words.is_empty() {
+        // With no question, no subject can be told to stray from it. The word that leads to the box
+        // must equate the two, or be one that the working used.
+        if mark.sign == Sign::Box && self.question.is_missing {
+            let working = &self.text[..tokens[0].start];
+            let leads = |at: usize| {
+                sentence.has(at, Cues::LINK | Cues::PLAIN) && !sentence.is(at, "in from than")
+                    || is_drawn && sentence.is_content(at) && working.contains(tokens[at].text)
+            };
             let is_supposed = sentence.any(first..start, Cues::IF | Cues::REPORT);
-            return !(is_supposed || (own..start).any(is_loaded) || is_operand);
+            return (last.is_none_or(leads) || before.is("= ≈"))
+                && !(is_supposed || (own..start).any(is_loaded) || is_operand);
         }
         (own..start).filter(is_new).count() <= allowed
             && !((own..start).any(is_loaded) || is_operand)
             && (is_premised || !(first..own).any(|at| is_unknown(&at)))
     }
 
-    /// Whether the mark is on show: in quotes, in an unknown tag, or announced by `previous`.
+    /// Whether the mark is on show: in quotes, in an unknown tag, or announced or asked for by
+    /// `previous`.
     pub fn is_exhibit(&self, mark: &Mark, previous: &[Token]) -> bool {
         let before = &self.text[..mark.whole.start];
         let line = before.rsplit('\n').next().unwrap_or_default();
@@ -95,12 +104,15 @@ impl Scene<'_> {
             }
             _ => false,
         };
+        let is_foreign =
+            |token: &Token| token.is_numeral() && !self.question.quotes(from_ref(token));
         quotes % 2 != usize::from(is_key)
             || line.starts_with(['>', '\''])
             || line.starts_with('`') && !line.starts_with("``") && mark.sign == Sign::Label
             || previous.len() < 8
                 && (previous.any(0..8, Cues::REFUSE | Cues::ASIDE) || previous.holds(0..8, "guess"))
             || is_wrapped
+            || previous.is_question() && previous.tokens.iter().any(is_foreign)
             || previous.all().any(points)
     }
 
@@ -146,10 +158,11 @@ impl Scene<'_> {
         };
         let has_unit = || tokens.iter().any(|token| Unit::named(token.text).is_some());
         let is_unit = is_rest && tokens.len() <= 6 && all.is_empty() && has_unit();
-        let may_be_counted = self.question.words.is_empty()
+        let may_be_counted = self.question.is_missing
             && marked.rule == ReadingRule::Box
             && is_rest
             && tokens.len() <= 6
+            && !tokens.iter().any(Token::is_numeral)
             && !all.intersects(Cues::LOADED);
         if said.iter().any(is_rival) {
             return false;

@@ -27,6 +27,8 @@ pub fn stem(word: &str) -> Stem {
 pub struct AskedWords {
     /// The text of each token.
     pub words: Vec<String>,
+    /// The task has only its answer, as in training.
+    pub is_missing: bool,
     /// Its subject matter.
     stems: Vec<Stem>,
     /// What is counted or named: the words after `how many` or `which`.
@@ -57,7 +59,7 @@ impl AskedWords {
         let lower = text.to_ascii_lowercase();
         let tokens = scan(text, &lower, Commas::Group);
         let cues = cue::tag(&tokens);
-        let mut question = Self::default();
+        let mut question = Self { is_missing: tokens.is_empty(), ..Self::default() };
         for (at, token) in tokens.iter().enumerate() {
             question.words.push(token.text.into());
             let beside = [tokens.before(at, 1).text, tokens.at(at + 1).text];
