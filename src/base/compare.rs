@@ -31,7 +31,9 @@ impl Leeway {
         if is_integer(expected) && is_integer(got) {
             return is_zero(expected) && is_zero(got);
         }
-        let Some((e, g)) = number(expected).zip(number(got)) else {
+        // Digits after a leading zero are a string, such as one of bits.
+        let is_padded = matches!(expected, [b'0', b'0'..=b'9', ..]);
+        let Some((e, g)) = number(expected).zip(number(got)).filter(|_| !is_padded) else {
             let is_yes_or_no =
                 || [&b"yes"[..], b"no"].iter().any(|it| it.eq_ignore_ascii_case(got));
             return expected.eq_ignore_ascii_case(got)
@@ -298,6 +300,7 @@ mod tests {
             ("2.50", "2.501", [Wrong, Pass]),
             ("0.3333333", "0.33333333333", [Pass, Pass]),
             ("0011", "11", [Wrong, Wrong]),
+            ("0011", "11.0", [Wrong, Wrong]),
             ("100000000000000001", "100000000000000000", [Wrong, Wrong]),
             ("YES", "Yes", [Wrong, Pass]),
         ] {
