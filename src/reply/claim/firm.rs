@@ -3,7 +3,6 @@
 //! What is not understood counts against the mark, which is then read as an inference.
 
 use std::ops::Range;
-use std::slice::from_ref;
 
 use super::Form;
 use super::cue::Cues;
@@ -18,6 +17,9 @@ use crate::reply::value::unit::Unit;
 
 /// How many unknown words a conclusion that ends in a box may have.
 const MOST_UNKNOWN: usize = 4;
+
+/// The word in the other languages whose marks are known.
+const ANSWER: &str = "答案 答え 정답 respuesta resposta réponse Antwort ответ";
 
 impl Scene<'_> {
     /// Whether the words before `start` are the speaker's own conclusion.
@@ -104,15 +106,19 @@ impl Scene<'_> {
             }
             _ => false,
         };
-        let is_foreign =
-            |token: &Token| token.is_numeral() && !self.question.quotes(from_ref(token));
+        let is_foreign = |at: usize| {
+            previous[at].is_numeral() && !self.question.quotes(&previous[at..=at])
+                || self.is_new(previous, at) && !self.question.is_missing
+        };
+        let runs_on = previous.last().is_some_and(Token::is_word);
         quotes % 2 != usize::from(is_key)
             || line.starts_with(['>', '\''])
             || line.starts_with('`') && !line.starts_with("``") && mark.sign == Sign::Label
             || previous.len() < 8
                 && (previous.any(0..8, Cues::REFUSE | Cues::ASIDE) || previous.holds(0..8, "guess"))
             || is_wrapped
-            || previous.is_question() && previous.tokens.iter().any(is_foreign)
+            || previous.is_question() && previous.all().any(is_foreign)
+            || runs_on && previous.len() < 14 && previous.any(0..14, Cues::NOT | Cues::NO)
             || previous.all().any(points)
     }
 
@@ -187,8 +193,11 @@ impl Scene<'_> {
         let is_reason = sentence.holds(0..2, "because since as") && explains
             || rules_out && sentence.text(1) == "not"
             || is_lettered && explains && !sentence.any(0..2, Cues::JOINT) && !sentence.is(0, "(");
+        let words = tokens.first().zip(tokens.last()).map(|(first, last)| first.start..last.end);
+        let words = words.and_then(|span| self.text.get(span)).unwrap_or_default();
+        let names_it = holds("answer my above") || ANSWER.split(' ').any(|it| words.contains(it));
         let speaks_of_it = sentence.is(0, "that but however")
-            || holds("answer my above") && !rules_out
+            || names_it && !rules_out
             || holds("i") && !all.contains(Cues::EVIDENCE);
         let takes_back = all.intersects(Cues::DOUBT | Cues::RETRACT | Cues::REFUSE);
         let is_loud = match at {

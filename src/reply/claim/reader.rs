@@ -92,7 +92,10 @@ impl Reader {
                 // One that speaks of the answer may take it back.
                 let is_back = |token: &Token| token.is("that you your sure answer really");
                 let asks = sentences[at].len() < 6 || sentences[at].iter().take(12).any(is_back);
+                // A reply that has yet to mark its answer may be asking itself.
+                let muses = own == 0 && !marks.is_empty() && !is_headed(sentences[at]);
                 match scene.read(&sentences[..at], &marks[..own], false) {
+                    Ok(found) if muses && found.basis == Basis::Inferred => {}
                     Ok(found) if found.statement.rule >= ReadingRule::Topic => {
                         return Ok(infer(found, asks));
                     }
@@ -218,7 +221,7 @@ impl Scene<'_> {
     /// A line such as `User:`, or one that asks something new.
     fn opens_turn(&self, tokens: &[Token]) -> bool {
         let (first, question) = (tokens[0].text, &self.question);
-        let is_headed = tokens.at(1 + usize::from(tokens.at(1).is_numeral())).text == ":";
+        let is_headed = is_headed(tokens);
         let asks = is_headed && among(first, "question problem")
             || among(first, "what how which who") && tokens[tokens.len() - 1].text == "?";
         let is_new = |(token, cues): (&Token, Cues)| {
@@ -229,6 +232,11 @@ impl Scene<'_> {
             && (is_headed && among(first, "q user human hint")
                 || asks && tokens.iter().zip(cue::tag(tokens)).any(is_new))
     }
+}
+
+/// As in `Q:` and `Problem 2:`.
+fn is_headed(tokens: &[Token]) -> bool {
+    tokens.at(1 + usize::from(tokens.at(1).is_numeral())).text == ":"
 }
 
 /// The tag that ends a reply whose last block of code was never closed before it.
