@@ -287,7 +287,7 @@ fn humanevalpack_passes_its_right_solutions_and_fails_its_buggy_ones() {
         ("java", &[38]),
         ("js", &[32, 162]),
         ("go", &[38]),
-        ("python", &[10]),
+        ("python", &[38]),
     ] {
         let (space, path) =
             (Workspace::new(), reference_data(&format!("code/humanevalpack/{language}.jsonl.gz")));
