@@ -27,7 +27,11 @@ pub fn assemble(
 ) -> Result<Assembled, Vec<String>> {
     let given = items(blueprint.prompt, syntax);
     let class = given.last().filter(|last| syntax == Syntax::Java && last.part == Part::Type);
-    let mut whole = match (is_whole(blueprint, answer, syntax), blueprint.is_completion) {
+    // Harnesses save a completion with the prompt before it.
+    let prompt = blueprint.prompt.trim();
+    let continues = !prompt.is_empty() && answer.trim_start().starts_with(prompt);
+    let is_completion = blueprint.is_completion || continues;
+    let mut whole = match (is_whole(blueprint, answer, syntax), is_completion) {
         (true, false) => answer.into(),
         (true, true) => closed(answer, blueprint.prompt, syntax),
         (false, _) => closed(&[blueprint.prompt, answer].concat(), blueprint.prompt, syntax),
