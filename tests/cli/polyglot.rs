@@ -60,7 +60,12 @@ fn a_completion_a_whole_function_and_a_reply_all_work() {
             ("crash", "solution", "fn thrice() {}"),
             ("pass", "completion", BODY),
             ("pass", "completion", &format!("{BODY}\n}}\n\nfn unfinished() {{")),
-            ("compile_error", "solution", &format!("{PROMPT}{BODY}")),
+            ("pass", "solution", &format!("{PROMPT}{BODY}")),
+            (
+                "compile_error",
+                "solution",
+                &format!("fn twice(words: Vec<String>) -> Vec<String> {{{BODY}"),
+            ),
             ("pass", "solution", &whole),
             ("pass", "reply", &whole),
             ("pass", "reply", reply),
