@@ -288,7 +288,7 @@ fn tests_compare_as_they_are_written_but_for_their_known_slips() {
 #[ignore = "second tier: needs the reference data, g++, a JDK, node and go"]
 fn humanevalpack_passes_its_right_solutions_and_fails_its_buggy_ones() {
     for (language, ids) in [
-        ("cpp", &[23, 162][..]),
+        ("cpp", &[23, 93, 162][..]),
         ("java", &[38]),
         ("js", &[32, 162]),
         ("go", &[38]),

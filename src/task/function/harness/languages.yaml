@@ -27,7 +27,7 @@ cpp:
   shared: "case 0: refgrade_tests(); return refgrade::encode(refgrade_given.items[0].text);"
   # A bare literal would reach the C library's function of the same name, such as `strlen`.
   in_arguments:
-    - ['^"(?:\\.|[^"\\])*"$', "refgrade::Text($0)"]
+    - ['^"(?:\\.|[^"\\])*"$', "refgrade::literal::Text($0)"]
   in_tests:
     - ['\bint\s+main\s*\(\s*\)', "void refgrade_tests()"]
     - ['\bassert\s*\(', REFGRADE_ASSERT(]

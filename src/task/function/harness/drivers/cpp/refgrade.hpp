@@ -13,11 +13,14 @@ struct Value {
   std::vector<Value> items;
 };
 
-// A string literal that is a `std::string` before it is a pointer.
+// A string literal that is a `std::string` before it is a pointer. It has a namespace to itself,
+// since a call looks in those of its arguments, and would find our `encode` before the answer's.
+namespace literal {
 struct Text : std::string {
   explicit Text(const char *text) : std::string(text) {}
   operator const char *() const { return c_str(); }
 };
+} // namespace literal
 
 struct Raised {
   std::string name, message;
