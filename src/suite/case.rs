@@ -60,6 +60,7 @@ pub struct Setting {
     pub files: Vec<(String, Vec<u8>)>,
 }
 
+#[derive(Clone)]
 pub struct Case {
     pub id: String,
     pub place: Place,
@@ -95,7 +96,7 @@ pub enum Wanted {
     Witness(&'static str),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Question {
     pub id: String,
     pub place: Place,

@@ -10,7 +10,7 @@ use super::{Case, Package, Question, Tools};
 use crate::base::{Compare, Fault, Fields, did_you_mean};
 use crate::run::sandbox::Limits;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Problem {
     pub id: String,
     /// A published benchmark such as `HumanEval+`, or the name of its table. Empty for a folder.
@@ -41,7 +41,7 @@ pub struct Problem {
 }
 
 /// The code that a problem asks for, beside any questions.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub enum Code {
     /// One that reads an input and prints an output.
     #[default]

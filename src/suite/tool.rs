@@ -9,7 +9,7 @@ use crate::input;
 use crate::run::program::{Languages, Source};
 use crate::run::sandbox::Limits;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tools {
     pub oracle: Option<Reference>,
     pub generator: Option<Arc<Tool>>,
@@ -34,6 +34,7 @@ impl Tools {
 }
 
 /// What answers a problem's inputs.
+#[derive(Clone)]
 pub enum Reference {
     Builtin(Offer),
     Program(Arc<Tool>),
@@ -50,6 +51,7 @@ pub struct Offer {
     pub witnesses: &'static [&'static str],
 }
 
+#[derive(Clone)]
 pub struct Validator {
     pub tool: Arc<Tool>,
     /// What a contest package calls it when it gives it arguments.

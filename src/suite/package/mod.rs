@@ -28,6 +28,7 @@ use crate::run::sandbox::Limits;
 pub type Files = Vec<(String, Vec<u8>)>;
 
 /// What a package has beyond a problem of our own format.
+#[derive(Clone)]
 pub struct Package {
     /// Its example submissions, each expecting the verdict of its folder.
     pub submissions: Vec<Candidate>,

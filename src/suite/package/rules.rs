@@ -33,13 +33,14 @@ const ANY: Verdicts = Verdicts::all();
 const TIMING: &str = "use_for_time_limit";
 
 /// Every one of `cases` must have a `permitted` verdict, and one of them a `required` one.
+#[derive(Clone)]
 struct Demand {
     cases: Vec<usize>,
     permitted: Verdicts,
     required: Verdicts,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Demands {
     rules: Vec<Demand>,
     /// The cases on which the submission's time bounds the limit from below, in order.

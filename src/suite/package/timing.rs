@@ -7,6 +7,7 @@ use super::rules::Demands;
 use crate::base::{Candidate, Fault};
 use crate::run::program::Source;
 
+#[derive(Clone)]
 pub struct Timing {
     pub(crate) multiplier: f64,
     /// The limit is a multiple of this many seconds.
