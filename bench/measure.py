@@ -12,6 +12,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 REFGRADE = os.environ.get("REFGRADE", str(ROOT / "target/release/refgrade"))
+# refgrade runs programs on the same Python as its peers do.
+os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 
 @dataclass

@@ -163,7 +163,8 @@ impl Runner {
     ) -> Result<Run, Fault> {
         let python = self.python()?;
         let words = [&["drive".to_owned(), driver.name.to_owned()], call.args].concat();
-        let server = Server::Driver(driver, Imports::of(texts));
+        let imports = if texts.is_empty() { Imports::Site } else { Imports::of(texts) };
+        let server = Server::Driver(driver, imports);
         let mut run = self.submit(&python, server, job(&words, call), limits)?;
         recognise_memory(&python, &mut run);
         Ok(run)

@@ -176,6 +176,24 @@ for name in 'cases/probe/problem.yaml', 'probes.jsonl', 'answers/__init__.py':
 }
 
 #[test]
+fn start_up_files_run_only_for_code_that_needs_packages() {
+    let host = Host { denied: Denied::Nothing, ordinary: false };
+    let space = workspace("");
+    venv(host, &space.path(".venv"), Path::new("import sys; print('noise'); sys.started = 1"));
+    let programs = [
+        "import sys, json, copy\nassert not hasattr(sys, 'started')\nprint('ok')",
+        "import sys, installed\nassert sys.started\nprint('ok')",
+        "import sys\n__import__('installed')\nassert sys.started\nprint('ok')",
+        "try: import absent\nexcept ImportError: import installed\nprint('ok')",
+    ];
+    let record = |text| serde_json::json!({"problem": "probe", "language": "python", "program": text, "expect": "pass"});
+    space.records("probes.jsonl", programs.map(record));
+    let mut grading = host.grading(&space);
+    grading.env("PATH", format!("{}:/usr/bin:/bin", space.path(".venv/bin").display()));
+    as_expected(grading, programs.len());
+}
+
+#[test]
 fn a_workspace_inside_a_shown_folder_stays_hidden() {
     Host::each(|host| {
         let space = workspace("");

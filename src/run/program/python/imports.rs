@@ -17,10 +17,15 @@ pub enum Imports {
     Typed,
     /// Every fork seeds `random` anew.
     Random,
+    /// Only this one has run the installed packages' `.pth` files, which may import anything.
+    Site,
 }
 
 const BUILT_IN: &str = "__future__ io itertools os sys time";
 const LIGHT: &str = "bisect collections functools heapq math operator";
+const TYPED: &str = "copy re string typing";
+/// Not worth preloading, and in no need of installed packages.
+const PLAIN: &str = "array cmath dataclasses datetime decimal enum fractions hashlib json";
 
 impl Imports {
     /// The least that serves these texts.
@@ -30,11 +35,11 @@ impl Imports {
         });
         let lists = texts.iter().flat_map(|text| IMPORT.captures_iter(text));
         let paths = lists.flat_map(|found| found.extract::<1>().1[0].split(','));
-        let needed = |name: &str| match name {
-            "random" => Self::Random,
-            _ if BUILT_IN.split(' ').any(|own| own == name) => Self::Bare,
-            _ if LIGHT.split(' ').any(|own| own == name) => Self::Light,
-            _ => Self::Typed,
+        let sets = [BUILT_IN, LIGHT, TYPED, PLAIN, "random"];
+        let least = [Self::Bare, Self::Light, Self::Typed, Self::Typed, Self::Random];
+        let needed = |name: &str| {
+            let found = sets.iter().position(|set| set.split(' ').any(|own| own == name));
+            found.map_or(Self::Site, |at| least[at])
         };
         let names = paths.filter_map(|path| path.trim().split([' ', '.']).next());
         names.map(needed).max().unwrap_or(Self::Bare)
@@ -51,7 +56,7 @@ impl Imports {
     }
 
     pub fn statements(self) -> String {
-        let sets = ["", LIGHT, "copy re string typing", "random"];
+        let sets = ["", LIGHT, TYPED, "random", ""];
         let names = sets[..=self as usize].iter().flat_map(|set| set.split_whitespace());
         names.map(|name| format!("import {name}\n")).collect()
     }
@@ -68,6 +73,7 @@ mod tests {
         assert_eq!(chosen("def f():\n    import sys, heapq\n"), Imports::Light);
         assert_eq!(chosen("import math\nfrom typing import List\n"), Imports::Typed);
         assert_eq!(chosen("from random import random\n"), Imports::Random);
+        assert_eq!(chosen("import random\nimport numpy as np\n"), Imports::Site);
         assert_eq!(chosen("import re, collections\ncollections.abc.Set"), Imports::Bare);
     }
 }

@@ -26,6 +26,7 @@ pub fn server(
 ) -> Warm {
     let mut command = toolchain.language.run.clone();
     command.pop();
+    command.extend((imports < Imports::Site).then(|| "-S".to_owned()));
     command.extend(["-c", include_str!("boot.py"), role].map(String::from));
     let mut text = format!("zygote\0{ZYGOTE}\0_imports\0{}\0", imports.statements());
     if let Some(Driver { name, source }) = driver {

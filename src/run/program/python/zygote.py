@@ -13,6 +13,7 @@ import gc
 import marshal
 import os
 import resource
+import site
 import sys
 from _signal import SIGINT, default_int_handler, signal
 from os import WNOHANG, chdir, close, fork, lseek, pread, wait3, write
@@ -243,6 +244,29 @@ def do_without_dev_shm() -> None:
     vars(os)["statvfs"] = lambda path: statvfs("/proc" if path == "/dev/shm" else path)
 
 
+class LateSite:
+    """Runs `site` for the first import that the standard library cannot serve.
+
+    What `.pth` files import, such as `threading` with its hooks, can double the cost of a fork.
+    """
+
+    @staticmethod
+    def find_spec(name: str, path: object, _: object = None) -> object:
+        # `copy` and `pickle` look for Jython's `org`.
+        if path is not None or name in STANDARD or name == "org":
+            return None
+        # A new list, since the import in progress is walking the old one.
+        sys.meta_path = [finder for finder in sys.meta_path if finder is not LateSite]  # type: ignore[comparison-overlap]
+        streams = sys.stdout, sys.stderr
+        with open(os.devnull, "w") as sys.stdout:
+            sys.stderr = sys.stdout
+            try:
+                site.main()
+            finally:
+                sys.stdout, sys.stderr = streams
+        return __import__("importlib.util").util.find_spec(name)
+
+
 def rehearse() -> None:
     """Fills the caches that most runs use, or each would have to copy them to fill them."""
 
@@ -288,6 +312,10 @@ try:
 except OSError:
     if sys.platform == "linux":
         do_without_dev_shm()
+if sys.flags.no_site:
+    for define_builtins in site.setquit, site.setcopyright, site.sethelper:
+        define_builtins()
+    sys.meta_path.append(LateSite)  # type: ignore[arg-type]
 hide_our_depth()
 modules: "list[tuple[str, CodeType]]" = globals()["modules"]
 while modules:
