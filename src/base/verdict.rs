@@ -180,6 +180,9 @@ pub struct Failure {
     pub expected: String,
     /// What the candidate answered.
     pub got: String,
+    /// For an input that was grown from the cases: whether a validator or a contract passed it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub known_legal: Option<bool>,
     /// Where the three texts lie in the whole ones, if any was too long to keep.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) cut: Option<Box<Cuts>>,

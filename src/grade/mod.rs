@@ -159,6 +159,10 @@ impl Engine {
         })
     }
 
+    pub fn jobs(&self) -> usize {
+        self.means.workers.jobs()
+    }
+
     pub fn surroundings<'a>(&'a self, flags: &'a Flags) -> Surroundings<'a> {
         Surroundings { suite: &self.suite, languages: self.runner.languages(), flags }
     }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Miss, Search};
+use super::{Fuzzed, Miss, Search};
 use crate::base::text::count;
 use crate::base::{Failure, Fault, Fingerprinter, Judgement, Verdict};
 use crate::oracle::Keep;
@@ -28,13 +28,12 @@ impl Campaign {
 }
 
 impl Search<'_> {
-    /// The judgement, and the whole of the smallest failing input if there is one.
-    pub fn fuzz(self, campaign: Campaign) -> Result<(Judgement, Option<Vec<u8>>), Fault> {
+    pub fn fuzz(self, campaign: Campaign) -> Result<Fuzzed, Fault> {
         let (passed, miss) = self.first_miss(campaign)?;
         let Some(miss) = miss else {
             let finding =
                 format!("It agrees with the oracle on {}.", count(passed, "generated input"));
-            return Ok((Judgement::new(Verdict::Pass).finding(finding), None));
+            return Ok(Judgement::new(Verdict::Pass).finding(finding).into());
         };
         let ((seed, size), before) = (campaign.arguments(passed), miss.input.len());
         let miss = self.shrink(miss);
@@ -49,7 +48,7 @@ impl Search<'_> {
             ..Judgement::new(miss.verdict)
         };
         let found = format!("Found at input {} of --seed {}{shrunk}.", passed + 1, campaign.seed);
-        Ok((judgement.finding(found), Some(miss.input)))
+        Ok(Fuzzed { judgement: judgement.finding(found), input: Some(miss.input) })
     }
 
     /// How many inputs passed, and the failure that followed them.

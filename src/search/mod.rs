@@ -1,17 +1,21 @@
 //! Looks for inputs on which an answer is wrong, and makes them small. Of the answer it knows only
-//! a [`Probe`].
+//! a [`Probe`], or an [`Arena`].
 
+mod chase;
 mod edits;
 mod fuzz;
+mod hunt;
 mod shrink;
+pub mod values;
 
 use std::time::Duration;
 
 pub use edits::{FOR_ARGUMENTS, FOR_TEXT, Pass};
 pub use fuzz::Campaign;
+pub use hunt::{Arena, Consulted, Hunt, Lesson, Right, Screened, Supply};
 pub use shrink::Budget;
 
-use crate::base::{Failure, Fault, Verdict};
+use crate::base::{Failure, Fault, Judgement, Verdict};
 use crate::oracle::Oracle;
 use crate::run::Workers;
 
@@ -29,6 +33,20 @@ pub struct Miss {
     pub input: Vec<u8>,
     pub failure: Failure,
     pub findings: Vec<String>,
+}
+
+/// What a search made of an answer.
+#[derive(Clone)]
+pub struct Fuzzed {
+    pub judgement: Judgement,
+    /// The whole of the smallest input on which it fails, as a case holds it.
+    pub input: Option<Vec<u8>>,
+}
+
+impl From<Judgement> for Fuzzed {
+    fn from(judgement: Judgement) -> Self {
+        Self { judgement, input: None }
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -11,8 +11,8 @@ use crate::suite::Setting;
 /// Counted in tries and CPU time, so that the machine's load does not change the result.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
-    tries: u32,
-    cpu: Duration,
+    pub(super) tries: u32,
+    pub(super) cpu: Duration,
 }
 
 impl Budget {

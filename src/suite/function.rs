@@ -46,6 +46,10 @@ pub struct Inputs {
     /// The types of the arguments, where JSON cannot hold them.
     pub shapes: &'static [&'static str],
     pub rule: Rule,
+    /// Python that opens the function's body, and raises on an illegal input. It may be empty.
+    pub contract: String,
+    /// They were saved for a benchmark, each as the text of a case, and are all in `base`.
+    pub is_found: bool,
     /// The tests of the task that this extends, which the reference has to pass.
     pub original: Option<Arc<Script>>,
 }
@@ -75,6 +79,7 @@ impl Script {
 impl Inputs {
     pub fn id(&self, index: usize) -> String {
         match index.checked_sub(self.counts[0]) {
+            None if self.is_found => format!("found-{}", index + 1),
             None => format!("base-{}", index + 1),
             Some(index) => format!("plus-{}", index + 1),
         }

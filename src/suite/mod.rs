@@ -25,6 +25,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use benchmark::evalplus::rule as usual_rule;
+pub use benchmark::found;
 pub use case::{Case, Data, Place, Question, Setting, Wanted, rising_size};
 pub use formats::Loader;
 pub use native::schema;
@@ -179,6 +181,11 @@ impl Suite {
     /// Whether `name` is a problem here, even one that is broken or lies outside the window.
     pub fn knows(&self, name: &str) -> bool {
         self.entry(name).is_some() || self.broken.contains_key(name) || self.is_outside(name)
+    }
+
+    /// The file of a problem that is a row.
+    pub fn file_of(&self, name: &str) -> Option<&Path> {
+        if let Stored::Row(rows, _) = &self.entry(name)?.1 { Some(rows.path()) } else { None }
     }
 
     pub fn ids(&self) -> impl ExactSizeIterator<Item = &str> {

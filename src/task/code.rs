@@ -1,14 +1,15 @@
 //! What the tasks that take code have in common: getting it from a candidate, building it, and
 //! searching with it.
 
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::{Bench, Fuzzed, Stopped};
+use super::{Bench, Entrant, Stopped};
 use crate::base::{Answer, Candidate, Failure, Fault, Judgement, Reading, Verdict};
 use crate::reply::NoAnswer;
 use crate::reply::code::{self, Picked};
 use crate::run::program::{BuildError, Program, Source};
-use crate::search::{Budget, Campaign, Miss, Pass, Probe, Search};
+use crate::search::{Budget, Campaign, Fuzzed, Miss, Pass, Probe, Search};
 
 /// Code that was taken from a candidate.
 pub struct Offered {
@@ -49,25 +50,6 @@ impl Offered {
         let judgement = judged.unwrap_or_else(|stopped| *stopped.0);
         let isolation = Some(bench.runner.isolation());
         Judgement { reading: self.reading.clone(), isolation, ..judgement }
-    }
-
-    /// Searches with `probe`, which is this code made ready.
-    pub fn fuzz(
-        &self,
-        bench: &Bench,
-        probe: Result<impl Probe, Stopped>,
-        passes: &'static [Pass],
-        campaign: Campaign,
-        budget: Budget,
-    ) -> Fuzzed {
-        let mut input = None;
-        let judged = probe.and_then(|probe| {
-            let judgement;
-            (judgement, input) =
-                Search { budget, ..bench.search(&probe, passes) }.fuzz(campaign)?;
-            Ok(judgement)
-        });
-        (self.sign(bench, judged), input)
     }
 }
 
@@ -118,6 +100,58 @@ impl Bench {
 
     fn search<'a>(&'a self, probe: &'a dyn Probe, passes: &'static [Pass]) -> Search<'a> {
         Search { probe, oracle: &self.oracle, workers: &self.workers, passes, budget: self.shrink }
+    }
+
+    /// Gets each entrant's code with `offer`, makes it `ready`, and has `search` judge all that got
+    /// so far. The same code is searched once.
+    pub(super) fn fuzz_each<R: Send>(
+        &self,
+        entrants: &[Entrant<'_>],
+        offer: impl Fn(&Candidate) -> Result<Offered, Stopped>,
+        ready: impl Fn(&Offered) -> Result<R, Stopped> + Sync,
+        search: impl FnOnce(&[&R]) -> Result<Vec<Fuzzed>, Fault>,
+    ) -> Result<Vec<Fuzzed>, Fault> {
+        let offer = |entrant: &Entrant<'_>| match *entrant {
+            Entrant::Answer(candidate) => offer(candidate),
+            Entrant::Code(source) => {
+                Ok(Offered { source: source.clone(), reading: None, continues_prompt: false })
+            }
+        };
+        let offers: Vec<_> = entrants.iter().map(offer).collect();
+        let key = |offered: &Offered| (offered.source.fingerprint(), offered.continues_prompt);
+        let mut keys = HashSet::new();
+        let distinct: Vec<_> = offers.iter().flatten().filter(|it| keys.insert(key(it))).collect();
+        let made = self.workers.each(distinct.len(), |index| (ready(distinct[index]), true));
+        let runnable: Vec<&R> = made.iter().flatten().collect();
+        let mut found =
+            if runnable.is_empty() { Vec::new() } else { search(&runnable)? }.into_iter();
+        let results = made.into_iter().filter_map(|made| match made {
+            Ok(_) => found.next(),
+            Err(stopped) => Some(Fuzzed::from(*stopped.0)),
+        });
+        let results: HashMap<_, _> = distinct.into_iter().map(key).zip(results).collect();
+        let conclude = |offered: Result<Offered, Stopped>| match offered {
+            Ok(offered) => {
+                let Fuzzed { judgement, input } = results.get(&key(&offered))?.clone();
+                Some(Fuzzed { judgement: offered.sign(self, Ok(judgement)), input })
+            }
+            Err(stopped) => Some(Fuzzed::from(*stopped.0)),
+        };
+        let all: Option<_> = offers.into_iter().map(conclude).collect();
+        all.ok_or_else(|| Fault::new("the search left out an answer"))
+    }
+
+    /// Tries each on what the problem's generator makes.
+    pub(super) fn fuzz_generated(
+        &self,
+        probes: &[&impl Probe],
+        passes: &'static [Pass],
+        campaign: Campaign,
+        budget: Budget,
+    ) -> Vec<Fuzzed> {
+        let searches = probes.iter().map(|&probe| Search { budget, ..self.search(probe, passes) });
+        let fuzzed = searches.map(|search| search.fuzz(campaign));
+        fuzzed.map(|it| it.unwrap_or_else(|fault| Judgement::error(fault).into())).collect()
     }
 
     /// A miss on one of the problem's cases, on the smallest input that can be found for it.

@@ -26,8 +26,8 @@ use crate::base::{
 use crate::oracle::{Keep, Oracle};
 use crate::reply::NoAnswer;
 use crate::run::Workers;
-use crate::run::program::Runner;
-use crate::search::{Budget, Campaign};
+use crate::run::program::{Runner, Source};
+use crate::search::{Budget, Campaign, Fuzzed};
 use crate::suite::{Code, Problem, Wanted};
 
 pub trait Task: Send + Sync {
@@ -49,13 +49,20 @@ pub trait Task: Send + Sync {
     /// Everything that is wrong with the task itself.
     fn check(&self) -> Vec<Fault>;
 
-    /// The judgement on generated inputs, and the whole of the smallest that fails.
-    fn fuzz(&self, _: &Candidate, _: Campaign, _: Budget) -> Result<Fuzzed, Stopped> {
-        Err(Fault::new("this kind of task takes no inputs").into())
+    /// Looks for a small input on which each entrant differs from the oracle.
+    fn fuzz(&self, _: &[Entrant<'_>], _: Campaign, _: Budget) -> Result<Vec<Fuzzed>, Fault> {
+        Err(Fault::new("this kind of task cannot be fuzzed"))
     }
 }
 
-pub type Fuzzed = (Judgement, Option<Vec<u8>>);
+/// Code to compare with the oracle.
+#[derive(Clone, Copy)]
+pub enum Entrant<'a> {
+    Answer(&'a Candidate),
+    /// A whole program or module.
+    #[allow(dead_code)]
+    Code(&'a Source),
+}
 
 /// The judgement that ends the judging early: there is nothing to read or to run, or we are at fault.
 pub struct Stopped(pub Box<Judgement>);

@@ -1,17 +1,19 @@
-//! Writes into a user's workspace: its first files, new problems and new cases. Nothing here ever
-//! replaces a file.
+//! Writes into a user's workspace: its first files, new problems and new cases. Nothing that is
+//! there is ever lost.
 
+mod found;
 mod fresh;
 mod new_problem;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
+pub use found::save_cases;
 pub use fresh::{Fresh, fresh_cases};
 use include_dir::{Dir, DirEntry, include_dir};
 pub use new_problem::{NewProblem, start_problem};
 
-use crate::base::{Fault, Fingerprinter, draft};
+use crate::base::{Fault, draft};
 use crate::oracle::{Builtin, builtin};
 use crate::suite::Problem;
 use crate::suite::schema::{CasesFile, ProblemFile, json_schema};
@@ -68,14 +70,6 @@ pub fn start(root: &Path) -> Result<(usize, usize), Fault> {
 pub fn folder_of(problem: &Problem) -> Result<&Path, Fault> {
     let folder = problem.folder.as_deref().filter(|_| problem.package().is_none());
     folder.ok_or_else(|| fault!("the problem `{}` has no folder to save cases in", problem.id))
-}
-
-/// The file is named after its content, so saving the same input twice adds one case.
-pub fn save_counterexample(problem: &Problem, input: &[u8]) -> Result<PathBuf, Fault> {
-    let name = Fingerprinter::new("counterexample").field(input).finish().to_string();
-    let path = folder_of(problem)?.join(format!("found-{}.in", &name[..8]));
-    create(&path, input)?;
-    Ok(path)
 }
 
 /// The oracle of a problem that ships with refgrade, by the problem's id or the oracle's own name.

@@ -17,13 +17,13 @@ pub const FORMAT: Benchmark = Benchmark { fields: &["task_id", "entry_point", "b
 
 fn read(row: &BenchmarkRow<'_>) -> Result<Problem, Fault> {
     let id = row.id(if row.has("assertion") { "Mbpp" } else { "HumanEval" })?;
-    let mbpp = id.strip_prefix("Mbpp/").and_then(|number| number.parse().ok());
+    let mbpp = mbpp_number(&id);
     let (base, plus) = (inputs(row, "base_input")?, inputs(row, "plus_input")?);
     let prompt: String = row.required("prompt")?;
     let canonical: String = row.required("canonical_solution")?;
     let entry_point: String = row.required("entry_point")?;
     let reference = prompt.clone() + &canonical;
-    let rule = rule(mbpp, &entry_point, row.optional("atol")?.unwrap_or(0.0));
+    let rule = rule(&id, &entry_point, row.optional("atol")?.unwrap_or(0.0));
     let stated = |name| row.optional::<String>(name).map(|t| t.filter(|t| t.contains("assert")));
     let original = match (stated("test")?, stated("assertion")?) {
         // Where any order is right, the original tests may still hold one.
@@ -41,6 +41,8 @@ fn read(row: &BenchmarkRow<'_>) -> Result<Problem, Fault> {
         plus: plus.0,
         shapes: shapes(mbpp),
         rule,
+        contract: row.optional("contract").ok().flatten().unwrap_or_default(),
+        is_found: false,
         original,
     };
     Ok(Problem {
@@ -66,10 +68,14 @@ fn inputs(row: &BenchmarkRow<'_>, name: &str) -> Result<(String, usize), Fault> 
 /// The absolute tolerance for floats where a task states none.
 const USUAL_ATOL: f64 = 1e-6;
 
-/// How a task's values are compared. `mbpp` is its number, if it is one of MBPP's.
-fn rule(mbpp: Option<u64>, entry_point: &str, atol: f64) -> Rule {
+fn mbpp_number(id: &str) -> Option<u64> {
+    id.strip_prefix("Mbpp/")?.parse().ok()
+}
+
+/// How a task's values are compared. An `atol` of 0 is none.
+pub fn rule(id: &str, entry_point: &str, atol: f64) -> Rule {
     let atol = if atol > 0.0 { atol } else { USUAL_ATOL };
-    match (mbpp.is_some(), entry_point) {
+    match (mbpp_number(id).is_some(), entry_point) {
         (false, "find_zero") => Rule::Root { atol },
         (true, "check_str" | "text_match_three" | "text_starta_endb") => Rule::Matched,
         (

@@ -3,6 +3,7 @@
 mod braced;
 mod carried;
 pub mod evalplus;
+pub mod found;
 pub mod humaneval;
 pub mod humaneval_x;
 pub mod mbpp;
@@ -23,7 +24,8 @@ pub struct Benchmark {
 }
 
 /// A row is of the first whose fields it has.
-const BENCHMARKS: [&Benchmark; 5] = [
+const BENCHMARKS: [&Benchmark; 6] = [
+    &found::FORMAT,
     &multipl_e::FORMAT,
     &humaneval_x::FORMAT,
     &evalplus::FORMAT,

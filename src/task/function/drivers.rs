@@ -18,13 +18,13 @@ macro_rules! modules {
 /// Runs a solution. It holds none of the code that tests or compares.
 pub static CALLER: Driver = Driver {
     name: "function_caller",
-    source: modules!("refgrade_wire", "refgrade_call", "refgrade_leetcode"; "from refgrade_call import main, prepare_interpreter\nprepare_interpreter()"),
+    source: modules!("refgrade_wire", "refgrade_call", "refgrade_leetcode", "refgrade_trace"; "from refgrade_call import main, prepare_interpreter\nprepare_interpreter()"),
 };
 
 static TRUSTED: Driver = Driver {
     name: "function_tests",
     source: modules!(
-        "refgrade_wire", "refgrade_call", "refgrade_leetcode", "refgrade_read", "refgrade_stated", "refgrade_tests";
+        "refgrade_wire", "refgrade_call", "refgrade_leetcode", "refgrade_read", "refgrade_stated", "refgrade_hints", "refgrade_tests";
         "from refgrade_tests import serve"
     ),
 };

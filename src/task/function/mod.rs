@@ -7,6 +7,7 @@ mod asserted;
 mod carried;
 mod compare;
 mod drivers;
+mod explore;
 mod harness;
 mod miss;
 mod process;
@@ -26,13 +27,13 @@ use self::script::ScriptTests;
 use self::table::{Call, CallTable, Calls};
 use super::code::Offered;
 use super::tally::with_miss;
-use super::{Bench, Fuzzed, Stopped, Task};
+use super::{Bench, Entrant, Stopped, Task};
 use crate::base::text::sentence;
 use crate::base::{Answer, Candidate, Conditions, Fault, Fingerprint, Judgement, Verdict};
 use crate::reply::code::{self, braces};
 use crate::run::program::Source;
 use crate::run::sandbox::Limits;
-use crate::search::{Budget, Campaign, FOR_ARGUMENTS, Miss, Probe};
+use crate::search::{Budget, Campaign, FOR_ARGUMENTS, Fuzzed, Miss, Probe};
 use crate::suite::function::{Function, Published};
 
 const LANGUAGE: &str = "python";
@@ -183,13 +184,20 @@ impl Task for FunctionTask {
 
     fn fuzz(
         &self,
-        candidate: &Candidate,
+        entrants: &[Entrant<'_>],
         campaign: Campaign,
         budget: Budget,
-    ) -> Result<Fuzzed, Stopped> {
-        let offered = self.offered(candidate)?;
-        let callable = self.callable(&offered.source, offered.continues_prompt);
-        Ok(offered.fuzz(&self.bench, callable, FOR_ARGUMENTS, campaign, budget))
+    ) -> Result<Vec<Fuzzed>, Fault> {
+        let bench = &*self.bench;
+        bench.fuzz_each(
+            entrants,
+            |candidate| self.offered(candidate),
+            |offered| self.callable(&offered.source, offered.continues_prompt),
+            |callables| match bench.problem.tools.can_generate() {
+                true => Ok(bench.fuzz_generated(callables, FOR_ARGUMENTS, campaign, budget)),
+                false => self.explore(callables, campaign, budget),
+            },
+        )
     }
 }
 

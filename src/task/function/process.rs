@@ -43,17 +43,27 @@ impl<'a> Solution<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Caller {
+pub enum Caller<'a> {
     /// Timed.
     Reference,
     Candidate,
     /// Also reports what it did to its arguments, which tests can see.
     UnderTests,
+    /// Timed, and each report ends in the branches that were taken. A call that the contract
+    /// refuses is an error.
+    TracedReference {
+        contract: &'a str,
+    },
+    TracedCandidate,
 }
+
+/// How many lines of a call are traced. The reference's also tell whether the input is heavy.
+const REFERENCE_LINES: usize = 2000;
+const CANDIDATE_LINES: usize = 200;
 
 pub struct CallJob<'a> {
     pub solution: &'a Solution<'a>,
-    pub caller: Caller,
+    pub caller: Caller<'a>,
     pub calls: &'a [Vec<u8>],
     /// CPU seconds for each call.
     pub allowances: &'a [f64],
@@ -165,13 +175,23 @@ impl CallJob<'_> {
 
     fn request(&self) -> Encoder {
         let Solution { prompt, source, entry_point, .. } = self.solution;
-        let reference = matches!(self.caller, Caller::Reference);
+        let reference = self.is_reference();
         let mut request = Encoder::default();
-        request.list(9).text(prompt).text(&source.text).text(entry_point).blobs(self.calls);
+        request.list(11).text(prompt).text(&source.text).text(entry_point).blobs(self.calls);
         request.numbers(self.allowances).number(self.limits.time.as_secs_f64());
         request.number(if reference { PAGE_BYTES } else { 0.0 });
         request.flag(matches!(self.caller, Caller::UnderTests)).flag(reference);
+        let (lines, contract) = match self.caller {
+            Caller::TracedReference { contract } => (REFERENCE_LINES, contract),
+            Caller::TracedCandidate => (CANDIDATE_LINES, ""),
+            _ => (0, ""),
+        };
+        request.head(b'i', lines).text(contract);
         request
+    }
+
+    fn is_reference(&self) -> bool {
+        matches!(self.caller, Caller::Reference | Caller::TracedReference { .. })
     }
 
     fn read(&self, run: Run, limits: Limits) -> Result<Transcript, Stopped> {
@@ -211,7 +231,7 @@ impl CallJob<'_> {
         drop(opening);
         let made = reports(&run.stdout).count();
         let ended = run.ending == Ending::Exited(0) && last.is_some_and(|last| last.kind == b'e');
-        let paused = matches!(self.caller, Caller::Reference) && made > 0;
+        let paused = self.is_reference() && made > 0;
         let whole = ended && (made == self.calls.len() || paused);
         let cut_short = (!whole).then(|| stopped(*self.allowances.get(made).unwrap_or(&loading)));
         Ok(Transcript { cpu: run.cpu.as_secs_f64(), bytes: run.stdout, cut_short })

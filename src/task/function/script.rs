@@ -139,6 +139,11 @@ impl ScriptTests {
         recording.as_ref().map_err(Fault::clone)
     }
 
+    /// Those that the tests make of the reference.
+    pub fn calls(&self, runner: &Runner) -> Vec<Vec<u8>> {
+        self.recording(runner).map(|recording| recording.calls.clone()).unwrap_or_default()
+    }
+
     /// How the task's own solution fails the tests, if it does. The recording shows that.
     pub fn own_failure(&self, runner: &Runner) -> Option<Fault> {
         let recording = self.recording(runner).ok().filter(|_| self.script.solution().is_some())?;

@@ -23,6 +23,7 @@ pub fn of(case: &Resolved, got: &[u8], (verdict, finding): (Verdict, String)) ->
         input: input.0,
         expected: expected.0,
         got: got.0,
+        known_legal: None,
         cut: (is_long || case.input.len() > KEPT).then(|| cuts.into()),
     };
     Miss { verdict, input: case.input.clone(), failure, findings: vec![finding] }

@@ -14,14 +14,14 @@ pub use recorded::Recorded;
 use self::official::Rulings;
 use super::code::Offered;
 use super::tally::{Tally, Wording, with_miss};
-use super::{Bench, Fuzzed, Stopped, Task};
+use super::{Bench, Entrant, Stopped, Task};
 use crate::base::text::sentence;
 use crate::base::{Candidate, Conditions, Fault, Fingerprint, Judgement, Verdict, lock};
 use crate::oracle::{Keep, Resolved};
 use crate::reply::code;
 use crate::run::program::{Invocation, Program, Source, abnormal, lent};
 use crate::run::sandbox::{Limits, Run};
-use crate::search::{Budget, Campaign, FOR_TEXT, Miss, Probe};
+use crate::search::{Budget, Campaign, FOR_TEXT, Fuzzed, Miss, Probe};
 use crate::suite::Setting;
 
 pub struct ProgramTask {
@@ -161,13 +161,21 @@ impl Task for ProgramTask {
 
     fn fuzz(
         &self,
-        candidate: &Candidate,
+        entrants: &[Entrant<'_>],
         campaign: Campaign,
         budget: Budget,
-    ) -> Result<Fuzzed, Stopped> {
-        let offered = self.offered(candidate)?;
-        let built = self.build(offered.source.clone());
-        Ok(offered.fuzz(&self.bench, built, FOR_TEXT, campaign, budget))
+    ) -> Result<Vec<Fuzzed>, Fault> {
+        let bench = &*self.bench;
+        if !bench.problem.tools.can_generate() {
+            return Err(fault!("the problem `{}` cannot be fuzzed", bench.problem.id)
+                .remedy("give it an `oracle` and a `generator` in its problem.yaml"));
+        }
+        bench.fuzz_each(
+            entrants,
+            |candidate| self.offered(candidate),
+            |offered| self.build(offered.source.clone()),
+            |built| Ok(bench.fuzz_generated(built, FOR_TEXT, campaign, budget)),
+        )
     }
 }
 

@@ -31,7 +31,7 @@ from refgrade_wire import condensed, encode, rebuild
 # Each module that is imported here makes every fork dearer.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Callable
 
 # A copy, so that a solution which rebinds `len` or `type` does not change what happens here.
 globals()["__builtins__"] = dict(vars(builtins))
@@ -160,7 +160,7 @@ class Reporter:
 
 
 def main() -> None:
-    request = loads(os.pread(0, os.lseek(0, 0, os.SEEK_END), 0))
+    *request, traced_lines, contract = loads(os.pread(0, os.lseek(0, 0, os.SEEK_END), 0))
     prompt, source, entry_point, calls, allowances, limit, pause_after, watch, timed = request
     reporter = Reporter(2 * limit + 2)
     signal(SIGALRM, reporter.end_if_idle)
@@ -189,10 +189,13 @@ def main() -> None:
         own = [key for key, item in names.items() if getattr(item, "__module__", 0) == "solution"]
         reporter.finish(b"n", encode(own))
     reporter.send(b"r")
+    make: Callable[..., tuple[bytes, bytes]] = perform
+    if traced_lines:
+        make = sys.modules["refgrade_trace"].tracing(traced_lines, contract, entry_point, names)
     for call, allowance in zip(calls, allowances):
         setitimer(ITIMER_PROF, allowance)
         start = process_time() if timed else 0.0
-        kind, payload = perform(call, names, source, watch)
+        kind, payload = make(call, names, source, watch)
         reporter.send(kind, payload, process_time() - start if timed else 0.0)
         if 0 < pause_after < reporter.sent:
             break

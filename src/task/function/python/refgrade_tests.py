@@ -27,6 +27,7 @@ from refgrade_call import (
     prepare_interpreter,
     run_prompt,
 )
+from refgrade_hints import hinted
 from refgrade_leetcode import adopt
 from refgrade_read import Unusable, decode, overwrite
 from refgrade_stated import Call, asserted, listed
@@ -66,6 +67,7 @@ def published_calls(name: str, lists: list[str], shapes: list[str]) -> Any:
     shapes = shapes or [""]
     read = []
     for row in (row for text in lists for row in json.loads(text)):
+        row = argument_list(row, f"found-{len(read) + 1}") if isinstance(row, str) else row
         arguments = [reshape(item, shapes[min(i, len(shapes) - 1)]) for i, item in enumerate(row)]
         read.append((encode_call(name, arguments, {}), None))
     return read
@@ -333,6 +335,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "listed": listed_calls,
     "asserted": lambda name, tests: stated_calls(name, asserted(tests) or []),
     "rehearse": rehearse,
+    "hinted": hinted,
 }
 
 

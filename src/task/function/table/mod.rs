@@ -156,8 +156,9 @@ impl CallTable {
                 }
                 let expected = expected.iter().skip(batch.start - page.start);
                 let pairs = calls.iter().zip(expected).zip(transcript.results(calls.len()));
+                let is_mixed = self.spans_languages(&solution.source.language);
                 Ok(pairs
-                    .map(|((call, expected), got)| self.compare(solution, call, *expected, got))
+                    .map(|((call, right), got)| objection(self.rule, is_mixed, call, *right, got))
                     .collect())
             };
             let cases = page.start.max(scope.start)..page.end.min(scope.end);
@@ -168,27 +169,6 @@ impl CallTable {
         let parts = self.parts(&scope, |range| tally.verdict_of(range));
         let (judgement, miss) = tally.finish(|index| self.case_id(index), wording);
         Ok((Judgement { parts, ..judgement }, miss))
-    }
-
-    fn compare(
-        &self,
-        solution: &Solution<'_>,
-        call: &[u8],
-        expected: Reported<'_>,
-        got: Result<Reported<'_>, Mishap>,
-    ) -> Option<Ranked> {
-        if got.as_ref().is_ok_and(|got| *got == expected) {
-            return None;
-        }
-        let got = got.and_then(|report| report.value(expected.payload.len()));
-        let expected = Datum::read(expected.payload);
-        let (expected, got) = match self.spans_languages(&solution.source.language) {
-            true => (portable(&expected), got.map(|got| portable(&got))),
-            false => (expected, got),
-        };
-        let is_right =
-            got.as_ref().is_ok_and(|got| compare::accepts(self.rule, call, &expected, got));
-        (!is_right).then(|| miss::against(call, &expected, &got))
     }
 
     /// Whether the reference, or an answer in `language`, is not Python.
@@ -202,7 +182,7 @@ impl CallTable {
         verdict_of: impl Fn(Range<usize>) -> Verdict,
     ) -> Vec<Part> {
         match &self.calls {
-            Calls::Published(inputs) if scope.len() == self.len() => {
+            Calls::Published(inputs) if scope.len() == self.len() && !inputs.is_found => {
                 let base = inputs.counts[0];
                 let part = |(name, range): (&str, _)| Part {
                     name: name.into(),
@@ -213,6 +193,27 @@ impl CallTable {
             _ => Vec::new(),
         }
     }
+}
+
+/// How a call fails, if it does. `is_mixed`: the reference or the answer is not Python.
+pub fn objection(
+    rule: Rule,
+    is_mixed: bool,
+    call: &[u8],
+    expected: Reported<'_>,
+    got: Result<Reported<'_>, Mishap>,
+) -> Option<Ranked> {
+    if got.as_ref().is_ok_and(|got| *got == expected) {
+        return None;
+    }
+    let got = got.and_then(|report| report.value(expected.payload.len()));
+    let expected = Datum::read(expected.payload);
+    let (expected, got) = match is_mixed {
+        true => (portable(&expected), got.map(|got| portable(&got))),
+        false => (expected, got),
+    };
+    let is_right = got.as_ref().is_ok_and(|got| compare::accepts(rule, call, &expected, got));
+    (!is_right).then(|| miss::against(call, &expected, &got))
 }
 
 /// The value without what some languages cannot tell: a tuple from a list, and a key that is an

@@ -86,6 +86,10 @@ impl CallTable {
         Ok(Datum::read(&reply).items().iter().filter_map(read).collect())
     }
 
+    pub fn calls(&self, runner: &Runner) -> Result<Vec<Vec<u8>>, Fault> {
+        Ok(self.read_inputs(runner)?.into_iter().map(|(call, _)| call).collect())
+    }
+
     /// The reference's reports on the calls from `start` on, as many as fit in a page.
     fn consult(
         &self,
