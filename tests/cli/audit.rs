@@ -26,10 +26,10 @@ fn a_script_without_a_model_never_passes() {
 
 #[test]
 fn a_missing_solver_is_an_error_even_if_the_script_hides_it() {
-    let hidden = "try:\n    import coptpy\nexcept ImportError:\n    print(4)\n";
-    let ran = minimising(&["import coptpy", hidden, "import no_such_solver"]).exits(2);
+    let hidden = "try:\n    import xpress\nexcept ImportError:\n    print(4)\n";
+    let ran = minimising(&["import xpress", hidden, "import no_such_solver"]).exits(2);
     assert_eq!(ran.verdicts(), ["error", "error", "crash"]);
-    ran.says("pip install coptpy");
+    ran.says("pip install xpress");
 }
 
 #[test]

@@ -1,10 +1,13 @@
 //! The neutral form of an optimisation model, whichever library it was built with.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde::Deserialize;
 
 use crate::base::Fault;
+use crate::base::text::pattern;
 
 /// Two values this close are equal.
 pub const EPSILON: f64 = 1e-7;
@@ -12,6 +15,9 @@ pub const EPSILON: f64 = 1e-7;
 pub const FAR: f64 = 1e9;
 const MOST_VARIABLES: usize = 5_000;
 const MOST_TERMS: usize = 200_000;
+
+/// The names that libraries give to constraints that have none.
+static NUMBERED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^((_C|R|auto_c_)\d+|__c__)$"));
 
 /// From a least to a greatest value.
 pub type Ends = (f64, f64);
@@ -136,12 +142,22 @@ impl Law {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub struct Constraint {
+    /// Empty if it was given none.
+    #[serde(default)]
+    pub name: String,
     pub rule: Law,
     pub of: Vec<Polynomial>,
     /// It is in force only when each of these variables has this value.
     pub when: Vec<(usize, f64)>,
+}
+
+/// Whatever their names.
+impl PartialEq for Constraint {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.rule, &self.of, &self.when) == (&other.rule, &other.of, &other.when)
+    }
 }
 
 impl Constraint {
@@ -164,6 +180,7 @@ impl Constraint {
 
     pub fn renumbered(&self, new: impl Fn(usize) -> usize) -> Self {
         Self {
+            name: self.name.clone(),
             rule: self.rule.clone(),
             of: self.of.iter().map(|operand| operand.renumbered(&new)).collect(),
             when: self.when.iter().map(|&(switch, on)| (new(switch), on)).collect(),
@@ -203,6 +220,9 @@ impl Model {
                 variable.high = (variable.high + EPSILON).floor();
             }
         }
+        for constraint in self.constraints.iter_mut().filter(|it| NUMBERED.is_match(&it.name)) {
+            constraint.name.clear();
+        }
         *self = self.substituted(|_| None);
         Ok(())
     }
@@ -212,6 +232,7 @@ impl Model {
         let is_off = |&(switch, on): &(usize, f64)| known(switch).is_some_and(|value| value != on);
         let in_force = self.constraints.iter().filter(|c| !c.when.iter().any(is_off));
         let constraints = in_force.map(|c| Constraint {
+            name: c.name.clone(),
             rule: c.rule.clone(),
             of: c.of.iter().map(|operand| operand.substituted(&known)).collect(),
             when: c.when.iter().copied().filter(|&(switch, _)| known(switch).is_none()).collect(),

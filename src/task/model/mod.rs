@@ -1,34 +1,18 @@
 //! A solver script, of which the optimisation model is tested and not just the number it reaches.
 //!
-//! `capture` brings back each model in the neutral `form`, and `solve` optimises small pieces of
-//! one; these know no problem. `examine` compares a model with a [`Target`] on every board, and
-//! `decide` weighs that with what the script printed.
+//! `capture` brings back each model in the neutral `form`, and `decide` holds it to a reference.
 
-mod assess;
+mod board;
 mod capture;
-mod cells;
 mod decide;
-mod diagnose;
-mod eliminate;
-mod examine;
 mod form;
-mod geometry;
-mod parts;
-mod printed;
 mod refutation;
 mod scale;
-mod solve;
-mod survey;
-mod sweep;
-mod tables;
-#[cfg(test)]
-mod tests;
 
 use self::capture::{Capture, limits};
 use super::code::Offered;
 use super::question::Asked;
 use super::{Stopped, Task};
-use crate::base::text::clip;
 use crate::base::{Candidate, Conditions, Fault, Fingerprint, Judgement, Verdict};
 use crate::oracle::target::Target;
 use crate::reply::code;
@@ -93,37 +77,16 @@ fn run_and_decide(
         }
     };
     let (run, capture) = if script.language == "python" {
-        capture::run(runner, script)?
+        capture::run(runner, script, &[])?
     } else {
         let run = runner.run(&program, Invocation::default(), limits())?;
         let printed = String::from_utf8_lossy(&run.stdout).into_owned();
         (run, Capture { printed, ..Capture::default() })
     };
-    blame_the_machine(&capture)?;
+    capture.blame_the_machine()?;
     Ok(match abnormal(&run, limits()) {
         Some((verdict, what)) => Judgement::new(verdict)
             .finding(crate::base::text::sentence(format!("the script {what}"))),
-        None => decide::decide(&capture, target),
+        None => decide::decide(&capture, &board::Board(target)),
     })
-}
-
-/// Fails if the script was held back by what is installed here, which is no fault of its own.
-fn blame_the_machine(capture: &Capture) -> Result<(), Fault> {
-    if !capture.fatal && capture.solves.iter().any(|solve| solve.value.is_some()) {
-        return Ok(());
-    }
-    if let Some(needs) = &capture.needs {
-        let cause = format!("the script is written for {needs}, and another version is installed");
-        return Err(Fault::new(cause).remedy(format!("run `python3 -m pip install '{needs}'`")));
-    }
-    if let Some(refusal) = &capture.refusal {
-        let fault = fault!("the solver does not work here: {}", clip(refusal, 300));
-        return Err(fault.remedy("install it, with any licence that this model needs"));
-    }
-    if capture.missing.is_empty() {
-        return Ok(());
-    }
-    let packages = capture.missing.join(" ");
-    let fault = fault!("the script needs packages that are not installed ({packages})");
-    Err(fault.remedy(format!("run `python3 -m pip install {packages}`")))
 }

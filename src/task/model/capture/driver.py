@@ -17,7 +17,7 @@ import os
 import sys
 import traceback
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 SCRIPT = "model_script.py"
@@ -26,6 +26,8 @@ MOST_PRINTED = 200_000
 
 HOOKS = {
     "gurobipy": (["Model.optimize"], "refgrade_gurobi", "read", "outcome"),
+    "coptpy": (["Model.solve"], "refgrade_copt", "read", "outcome"),
+    "cvxpy.problems.problem": (["Problem.solve"], "refgrade_layers", "read_cvxpy", "cvxpy_outcome"),
     "pulp": (["LpProblem.solve"], "refgrade_linear", "read_pulp", "pulp_outcome"),
     "highspy": (["Highs.run", "Highs.solve"], "refgrade_linear", "read_highs", "highs_outcome"),
     "scipy.optimize._milp": (["milp"], "refgrade_linear", "read_milp", "scipy_outcome"),
@@ -45,6 +47,9 @@ HOOKS = {
     ),
 }
 """By module: what solves, and our module and functions that read the model and the result."""
+
+PYOMO = ("refgrade_layers", "read_pyomo", "pyomo_outcome")
+"""Its solvers have no base in common, so each is wrapped when the script calls it."""
 
 SOLVERS = {
     **{name: name for name in ("gurobipy", "pulp", "highspy", "ortools", "scipy", "pyomo", "mip")},
@@ -125,29 +130,40 @@ class Tee:
         return getattr(self.stream, name)
 
 
-def recorded(solve: Callable[..., Any], library: Any, record: Record) -> Callable[..., Any]:
-    _, reader_name, read, outcome = HOOKS[library.__name__]
+def unsolved(read: Callable[[], Any]) -> dict[str, Any]:
+    """The entry for a model that has no result yet."""
+    try:
+        entry = {"status": "failed", "model": vars(read())}
+        json.dumps(entry, allow_nan=False)
+        return entry
+    except Exception as error:  # A fault of ours must not change what the script does.
+        known = type(error).__name__ == "Unsupported"
+        why = f"it uses {error}" if known else f"reading it failed with {error!r}"
+        return {"status": "failed", "model": None, "unread": why}
+
+
+def recorded(
+    solve: Callable[..., Any], library: Any, record: Record, readers: Sequence[str] = ()
+) -> Callable[..., Any]:
+    reader_name, read, outcome = readers or HOOKS[library.__name__][1:]
     reader = importlib.import_module(reader_name)
 
     @functools.wraps(solve)
     def wrapper(*args: Any, **named: Any) -> Any:
         if record.solving:  # One library is driving another.
             return solve(*args, **named)
-        entry: dict[str, Any] = {"status": "failed"}
-        record.solving = True
+        record.solving, before = True, len(record.solves)
         try:
-            try:
-                entry["model"] = vars(getattr(reader, read)(library, *args, **named))
-                json.dumps(entry, allow_nan=False)
-            except Exception as error:  # A fault of ours must not change what the script does.
-                known = type(error).__name__ == "Unsupported"
-                why = f"it uses {error}" if known else f"reading it failed with {error!r}"
-                entry.update(model=None, unread=why)
+            entry = unsolved(lambda: getattr(reader, read)(library, *args, **named))
+            # What a modelling layer cannot tell us, the solver under it may.
+            record.solving = bool(entry["model"]) or reader_name != "refgrade_layers"
             try:
                 result = solve(*args, **named)
             except Exception as error:
                 note_refusal(error, record)
                 raise
+            if len(record.solves) > before:
+                return result
             try:
                 status, value, solution = getattr(reader, outcome)(library, result, *args, **named)
                 numbers = [float(number) for number in (value or 0, *solution)]
@@ -183,7 +199,8 @@ def note_refusal(error: BaseException, record: Record) -> None:
     text, origin = str(error).lower(), type(error).__module__.split(".")[0]
     words = ("licens", "size limit", "size-limit", "not available", "cannot execute")
     absent = ("not installed", "no executable", "unavailable solver", "no solver available")
-    if (origin in SOLVERS and any(word in text for word in words + absent)) or absent[2] in text:
+    is_solvers = origin in SOLVERS or origin == "coptcore"
+    if (is_solvers and any(word in text for word in words + absent)) or absent[2] in text:
         hint = " (`pip install 'pulp[cbc]'` brings CBC)" if origin == "pulp" else ""
         record.facts["refusal"] = f"{error}{hint}"
 
@@ -215,6 +232,12 @@ class Finder(importlib.abc.MetaPathFinder):
         if library.__name__ == "gurobipy":
             for kind in (library.Model, library.Env):
                 kind.__init__ = guarded(kind.__init__, self.record)
+        elif library.__name__ == "coptpy":
+            relaxed = ("refgrade_copt", "read_relaxed", "relaxed_outcome")
+            library.Model.solveLP = recorded(library.Model.solveLP, library, self.record, relaxed)
+            library.Model.setCallback = importlib.import_module(relaxed[0]).noting(
+                library.Model.setCallback
+            )
         elif library.__name__ == "pulp":
             # `sequentialSolve`, `resolve` and a solver's own `solve` go straight to these.
             kinds = [library.LpSolver]
@@ -253,7 +276,14 @@ def main() -> None:
         tree = ast.parse(file.read(), SCRIPT)
     record.facts["missing"] = missing(tree)
     sys.path.insert(0, os.getcwd())
-    code = importlib.import_module("refgrade_routes").watched(tree, SCRIPT, SOLVERS, record)
+
+    def wrap(function: Callable[..., Any], library: str, name: str) -> Callable[..., Any]:
+        is_pyomo = (library, name) == ("pyomo", "solve")
+        return recorded(function, sys.modules[library], record, PYOMO) if is_pyomo else function
+
+    code = importlib.import_module("refgrade_routes").watched(tree, SCRIPT, SOLVERS, record, wrap)
+    is_reference = sys.argv[-1:] == ["reference"]
+    built = importlib.import_module("refgrade_built").Built(SCRIPT) if is_reference else None
     needed = importlib.import_module("refgrade_versions").needed
     sys.meta_path.insert(0, Finder(record))
     sys.argv, sys.stdout = [SCRIPT], Tee(sys.stdout, record)
@@ -282,6 +312,9 @@ def main() -> None:
         traceback.print_exception(type(error), error, frames)
         sys.exit(1)
     finally:
+        if built and not record.solves:
+            record.solves = [unsolved(read) for read in built.readers()]
+            record.facts["written"] = built.written()
         # A script may catch the error and print it.
         record.facts.setdefault("needs", needed("".join(record.printed)[-2000:]))
         record.save()

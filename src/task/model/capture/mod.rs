@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::form::Model;
 use crate::base::Fault;
+use crate::base::text::clip;
 use crate::run::program::{Driver, Invocation, Runner, Source, lent};
 use crate::run::sandbox::{Limits, Run};
 
@@ -17,7 +18,10 @@ pub fn limits() -> Limits {
 
 static DRIVER: Driver = Driver { name: "capture", source: include_str!("driver.py") };
 const VERSIONS: &str = include_str!("refgrade_versions.py");
-const MODULES: [(&str, &[u8]); 7] = [
+const MODULES: [(&str, &[u8]); 10] = [
+    ("refgrade_built.py", include_bytes!("refgrade_built.py")),
+    ("refgrade_copt.py", include_bytes!("refgrade_copt.py")),
+    ("refgrade_layers.py", include_bytes!("refgrade_layers.py")),
     ("refgrade_routes.py", include_bytes!("refgrade_routes.py")),
     ("refgrade_versions.py", VERSIONS.as_bytes()),
     ("refgrade_mathopt.py", include_bytes!("refgrade_mathopt.py")),
@@ -69,7 +73,7 @@ pub struct Capture {
 
 impl Capture {
     /// The script could have written these bytes itself, so nothing in them is taken on trust.
-    fn parse(bytes: &[u8]) -> Option<Self> {
+    pub fn parse(bytes: &[u8]) -> Option<Self> {
         let mut capture: Self = serde_json::from_slice(bytes).ok()?;
         // A person may paste these into a pip command, so only names that the driver lists are kept.
         let listed = |source: &str, name: &str| {
@@ -88,14 +92,37 @@ impl Capture {
         }
         Some(capture)
     }
+
+    /// Fails if the script was held back by what is installed here, which is no fault of its own.
+    pub fn blame_the_machine(&self) -> Result<(), Fault> {
+        if !self.fatal && self.solves.iter().any(|solve| solve.value.is_some()) {
+            return Ok(());
+        }
+        if let Some(needs) = &self.needs {
+            let cause =
+                format!("the script is written for {needs}, and another version is installed");
+            return Err(Fault::new(cause).remedy(format!("run `python3 -m pip install '{needs}'`")));
+        }
+        if let Some(refusal) = &self.refusal {
+            let fault = fault!("the solver does not work here: {}", clip(refusal, 300));
+            return Err(fault.remedy("install it, with any licence that this model needs"));
+        }
+        if self.missing.is_empty() {
+            return Ok(());
+        }
+        let packages = self.missing.join(" ");
+        let fault = fault!("the script needs packages that are not installed ({packages})");
+        Err(fault.remedy(format!("run `python3 -m pip install {packages}`")))
+    }
 }
 
 /// Without a readable capture, all that is known is what the script printed.
-pub fn run(runner: &Runner, script: &Source) -> Result<(Run, Capture), Fault> {
+pub fn run(runner: &Runner, script: &Source, args: &[String]) -> Result<(Run, Capture), Fault> {
     let mut files = vec![("model_script.py", script.text.as_bytes())];
     files.extend(MODULES);
     files.extend(lent(&script.support));
-    let call = Invocation { files: &files, collect: &["capture.json"], ..Invocation::default() };
+    let call =
+        Invocation { args, files: &files, collect: &["capture.json"], ..Invocation::default() };
     let run = runner.run_driver(&DRIVER, &[], call, limits())?;
     let mut capture =
         run.collected.first().and_then(|(_, bytes)| Capture::parse(bytes)).unwrap_or_default();

@@ -83,9 +83,14 @@ def add(form: Form, constraint: Any) -> None:
         form.rule("element", ends + operands, when)
     else:
         raise Unsupported(f"a constraint of the kind `{kind}`")
+    form.name(constraint.name)
 
 
-def read(_library: Any, _solver: Any, model: Any, *_: Any, **__: Any) -> Form:
+def read(library: Any, _solver: Any, model: Any, *_: Any, **__: Any) -> Form:
+    return read_model(library, model)
+
+
+def read_model(_library: Any, model: Any) -> Form:
     proto, form = message(model), Form()
     for index, variable in enumerate(proto.variables):
         form.variable(variable.name, variable.domain[0], variable.domain[-1], True)

@@ -64,6 +64,10 @@ class Form:
         """Where the rule is a function, the first of `of` is its result."""
         self.constraints.append({"rule": rule, "of": of, "when": list(when)})
 
+    def name(self, name: str | None) -> None:
+        """Names the last constraint."""
+        self.constraints[-1]["name"] = name or ""
+
     def between(
         self, of: Polynomial, low: float, high: float, when: Sequence[tuple[int, int]] = ()
     ) -> None:

@@ -123,13 +123,16 @@ def read(library: Any, model: Any, *callback: Any, **named: Any) -> Form:
         form.variable(variable.VarName, low, high, kind != "C")
     for row in model.getConstrs():
         compare(form, polynomial(model.getRow(row)), row.Sense, row.RHS)
+        form.name(row.ConstrName)
     for row in model.getQConstrs():
         compare(form, polynomial(model.getQCRow(row)), row.QCSense, row.QCRHS)
+        form.name(row.QCName)
     is_recent = hasattr(model, "getNLConstrs")
     for row in model.getNLConstrs() if is_recent else []:
         compare(form, expand(library.GRB, *model.getNLConstrLHSAdv(row)), row.NLCSense, row.NLCRHS)
     for constraint in model.getGenConstrs():
         general(form, library.GRB, model, constraint)
+        form.name(constraint.GenConstrName)
     for ordered_set in model.getSOSs():
         kind, members, _ = model.getSOS(ordered_set)
         if kind != 1:

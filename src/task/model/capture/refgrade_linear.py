@@ -43,6 +43,7 @@ def read_pulp(library: Any, *args: Any, **named: Any) -> Form:
         low = -INFINITY if row.sense == library.LpConstraintLE else 0
         high = INFINITY if row.sense == library.LpConstraintGE else 0
         form.between(polynomial(row), low, high)
+        form.name(row.name)
     if problem.objective is not None:
         form.objective = polynomial(problem.objective)
     form.maximise = problem.sense == library.LpMaximize
@@ -85,6 +86,8 @@ def read_highs(library: Any, highs: Any) -> Form:
             rows[row] += linear([column], [value])
     for terms, low, high in zip(rows, lp.row_lower_, lp.row_upper_):
         form.between(terms, low, high)
+    for constraint, name in zip(form.constraints, lp.row_names_):
+        constraint["name"] = name
     form.objective = linear(range(lp.num_col_), lp.col_cost_, lp.offset_)
     form.maximise = lp.sense_ == library.ObjSense.kMaximize
     return form
@@ -112,6 +115,7 @@ def read_pywraplp(_library: Any, solver: Any, *_: Any) -> Form:
         form.variable(each.name, each.lower_bound, each.upper_bound, whole and each.is_integer)
     for row in proto.constraint:
         form.between(linear(row.var_index, row.coefficient), row.lower_bound, row.upper_bound)
+        form.name(row.name)
     costs = [variable.objective_coefficient for variable in proto.variable]
     form.objective = linear(range(len(costs)), costs, proto.objective_offset)
     form.maximise = proto.maximize

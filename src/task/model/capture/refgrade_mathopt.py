@@ -37,13 +37,17 @@ def read(_library: Any, opt_model: Any, *_: Any, callback_reg: Any = None, **__:
         rows[row] += linear([index[variable]], [coefficient])
     for terms, low, high in zip(rows.values(), bounds.lower_bounds, bounds.upper_bounds):
         form.between(terms, low, high)
+    for constraint, name in zip(form.constraints, bounds.names):
+        constraint["name"] = name
     for each in proto.quadratic_constraints.values():
         terms = polynomial(each.linear_terms, each.quadratic_terms)
         form.between(terms, each.lower_bound, each.upper_bound)
+        form.name(each.name)
     for each in proto.indicator_constraints.values():
         if each.HasField("indicator_id"):
             when = [(index[each.indicator_id], int(not each.activate_on_zero))]
             form.between(polynomial(each.expression), each.lower_bound, each.upper_bound, when)
+            form.name(each.name)
     goal = proto.objective
     form.objective = polynomial(goal.linear_coefficients, goal.quadratic_coefficients)
     form.objective += constant(goal.offset)

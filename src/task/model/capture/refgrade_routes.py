@@ -62,8 +62,13 @@ def library_of(function: Any, solvers: Collection[str]) -> str | None:
     return next((top for top in tops if top in solvers and top not in CAPTURED), None)
 
 
-def watched(tree: ast.Module, file: str, solvers: Collection[str], record: Any) -> CodeType:
-    """The script's code, which tells `record` of each solve that leaves no model in it."""
+def watched(
+    tree: ast.Module, file: str, solvers: Collection[str], record: Any, wrap: Callable[..., Any]
+) -> CodeType:
+    """The script's code, which tells `record` of each solve that leaves no model in it.
+
+    `wrap` is given each solving function, with its library and name, and may still capture it.
+    """
 
     def watch(function: Callable[..., Any], name: str) -> Callable[..., Any]:
         library = library_of(function, solvers)
@@ -73,7 +78,7 @@ def watched(tree: ast.Module, file: str, solvers: Collection[str], record: Any) 
 
         def call(*args: Any, **named: Any) -> Any:
             before = len(record.solves)
-            result = function(*args, **named)
+            result = wrap(function, library, name)(*args, **named)
             if len(record.solves) == before:
                 record.note_route(f"`{name}` of {library}")
             return result

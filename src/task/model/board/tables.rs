@@ -1,10 +1,10 @@
 //! Tabulates each part of a model, and from the tables finds the model's value on any board.
 
 use super::cells::{CellMap, fix};
-use super::form::{Ends, Law, Polynomial, close};
 use super::parts::{Factor, Factored, weights};
 use super::solve::{Solver, TooHard};
 use crate::oracle::target::{Mask, fillings, place_in};
+use crate::task::model::form::{Ends, Law, Polynomial, close};
 
 const MOST_SUMS: usize = 40;
 const MOST_FILTERS: usize = 64;

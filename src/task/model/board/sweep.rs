@@ -6,11 +6,11 @@
 
 use std::collections::BTreeMap;
 
-use super::form::{EPSILON, Law};
 use super::solve::TooHard;
 use super::tables::{Screen, Tables};
 use crate::base::Rng;
 use crate::oracle::target::{Goal, Mask, fillings};
+use crate::task::model::form::{EPSILON, Law};
 
 /// The fillings of this many cells are laid out in arrays; the other cells are looped over.
 const LOW_CELLS: usize = 12;

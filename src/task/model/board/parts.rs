@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::cells::CellMap;
-use super::form::{Constraint, FAR, Model, Polynomial, Term, Variable, distinct};
 use crate::oracle::target::{Mask, set_of};
+use crate::task::model::form::{Constraint, FAR, Model, Polynomial, Term, Variable, distinct};
 
 /// The most cells that one part may depend on: its table has a row for each way to fill them.
 const MOST_SCOPE: u32 = 8;
@@ -145,7 +145,7 @@ impl Sums<'_> {
             let lifted = self.lift(&Polynomial(vec![(1.0, vec![switch])]));
             (lifted.variables().next().unwrap_or(switch), on)
         });
-        Constraint { rule: constraint.rule.clone(), of, when: when.collect() }
+        Constraint { name: String::new(), rule: constraint.rule.clone(), of, when: when.collect() }
     }
 }
 

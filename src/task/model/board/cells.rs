@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::form::{Constraint, Ends, Model, close, distinct};
 use crate::oracle::target::{Mask, Target, members, set_of};
+use crate::task::model::form::{Constraint, Ends, Model, close, distinct};
 
 /// A constraint on more variables than this says nothing about which of them belong together.
 pub const NARROW: usize = 12;

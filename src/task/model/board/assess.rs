@@ -1,11 +1,11 @@
 //! Decides from a survey what a model is, and shows each defect on a board.
 
-use super::form::{FAR, close, shown};
-use super::scale::Scale;
 use super::survey::{Seen, Survey};
 use crate::base::Audit;
 use crate::base::text::count;
 use crate::oracle::target::{Sense, Target};
+use crate::task::model::form::{FAR, close, shown};
+use crate::task::model::scale::Scale;
 
 pub struct Assessor<'a> {
     pub target: &'a dyn Target,

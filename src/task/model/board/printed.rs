@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::form::close;
 use crate::base::text::{clip, pattern};
 use crate::oracle::target::{Goal, Sense};
+use crate::task::model::form::close;
 
 /// Words that make a label speak of the optimum.
 const OPTIMUM: &str = "objective objval obj optimal optimum answer best";

@@ -1,12 +1,12 @@
 //! Gathers the facts on how a model treats boards: on all of them if it can, else on a sample.
 
 use super::cells::{CellMap, CellState, fix};
-use super::form::{Constraint, Ends, Model, Polynomial, distinct};
 use super::solve::{Solver, TooHard};
 use super::sweep::Sweep;
 use super::tables::Tables;
 use crate::base::Rng;
 use crate::oracle::target::{Goal, Mask, members, set_of};
+use crate::task::model::form::{Constraint, Ends, Model, Polynomial, distinct};
 
 const SAMPLE: usize = 150;
 /// Solver steps for all the boards that are put to the whole model.

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::form::{close, shown};
 use super::geometry::on_a_line;
-use super::scale::Scale;
 use super::tables::{Lookup, Tables};
 use crate::oracle::target::{Mask, Target, fillings, place_in};
+use crate::task::model::form::{close, shown};
+use crate::task::model::scale::Scale;
 
 /// What a part adds to the score on a board, when the solver has its way.
 fn worth(tables: &Tables<'_>, table: &Lookup, board: Mask, scale: Scale) -> Option<f64> {
@@ -53,7 +53,8 @@ pub fn lines(tables: &Tables<'_>, scale: Scale, target: &dyn Target) -> Vec<Stri
         })
         .collect();
     let scopes = scoring.iter().map(|table| table.scope);
-    let strays = super::form::distinct(scopes.filter(|&scope| !on_a_line(scope, &goal.lines)));
+    let strays =
+        crate::task::model::form::distinct(scopes.filter(|&scope| !on_a_line(scope, &goal.lines)));
     if !strays.is_empty() {
         findings.push(format!(
             "the model counts cells that make no line: {}",

@@ -1,7 +1,7 @@
 //! Optimises over continuous variables by Fourier-Motzkin elimination.
 
-use super::form::{EPSILON, Ends, Law, Model, Polynomial, distinct};
 use super::solve::TooHard;
+use crate::task::model::form::{EPSILON, Ends, Law, Model, Polynomial, distinct};
 
 const MOST_ROWS: usize = 2_000;
 
@@ -91,14 +91,18 @@ fn without(rows: Vec<Polynomial>, variable: usize) -> Result<Vec<Polynomial>, To
 
 #[cfg(test)]
 mod tests {
-    use super::super::form::Constraint;
     use super::*;
+    use crate::task::model::form::Constraint;
 
     #[test]
     fn finds_a_vertex_that_bounds_alone_would_miss() {
         let sum = |a, b| Polynomial(vec![(a, vec![0]), (b, vec![1])]);
-        let row =
-            |of, span| Constraint { rule: Law::Within(vec![span]), of: vec![of], when: vec![] };
+        let row = |of, span| Constraint {
+            name: String::new(),
+            rule: Law::Within(vec![span]),
+            of: vec![of],
+            when: vec![],
+        };
         let constraints = vec![row(sum(2.0, 1.0), (3.0, 1e30)), row(sum(1.0, 2.0), (3.0, 1e30))];
         let mut model = Model { constraints, ..Model::default() };
         assert_eq!(least(&model, &sum(1.0, 1.0), &[(0.0, 9.0); 2]), Ok(Some(2.0)));

@@ -2,35 +2,19 @@
 
 use super::assess::Assessor;
 use super::cells::{CellMap, NARROW};
-use super::form::{Model, distinct, shown};
 use super::parts::Factored;
-use super::scale::Scale;
 use super::survey::{self, OddBoard, Prober};
 use super::tables::Tables;
 use super::{diagnose, geometry};
 use crate::base::Audit;
 use crate::base::text::{clip, count};
 use crate::oracle::target::{Goal, Target};
+use crate::task::model::decide::Exam;
+use crate::task::model::form::{Model, distinct, shown};
+use crate::task::model::scale::Scale;
 
 /// On this many random boards, a model that lacks a line is all but sure to miscount one.
 const ENOUGH_BOARDS: usize = 20;
-
-pub struct Exam {
-    pub audit: Audit,
-    pub findings: Vec<String>,
-    /// Known if the model's values on enough boards are. Without it, nothing speaks for the model.
-    pub scale: Option<Scale>,
-}
-
-impl Exam {
-    pub fn bare(audit: Audit, finding: impl Into<String>) -> Self {
-        Self { audit, findings: vec![finding.into()], scale: None }
-    }
-
-    pub fn unchecked(why: impl std::fmt::Display) -> Self {
-        Self::bare(Audit::Inconclusive, format!("the model is unchecked: {why}"))
-    }
-}
 
 /// `solution` is the solver's, or empty. `undone`: whether the script prints its objective turned
 /// back into a score by that scale.

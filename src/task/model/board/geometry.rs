@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::cells::CellMap;
-use super::form::Model;
 use crate::oracle::target::{Goal, Mask, members, set_of};
+use crate::task::model::form::Model;
 
 /// The most sets that may be no line at all, for the structure still to be recognised.
 const MOST_STRAYS: usize = 4;

@@ -2,14 +2,14 @@
 //!
 //! Most use five crosses: the sweep is the same, over 80,730 boards in place of 20 million.
 
-use super::capture::{Capture, Solve, Solved};
-use super::decide::decide;
-use super::examine::{Exam, examine};
-use super::form::{Constraint, Law, Model, Polynomial, Variable};
+use super::examine::examine;
 use crate::base::{Audit, Rng, Verdict};
 use crate::oracle::Builtin;
 use crate::oracle::target::{Sense, Target, members};
 use crate::oracle::tictactoe::TicTacToe;
+use crate::task::model::capture::{Capture, Solve, Solved};
+use crate::task::model::decide::{Exam, decide};
+use crate::task::model::form::{Constraint, Law, Model, Polynomial, Variable};
 
 const NONE: f64 = 1e30;
 
@@ -48,7 +48,7 @@ impl Sketch {
 
     fn row(&mut self, terms: Vec<(f64, Vec<usize>)>, low: f64, high: f64) {
         let (rule, of) = (Law::Within(vec![(low, high)]), vec![Polynomial::new(terms)]);
-        self.model.constraints.push(Constraint { rule, of, when: Vec::new() });
+        self.model.constraints.push(Constraint { name: String::new(), rule, of, when: Vec::new() });
     }
 
     /// An indicator for each line and mark, forced `up` when complete and `down` when not.
@@ -110,7 +110,7 @@ impl Sketch {
         };
         let capture =
             Capture { solves: vec![solve], printed: printed.into(), ..Capture::default() };
-        decide(&capture, &*self.target).verdict
+        decide(&capture, &super::Board(&*self.target)).verdict
     }
 }
 

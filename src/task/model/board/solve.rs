@@ -3,7 +3,7 @@
 //! It narrows bounds, branches on integers, and hands what is left to Fourier-Motzkin elimination.
 
 use super::eliminate;
-use super::form::{Constraint, EPSILON, Ends, Law, Model, Polynomial};
+use crate::task::model::form::{Constraint, EPSILON, Ends, Law, Model, Polynomial};
 
 /// The search used up its steps, or met continuous variables that are not linear.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -217,9 +217,9 @@ fn confine(sum: &Polynomial, allowed: &[Ends], bounds: &[Ends]) -> Option<Vec<(u
 
 #[cfg(test)]
 mod tests {
-    use super::super::form::Variable;
     use super::*;
     use crate::base::Rng;
+    use crate::task::model::form::Variable;
 
     fn random_sum(rng: &mut Rng, degree: usize) -> Polynomial {
         Polynomial::new((0..3).map(|_| {
@@ -242,7 +242,12 @@ mod tests {
                 let kind = rng.below(4);
                 let of = (0..[1, 1, 3, 3][kind]).map(|_| random_sum(&mut rng, 2)).collect();
                 let when = (0..rng.below(3)).map(|v| (v, rng.below(2) as f64)).collect();
-                model.constraints.push(Constraint { rule: rules[kind].clone(), of, when });
+                model.constraints.push(Constraint {
+                    name: String::new(),
+                    rule: rules[kind].clone(),
+                    of,
+                    when,
+                });
             }
             let goal = random_sum(&mut rng, 2);
             let points = (0..64).map(|n| [n & 1, n >> 1 & 1, n >> 2 & 3, n >> 4].map(f64::from));
