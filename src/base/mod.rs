@@ -33,7 +33,8 @@ pub use sieve::Sieve;
 pub use tolerance::Tolerance;
 pub use trial::{About, Review, Standing, Trial, field_text};
 pub use verdict::{
-    Audit, Basis, CaseResult, Cut, Cuts, Expect, Failure, Judgement, Part, Reading, Verdict,
+    Acceptor, Audit, Basis, CaseResult, Cut, Cuts, Expect, Failure, Judgement, Part, Plan, Reading,
+    Verdict,
 };
 
 /// What a suite says about a task, by name. No verdict or fingerprint depends on it.

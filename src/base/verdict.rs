@@ -1,5 +1,6 @@
 //! What the judge decides about one answer. The serialised names are part of the stored formats.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
@@ -168,6 +169,24 @@ impl Audit {
     }
 }
 
+/// Values of the decisions on which an optimisation model and its reference differ.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub accepted_by: Acceptor,
+    /// By the names of each model's variables. One that refuses has no values for its helpers.
+    pub reference: BTreeMap<String, f64>,
+    pub candidate: BTreeMap<String, f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Acceptor {
+    Candidate,
+    Reference,
+    /// And they value it differently.
+    Both,
+}
+
 /// The smallest input known on which an answer fails.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -272,6 +291,8 @@ pub struct Judgement {
     pub findings: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub audit: Option<Audit>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plan: Option<Box<Plan>>,
     /// The cases that were tried, in the suite's order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cases: Vec<CaseResult>,
@@ -299,6 +320,7 @@ impl Judgement {
             failure: None,
             findings: Vec::new(),
             audit: None,
+            plan: None,
             cases: Vec::new(),
             parts: Vec::new(),
             partial: false,

@@ -101,6 +101,9 @@ pub fn write_trial(buffer: &mut Vec<u8>, trial: &Trial) {
         let name = if candidate.extra.contains_key("fields") { "task_fields" } else { "fields" };
         object.field(name, &trial.about.fields);
     }
+    if let Some(plan) = &judgement.plan {
+        object.field("plan", plan);
+    }
     if let Some(review) = &trial.review {
         object.field("review", review);
     }

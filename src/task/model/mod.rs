@@ -6,6 +6,8 @@ mod board;
 mod capture;
 mod decide;
 mod form;
+#[allow(dead_code)]
+mod linear;
 mod refutation;
 mod scale;
 
