@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
+use super::ReferenceModel;
 use crate::base::{Compare, Fault, Fields};
 use crate::input;
 use crate::reply::claim;
@@ -106,6 +107,8 @@ pub struct Question {
     /// Where a cited `expected` comes from.
     pub source: Option<String>,
     pub wanted: Wanted,
+    /// What a model is compared with, unless a built-in oracle knows the problem.
+    pub reference: Option<ReferenceModel>,
     pub rules: claim::Rules,
     /// Beside those of its problem.
     pub fields: Fields,

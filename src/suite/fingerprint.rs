@@ -88,6 +88,7 @@ impl Problem {
             .field(rules.choices.join("\0"))
             .field(rules.tolerance.describe())
             .optional(rules.pattern.as_ref().map(regex::Regex::as_str));
+        let all = question.reference.iter().fold(all, |all, reference| reference.add_to(all));
         match &rules.leniency {
             leniency if *leniency == Default::default() => all.finish(),
             leniency => {

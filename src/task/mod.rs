@@ -176,7 +176,7 @@ impl Tasks {
                 Wanted::Witness(kind) => {
                     Arc::new(witness::WitnessTask(Asked::new(bench, index), kind))
                 }
-                Wanted::Model => Arc::new(model::ModelTask(Asked::new(bench, index))),
+                Wanted::Model => Arc::new(model::ModelTask::new(Asked::new(bench, index))),
             },
             Plan::Code => match &problem.code {
                 Code::Program | Code::Contest(_) => Arc::new(program::ProgramTask::new(bench)),

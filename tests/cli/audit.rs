@@ -115,14 +115,12 @@ fn pulp_4_is_audited_and_a_script_for_pulp_3_is_an_error() {
     assert_eq!(ran.verdicts(), cases.map(|case| case.0), "{}", ran.stdout);
 }
 
-/// Each script opens with its case, its verdict, its audit result and words of a finding.
-#[test]
-#[ignore = "second tier: needs gurobipy, pulp, highspy, ortools and scipy"]
-fn scripts_in_many_styles_get_their_audit() {
-    let folder = shipped("tests/fixtures/models");
+/// Each script opens with any case, its verdict, its audit result and words of a finding.
+fn get_their_audit(folder: &str, problem: &str) {
+    let folder = shipped(folder);
     let mut paths: Vec<_> = fs::read_dir(&folder).unwrap().map(|e| e.unwrap().path()).collect();
     paths.sort();
-    let args = [&folder, "--problem", "tictactoe-3d", "--no-record", "--cases", &shipped("cases")];
+    let args = [&folder, "--problem", problem, "--no-record", "--cases", &shipped("cases")];
     let rows = Workspace::new().grade(&args).rows();
     assert_eq!(rows.len(), paths.len());
     for (path, row) in paths.iter().zip(rows) {
@@ -133,6 +131,18 @@ fn scripts_in_many_styles_get_their_audit() {
         let words = noted("# says: ").unwrap_or_default();
         assert!(row["findings"].to_string().contains(words), "{row:#}");
     }
+}
+
+#[test]
+#[ignore = "second tier: needs gurobipy, pulp, highspy, ortools and scipy"]
+fn scripts_in_many_styles_get_their_audit() {
+    get_their_audit("tests/fixtures/models", "tictactoe-3d");
+}
+
+#[test]
+#[ignore = "second tier: needs coptpy, cvxpy, pyomo, glpsol, highspy, ortools and scipy"]
+fn scripts_in_many_libraries_are_held_to_an_lp_file() {
+    get_their_audit("tests/fixtures/workshop", "workshop");
 }
 
 #[test]

@@ -30,6 +30,7 @@ mod packages;
 mod polyglot;
 mod problems;
 mod python;
+mod reference_models;
 mod released;
 mod replies;
 mod report;

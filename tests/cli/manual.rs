@@ -10,9 +10,8 @@ fn page(name: &str) -> String {
 }
 
 /// Runs each `sh` block in an empty folder. Every line of a `text` block must be in the output of
-/// the block before it.
-#[test]
-fn the_tutorial_does_what_it_says() {
+/// the block before it. Gives the number of such lines.
+fn follow(name: &str) -> usize {
     let space = Workspace::new();
     let path = format!(
         "{}:{}",
@@ -20,7 +19,7 @@ fn the_tutorial_does_what_it_says() {
         std::env::var("PATH").unwrap()
     );
     let (mut output, mut shown) = (String::new(), 0);
-    for block in page("docs/tutorial.md").split("```").skip(1).step_by(2) {
+    for block in page(name).split("```").skip(1).step_by(2) {
         match block.split_once('\n').unwrap() {
             ("sh", script) => {
                 let mut shell = Command::new("sh");
@@ -39,7 +38,18 @@ fn the_tutorial_does_what_it_says() {
             (other, _) => panic!("a `{other}` block is neither run nor checked"),
         }
     }
-    assert!(shown > 5);
+    shown
+}
+
+#[test]
+fn the_tutorial_does_what_it_says() {
+    assert!(follow("docs/tutorial.md") > 5);
+}
+
+#[test]
+#[ignore = "second tier: needs pulp 3"]
+fn the_page_on_the_audit_leads_to_its_defect() {
+    assert!(follow("docs/audit.md") > 3);
 }
 
 fn commands(space: &Workspace) -> Vec<String> {

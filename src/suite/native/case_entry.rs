@@ -3,12 +3,12 @@
 use regex::Regex;
 use serde_json::Value;
 
-use super::schema::{CaseEntry, ProblemFile};
+use super::schema::{CaseEntry, Integrality, ProblemFile};
 use super::{File, is_main_file};
 use crate::base::{Compare, Fault, Tolerance, did_you_mean};
 use crate::reply::claim::{Kind, Rules};
 use crate::reply::structure::Leniency;
-use crate::suite::{Case, Data, Problem, Question, Wanted};
+use crate::suite::{Case, Data, Problem, Question, ReferenceModel, Wanted};
 
 /// What a question takes from its problem unless it says otherwise.
 pub struct Defaults {
@@ -74,7 +74,9 @@ pub fn add(
     }
     let input = written.input(&entry)?;
     let expected = written.expected(&entry);
-    if expected.is_none() && (input.is_none() || problem.tools.oracle.is_none()) {
+    let asks_model = entry.answer.as_deref().is_some_and(|it| it.eq_ignore_ascii_case("model"));
+    let is_settled = expected.is_some() || entry.reference.is_some() || asks_model;
+    if !is_settled && (input.is_none() || problem.tools.oracle.is_none()) {
         return Err(written
             .fault("id", "nothing says what the right answer is")
             .remedy("give it an `expected`, or an `input` and the problem an `oracle`"));
@@ -136,6 +138,8 @@ impl Written<'_> {
     ) -> Result<Case, Fault> {
         let for_questions = [
             ("answer", entry.answer.is_some()),
+            ("reference", entry.reference.is_some()),
+            ("integrality", entry.integrality.is_some()),
             ("accept", !entry.accept.is_empty()),
             ("choices", !entry.choices.is_empty()),
             ("pattern", entry.pattern.is_some()),
@@ -168,12 +172,14 @@ impl Written<'_> {
         defaults: &Defaults,
     ) -> Result<Question, Fault> {
         let (wanted, kind) = self.wanted(entry.answer.as_deref())?;
+        let reference = self.reference(&entry, wanted)?;
         if !matches!(wanted, Wanted::Value | Wanted::Json)
+            && reference.is_none()
             && (input.is_none() || self.problem.tools.builtin().is_none())
         {
-            return Err(
-                self.fault("answer", "this kind of answer needs an `input` and a built-in oracle")
-            );
+            let or = if wanted == Wanted::Model { "a `reference`, or " } else { "" };
+            let cause = format!("this kind of answer needs {or}an `input` and a built-in oracle");
+            return Err(self.fault("answer", cause));
         }
         let tolerance = entry.tolerance.or(Some(defaults.tolerance));
         let rules = Rules {
@@ -193,6 +199,7 @@ impl Written<'_> {
             expected,
             source: entry.source,
             wanted,
+            reference,
             rules,
             fields: entry.fields,
         };
@@ -208,6 +215,35 @@ impl Written<'_> {
             return Err(fault.remedy("add `answer: json`, or remove it"));
         }
         Ok(question)
+    }
+
+    fn reference(
+        &self,
+        entry: &CaseEntry,
+        wanted: Wanted,
+    ) -> Result<Option<ReferenceModel>, Fault> {
+        let refuse = |key, cause, remedy| Err(self.fault(key, cause).remedy(remedy));
+        match &entry.reference {
+            None if entry.integrality.is_some() => refuse(
+                "integrality",
+                "`integrality` belongs to a `reference`",
+                "add one, or remove it",
+            ),
+            None => Ok(None),
+            Some(_) if wanted != Wanted::Model => refuse(
+                "reference",
+                "`reference` belongs to an answer that is a model",
+                "add `answer: model`, or write `expected`",
+            ),
+            Some(_) if entry.input.is_some() => {
+                refuse("input", "a `reference` reads no `input`", "remove one of them")
+            }
+            Some(given) => {
+                let is_free = entry.integrality == Some(Integrality::Free);
+                let read = ReferenceModel::read(given, self.file.path.parent(), is_free);
+                read.map(Some).map_err(|why| self.fault("reference", why))
+            }
+        }
     }
 
     fn wanted(&self, answer: Option<&str>) -> Result<(Wanted, Option<Kind>), Fault> {

@@ -68,6 +68,16 @@ pub enum CompareName {
     Tokens,
 }
 
+/// Whether a model must have integer variables where its `reference` has them.
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Integrality {
+    /// It must. The default.
+    Fixed,
+    /// Integer against continuous is no defect.
+    Free,
+}
+
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct LimitsEntry {
@@ -116,6 +126,10 @@ pub struct CaseEntry {
     /// What a question asks for: integer, number, expression, boolean, choice, text, list, set, json,
     /// model, or a witness of a built-in oracle. The default follows from the expected value.
     pub answer: Option<String>,
+    /// Beside `answer: model`: the right model, as a Python script or in the LP or MPS format. A
+    /// file beside this one, or the text.
+    pub reference: Option<String>,
+    pub integrality: Option<Integrality>,
     /// Other right answers to a question.
     #[serde(default)]
     #[schemars(schema_with = "scalars")]

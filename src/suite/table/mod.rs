@@ -3,6 +3,7 @@
 mod choices;
 mod columns;
 mod fields;
+mod model;
 mod own;
 mod rows;
 mod survey;
@@ -97,6 +98,7 @@ impl Table {
         fields.retain(|name, text| {
             !(choices::is_option(name) && question.rules.choices.contains(text))
         });
+        fields.retain(|name, _| question.reference.is_none() || name != "reference");
         Ok(Problem { id, benchmark, fields, questions: vec![question], ..Default::default() })
     }
 
@@ -113,6 +115,14 @@ impl Table {
                 })?
             }
         };
+        let place = Place { file: self.path.clone(), line: Some(row.line) };
+        let text = self.cell(row, "question").map(question_text).unwrap_or_default();
+        let asked = Question { id, place, text, ..Default::default() };
+        if let reference @ Some(_) = self.reference(row)? {
+            let rules = Rules { tolerance: self.tolerance(row)?, ..Rules::default() };
+            let expected = self.stated_optimum(row)?;
+            return Ok(Question { expected, wanted: Wanted::Model, reference, rules, ..asked });
+        }
         let is_json = self
             .cell(row, "answer_type")
             .is_some_and(|cell| cell.text().eq_ignore_ascii_case("json"));
@@ -133,13 +143,10 @@ impl Table {
             (rules.kind, rules.choices) = (Some(Kind::Choice), choices.texts);
         }
         let mut question = Question {
-            id,
-            place: Place { file: self.path.clone(), line: Some(row.line) },
-            text: self.cell(row, "question").map(question_text).unwrap_or_default(),
             expected: Some(expected),
             wanted: if is_json { Wanted::Json } else { Wanted::Value },
             rules,
-            ..Default::default()
+            ..asked
         };
         if question.wants_json() {
             question.rules.leniency = self.leniency(row);
@@ -234,7 +241,7 @@ impl Table {
             row,
             format!("unknown answer type `{}`", clip(&name, 40)),
             format!(
-                "use one of {names}, json, or pass --columns answer_type= to ignore the column"
+                "use one of {names}, json, model, or pass --columns answer_type= to ignore the column"
             ),
         ))
     }

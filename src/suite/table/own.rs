@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::rows::{Cell, Row};
-use super::{Table, decimals};
+use super::{Table, decimals, model};
 use crate::base::Fault;
 use crate::input::delimited::column_name;
 use crate::input::json::Members;
@@ -47,16 +47,24 @@ impl Table {
         let rules = &question.rules;
         let is_json = question.wanted == Wanted::Json;
         let kind = Kind::NAMES.into_iter().find(|(_, kind)| Some(*kind) == rules.kind);
+        let reference = question.reference.as_ref();
+        let kind = match question.wanted {
+            Wanted::Json => Some("json"),
+            Wanted::Model => Some("model"),
+            _ => kind.map(|kind| kind.0),
+        };
         let task: Map<String, Value> = [
             ("id", json!(question.id)),
             ("question", json!(question.text)),
             ("expected", json!(question.expected)),
             ("choices", json!(rules.choices)),
-            ("answer_type", json!(if is_json { Some("json") } else { kind.map(|kind| kind.0) })),
+            ("answer_type", json!(kind)),
             ("tolerance", json!(self.cell(&row, "tolerance").map(Cell::text))),
             ("unordered", json!(rules.leniency.unordered)),
             ("ignore", json!(rules.leniency.ignore)),
             ("accept", json!(rules.accept)),
+            ("reference", json!(reference.map(|it| it.written.text()))),
+            ("integrality", json!(reference.filter(|it| it.free_integrality).map(|_| "free"))),
         ]
         .into_iter()
         .filter(|(_, value)| !value.is_null() && *value != json!("") && *value != json!([]))
@@ -68,7 +76,10 @@ impl Table {
         .collect();
         let members = Members::parse(text).map_err(Fault::new)?;
         let names = members.0.iter().map(|(name, _)| name.to_string());
-        let used = names.filter(|name| self.columns.uses(&column_name(name))).collect();
+        let is_used = |column: &str| {
+            self.columns.uses(column) || reference.is_some() && model::COLUMNS.contains(&column)
+        };
+        let used = names.filter(|name| is_used(&column_name(name))).collect();
         Ok(Embedded { row: Value::Object(task).to_string(), used })
     }
 

@@ -11,6 +11,7 @@ pub struct Scale {
 
 impl Scale {
     pub const SAME: Self = Self { times: 1.0, plus: 0.0 };
+    pub const NEGATED: Self = Self { times: -1.0, plus: 0.0 };
 
     pub fn score(self, objective: f64) -> f64 {
         (objective - self.plus) / self.times

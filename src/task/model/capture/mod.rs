@@ -69,6 +69,8 @@ pub struct Capture {
     pub refusal: Option<String>,
     /// The missing package, the version or the refusal ended the script.
     pub fatal: bool,
+    /// The LP or MPS file that a reference wrote, if it solved nothing that was captured.
+    pub written: Option<String>,
 }
 
 impl Capture {

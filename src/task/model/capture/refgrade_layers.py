@@ -80,7 +80,8 @@ def pyomo_outcome(_library: Any, result: Any, *args: Any, **named: Any) -> Outco
     status = "optimal" if is_proved else "feasible"
     solution = [variable.value for variable in variables]
     is_loaded = named.get("load_solutions", True) and any(v is not None for v in solution)
-    if "unbounded" in ending.lower() or not (is_loaded or is_proved):
+    is_stopped = ending in ("feasible", "maxTimeLimit", "maxIterations", "iterationLimit")
+    if not (is_proved or (is_stopped and is_loaded)):
         return "failed", None, []
     if goal is None:
         return status, 0, [value or 0 for value in solution]
