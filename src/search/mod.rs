@@ -5,6 +5,7 @@ mod chase;
 mod edits;
 mod fuzz;
 mod hunt;
+pub mod mutants;
 mod shrink;
 pub mod values;
 

@@ -10,6 +10,7 @@ mod model;
 mod plan;
 mod program;
 mod question;
+pub mod strength;
 mod structure;
 mod tally;
 mod witness;
@@ -27,7 +28,7 @@ use crate::oracle::{Keep, Oracle};
 use crate::reply::NoAnswer;
 use crate::run::Workers;
 use crate::run::program::{Runner, Source};
-use crate::search::{Budget, Campaign, Fuzzed};
+use crate::search::{Budget, Campaign, Fuzzed, Probe};
 use crate::suite::{Code, Problem, Wanted};
 
 pub trait Task: Send + Sync {
@@ -53,6 +54,11 @@ pub trait Task: Send + Sync {
     fn fuzz(&self, _: &[Entrant<'_>], _: Campaign, _: Budget) -> Result<Vec<Fuzzed>, Fault> {
         Err(Fault::new("this kind of task cannot be fuzzed"))
     }
+
+    /// A whole program or module, ready to be tried on inputs as a case would hold them.
+    fn probe(&self, _: &Source) -> Option<Box<dyn Probe + '_>> {
+        None
+    }
 }
 
 /// Code to compare with the oracle.
@@ -60,7 +66,6 @@ pub trait Task: Send + Sync {
 pub enum Entrant<'a> {
     Answer(&'a Candidate),
     /// A whole program or module.
-    #[allow(dead_code)]
     Code(&'a Source),
 }
 

@@ -36,6 +36,7 @@ mod replies;
 mod report;
 mod sliding;
 mod stream;
+mod strength;
 mod structures;
 mod support;
 mod tictactoe;

@@ -182,6 +182,10 @@ impl Task for FunctionTask {
         if faults.is_empty() { self.check_reference().err().into_iter().collect() } else { faults }
     }
 
+    fn probe(&self, source: &Source) -> Option<Box<dyn Probe + '_>> {
+        Some(Box::new(self.callable(source, false).ok()?))
+    }
+
     fn fuzz(
         &self,
         entrants: &[Entrant<'_>],

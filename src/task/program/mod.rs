@@ -159,6 +159,10 @@ impl Task for ProgramTask {
         faults.chain(solutions).collect()
     }
 
+    fn probe(&self, source: &Source) -> Option<Box<dyn Probe + '_>> {
+        Some(Box::new(self.build(source.clone()).ok()?))
+    }
+
     fn fuzz(
         &self,
         entrants: &[Entrant<'_>],

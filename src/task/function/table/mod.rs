@@ -15,6 +15,7 @@ use crate::run::program::Source;
 use crate::run::sandbox::Limits;
 use crate::search::Miss;
 use crate::suite::function::{Function, Inputs, Published, Rule};
+use crate::suite::usual_rule;
 use crate::task::tally::{Ranked, Tally, Wording};
 use crate::task::{Bench, Stopped};
 
@@ -63,7 +64,8 @@ impl CallTable {
     pub fn new(bench: &Bench, function: &Function, calls: Calls) -> Self {
         let rule = match &function.published {
             Some(Published::Inputs(inputs)) => inputs.rule,
-            _ => Rule::Within(function.tolerance),
+            Some(_) => usual_rule(&bench.problem.id, &function.entry_point, 0.0),
+            None => Rule::Within(function.tolerance),
         };
         let (entry_point, reference) = (function.entry_point.clone(), reference(bench, function));
         Self { entry_point, reference, calls, rule, recording: OnceLock::new() }

@@ -1,11 +1,14 @@
 //! `refgrade check`.
 
+mod strength;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::json;
 
+use self::strength::{Measured, StrengthArgs};
 use super::options::{EngineArgs, report_suite_faults};
 use super::{Exit, Listing};
 use crate::base::text::count;
@@ -25,6 +28,7 @@ Exits with 1 if the suite has a fault. Nothing is recorded in the ledger.
 Examples:
   refgrade check
   refgrade check uva-227
+  refgrade check my-problem --strength --save
   refgrade check --cases HumanEvalPlus.jsonl.gz")]
 pub struct Args {
     /// Problems to check [default: all], and candidates with an `expect` [default: candidates]
@@ -38,6 +42,8 @@ pub struct Args {
     format: Listing,
     #[command(flatten)]
     engine: EngineArgs,
+    #[command(flatten)]
+    strength: StrengthArgs,
 }
 
 struct Examined {
@@ -51,9 +57,12 @@ struct Examined {
     broken: bool,
     expectations: usize,
     coverage: Coverage,
+    /// With `--strength`.
+    measured: Option<Measured>,
 }
 
 pub fn run(mut args: Args) -> Result<Exit, Fault> {
+    let effort = args.strength.effort(args.engine.shrink);
     args.engine.shrink.get_or_insert(0);
     let engine = args.engine.open_afresh(true)?;
     let mut exit = report_suite_faults(&engine);
@@ -64,7 +73,24 @@ pub fn run(mut args: Args) -> Result<Exit, Fault> {
     let mut checked = Vec::new();
     for problem in engine.suite.chosen(&names)? {
         match problem {
-            Ok(problem) => checked.push(Examined::of(problem, &engine)),
+            Ok(problem) => {
+                let mut one = Examined::of(Arc::clone(&problem), &engine);
+                if let Some(effort) = effort {
+                    let (measured, trouble) = args.strength.measure(
+                        &engine,
+                        &args.engine.cases,
+                        &problem,
+                        one.broken,
+                        effort,
+                    );
+                    if let Some(fault) = trouble {
+                        report::complain(&fault);
+                        exit = Exit::Trouble;
+                    }
+                    one.measured = Some(measured);
+                }
+                checked.push(one);
+            }
             Err(fault) => {
                 report::complain(&fault);
                 exit = Exit::Trouble;
@@ -88,6 +114,10 @@ pub fn run(mut args: Args) -> Result<Exit, Fault> {
     }
     stdout.flush()?;
     let sound = checked.iter().all(|one| one.faults.is_empty());
+    let unmeasured = |one: &Examined| matches!(one.measured, Some(Measured::Not(_)));
+    if effort.is_some() && sound && exit == Exit::Done && checked.iter().all(unmeasured) {
+        return Err(Fault::new("no problem has code to mutate, so no strength was measured"));
+    }
     Ok(exit.max(if sound { Exit::Done } else { Exit::GateFailed }))
 }
 
@@ -157,6 +187,7 @@ impl Examined {
             faults,
             expectations: 0,
             coverage: Coverage::default(),
+            measured: None,
         }
     }
 
@@ -185,7 +216,7 @@ impl Examined {
 
 fn row(one: &Examined) -> String {
     let caught = one.coverage.caught.iter().map(|(id, cases)| json!({"id": id, "cases": cases}));
-    let row = json!({
+    let mut row = json!({
         "problem": one.id,
         "cases": one.cases,
         "questions": one.questions,
@@ -193,15 +224,19 @@ fn row(one: &Examined) -> String {
         "faults": one.faults.iter().map(Fault::to_string).collect::<Vec<_>>(),
         "caught": caught.collect::<Vec<_>>(),
     });
+    one.measured.iter().for_each(|measured| measured.add_to(&mut row));
     row.to_string()
 }
 
 /// `incomplete`: something could not be read or judged, so to find no fault proves nothing.
 fn render(checked: &[Examined], incomplete: bool) -> String {
-    /// In a benchmark of more problems than this, only those at fault are listed.
+    /// In a benchmark of more problems than this, only those at fault or weak are listed.
     const LISTED: usize = 30;
     let mut text = String::new();
-    for one in checked.iter().filter(|one| checked.len() <= LISTED || !one.faults.is_empty()) {
+    let is_weak = |one: &Examined| one.measured.as_ref().is_some_and(Measured::is_weak);
+    let is_listed =
+        |one: &&Examined| checked.len() <= LISTED || !one.faults.is_empty() || is_weak(one);
+    for one in checked.iter().filter(is_listed) {
         let cases = one.cases;
         text += &format!(
             "{}: {}, {}, {} with an `expect`\n",
@@ -211,6 +246,8 @@ fn render(checked: &[Examined], incomplete: bool) -> String {
             count(one.expectations, "candidate"),
         );
         text.extend(one.coverage.render(cases).lines().map(|line| format!("  {line}\n")));
+        let measured = one.measured.as_ref().map(Measured::render).unwrap_or_default();
+        text.extend(measured.lines().map(|line| format!("  {line}\n")));
         for fault in &one.faults {
             text += &format!(
                 "  {} {}\n",
@@ -220,6 +257,7 @@ fn render(checked: &[Examined], incomplete: bool) -> String {
         }
         text.push('\n');
     }
+    text += &strength::total(&checked.iter().flat_map(|one| &one.measured).collect::<Vec<_>>());
     let faults: usize = checked.iter().map(|one| one.faults.len()).sum();
     let verdict = match faults {
         0 if incomplete => paint(RED, "incomplete, because of the errors above"),
