@@ -19,6 +19,7 @@ pub struct Breach {
 }
 
 /// A search for a plan that breaks rows, and that breaks them plainly where it can.
+#[derive(Clone)]
 pub struct Hunt<'a> {
     solver: &'a Solver,
     system: System,
@@ -109,7 +110,11 @@ pub fn breach(
         projection.eliminate(&undefined);
         let (short, _) = projection.finish();
         if !helpers(&short, outer).is_empty() {
-            return among_settings(inner, group, hinted(group), outer, solver);
+            let found = among_settings(inner, &short, hinted(group), outer, solver)?;
+            return Ok(found.map(|values| {
+                let rows = fewest(group, |rows| setting(rows, outer, &values, solver) == Ok(None));
+                Breach { values, rows, excesses: Vec::new() }
+            }));
         }
         let doubts = stated.doubts(&short).into_iter();
         first(doubts.map(|(row, half)| breaking(inner, row, vec![half], solver)))
@@ -163,28 +168,40 @@ fn among_settings(
     hinted: Option<Vec<Sum>>,
     outer: &Side,
     solver: &Solver,
-) -> Decided<Option<Breach>> {
-    let (stated, mut hunt) = (Stated::by(inner), Hunt::within(inner, solver));
-    if let Some(doubts) = hinted {
-        hunt.break_any(&doubts)?;
-    }
-    for _ in 0..MOST_SETTINGS {
-        let Some(values) = hunt.find()? else { return Ok(None) };
-        let Some(found) = setting(group, outer, &values, solver)? else {
-            let mut rows = group.to_vec();
-            for at in (0..rows.len().min(500)).rev() {
-                let row = rows.remove(at);
-                if setting(&rows, outer, &values, solver) != Ok(None) {
-                    rows.insert(at, row);
-                }
+) -> Decided<Option<Vec<f64>>> {
+    let (stated, mut tried) = (Stated::by(inner), 0);
+    let mut untried = Hunt::within(inner, solver);
+    // Only a plan that the hinted setting does not fit can be refused.
+    let leads = hinted.map_or(vec![None], |doubts| doubts.into_iter().map(Some).collect());
+    for lead in leads {
+        loop {
+            let mut hunt = untried.clone();
+            hunt.break_all(lead.as_slice());
+            let Some(values) = hunt.find()? else { break };
+            let Some(found) = setting(group, outer, &values, solver)? else {
+                return Ok(Some(values));
+            };
+            tried += 1;
+            if tried > MOST_SETTINGS {
+                return Err(Undecided::Helpers);
             }
-            return Ok(Some(Breach { values, rows, excesses: Vec::new() }));
-        };
-        hunt.break_any(&doubts(group, &stated, |v| {
-            outer.helper[v].then(|| Sum::number(found[v]))
-        }))?;
+            let known = |v: usize| outer.helper[v].then(|| Sum::number(found[v]));
+            untried.break_any(&doubts(group, &stated, known))?;
+        }
     }
-    Err(Undecided::Helpers)
+    Ok(None)
+}
+
+/// Some of the rows that still refuse, of which none can be spared.
+fn fewest(rows: &[Row], refuse: impl Fn(&[Row]) -> bool) -> Vec<Row> {
+    let mut rows = rows.to_vec();
+    for at in (0..rows.len().min(500)).rev() {
+        let row = rows.remove(at);
+        if !refuse(&rows) {
+            rows.insert(at, row);
+        }
+    }
+    rows
 }
 
 /// A plan in which `variable` is not a whole number.

@@ -80,9 +80,11 @@ impl<'a> Frame<'a> {
             let common = |v: usize| Some(own[v].clone());
             let rows: Vec<Row> = lp.system.rows.iter().map(|row| row.substituted(common)).collect();
             let mut projection = Projection::of(&either, &rows, &lp.cost.substituted(common));
-            let undefined = projection.substitute((0..width).filter(|&v| helper[side][v]));
-            let unhinted = undefined.iter().copied().filter(|&v| hints[side][v].is_none());
-            projection.eliminate(&unhinted.collect::<Vec<_>>());
+            let (hinted, others): (Vec<usize>, Vec<usize>) =
+                (0..width).filter(|&v| helper[side][v]).partition(|&v| hints[side][v].is_some());
+            let others = projection.substitute(others);
+            projection.eliminate(&others);
+            let undefined = [hinted, others].concat();
             let (rows, cost) = projection.finish();
             Side {
                 lp,

@@ -36,17 +36,24 @@ pub struct Matching {
 
 /// Best first, and up to the first that fits perfectly.
 pub fn matchings(models: [&Lp; 2], options: Options, solver: &Solver) -> Decided<Vec<Matching>> {
-    let [ours, theirs] = models.map(|lp| {
-        let plain = without_slack(lp);
-        let mut views = vec![plain.clone(), without_totals(&plain), lp.clone()];
-        views.dedup();
-        views.truncate(if plain == *lp { views.len().min(2) } else { 3 });
+    let plain = models.map(without_slack);
+    let sizes = variables(models, plain.each_ref()).map(|variables| variables.len());
+    let is_listed = sizes[0] == sizes[1] && sizes[0] <= FEW;
+    let [ours, theirs] = [0, 1].map(|side| {
+        let mut views = vec![plain[side].clone()];
+        // Where a few variables face as many, each is a decision, even if an equation gives it.
+        let short = (!is_listed).then(|| without_totals(&plain[side]));
+        for view in short.into_iter().chain([models[side].clone()]) {
+            if !views.contains(&view) {
+                views.push(view);
+            }
+        }
         views
     });
     let mut views: Vec<_> = ours.iter().flat_map(|a| theirs.iter().map(move |b| [a, b])).collect();
     views.sort_by_cached_key(|[a, b]| a.live().len().abs_diff(b.live().len()));
     views.truncate(3);
-    let mut search = Search { models, options, solver, found: Vec::new() };
+    let mut search = Search { models, is_listed, options, solver, found: Vec::new() };
     let guesses = [Guess::ByName].into_iter().chain((0..RESTARTS).map(Guess::ByChance));
     for (guess, view) in guesses.flat_map(|guess| views.iter().map(move |view| (guess, view))) {
         if search.in_view(*view, guess)? {
@@ -59,6 +66,7 @@ pub fn matchings(models: [&Lp; 2], options: Options, solver: &Solver) -> Decided
 
 struct Search<'a> {
     models: [&'a Lp; 2],
+    is_listed: bool,
     options: Options,
     solver: &'a Solver,
     found: Vec<Matching>,
@@ -83,8 +91,8 @@ impl Search<'_> {
                 continue;
             }
             let pairing = Pairing::grow((&left, &right), seeds, guess, self.solver)?;
-            let is_listed = is_few && sizes.0 == sizes.1;
-            let is_sure = is_listed || is_attested(&pairing);
+            let is_listed = self.is_listed;
+            let is_sure = is_few && sizes.0 == sizes.1 || is_attested(&pairing);
             for links in readings(&pairing, view) {
                 if let Some(known) = self.found.iter_mut().find(|known| known.links == links) {
                     known.is_sure |= is_sure;
@@ -234,15 +242,16 @@ pub fn readings(pairing: &Pairing, view: [&Lp; 2]) -> Vec<Vec<Link>> {
 
 /// A signed scale and an offset that lay the candidate's range on the reference's.
 fn placed((ours, theirs): (Ends, Ends), scale: f64, turned: bool, shifted: bool) -> (f64, f64) {
-    let first_finite = |offsets: [f64; 2]| offsets.into_iter().find(|offset| offset.is_finite());
     let can_turn =
         ours.0.is_finite() == theirs.1.is_finite() && ours.1.is_finite() == theirs.0.is_finite();
-    if turned && can_turn {
-        let offset = first_finite([ours.1 + scale * theirs.0, ours.0 + scale * theirs.1]);
-        return (-scale, offset.unwrap_or(0.0));
-    }
-    let offset = first_finite([ours.0 - scale * theirs.0, ours.1 - scale * theirs.1]);
-    (scale, offset.filter(|_| shifted).unwrap_or(0.0))
+    let (scale, offsets) = match (turned && can_turn, shifted) {
+        // Where the ranges differ in length, either end may be the one that is right.
+        (true, false) => (-scale, [ours.1 + scale * theirs.0, ours.0 + scale * theirs.1]),
+        (true, true) => (-scale, [ours.0 + scale * theirs.1, ours.1 + scale * theirs.0]),
+        (false, true) => (scale, [ours.0 - scale * theirs.0, ours.1 - scale * theirs.1]),
+        (false, false) => (scale, [0.0; 2]),
+    };
+    (scale, offsets.into_iter().find(|offset| offset.is_finite()).unwrap_or(0.0))
 }
 
 /// For each left node, -1 if its partner has the opposite signs. They spread from the inequalities.

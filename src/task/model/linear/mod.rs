@@ -16,6 +16,8 @@ mod project;
 mod roles;
 mod solver;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod words;
 
@@ -58,9 +60,8 @@ impl Comparison {
         Self::new(Audit::Inconclusive, vec![format!("the model is unchecked: {why}")])
     }
 
-    /// The lower, the better for the candidate.
-    fn rank(&self) -> Option<usize> {
-        [Audit::Exact, Audit::OneSided, Audit::Restricts].iter().position(|&it| it == self.audit)
+    fn passes(&self) -> bool {
+        matches!(self.audit, Audit::Exact | Audit::OneSided | Audit::Restricts)
     }
 }
 
@@ -85,7 +86,7 @@ pub fn compare(reference: &Model, candidate: &Model, options: Options) -> Compar
     };
     let audit = Auditor { models: [&ours, &theirs], roles: Roles::of(&ours), options, solver };
     let found = audit.under_all().unwrap_or_else(Comparison::unchecked);
-    audit.hollow(found.rank().is_some()).unwrap_or(found)
+    audit.hollow(found.passes()).unwrap_or(found)
 }
 
 struct Auditor<'a> {
@@ -115,7 +116,7 @@ impl Auditor<'_> {
         is_hollow.then(|| Comparison::new(Audit::NoModel, vec![finding]))
     }
 
-    /// The best result under any matching, or else that under the likeliest.
+    /// A pass under any plausible matching, or else the result under the likeliest.
     fn under_all(&self) -> Decided<Comparison> {
         let all = matchings(self.models, self.options, self.solver)?;
         let least = all.first().map_or(0, |best| best.misfit);
@@ -125,14 +126,9 @@ impl Auditor<'_> {
             let found = self.under(matching);
             let is_in_doubt = found.is_err() && matching.misfit == least;
             let found = found.unwrap_or_else(Comparison::unchecked);
-            let is_better = match (kept.as_ref().map(Comparison::rank), found.rank()) {
-                (None, _) => true,
-                (Some(old), Some(new)) => old.is_none_or(|old| new < old),
-                (Some(old), None) => old.is_none() && is_in_doubt,
-            };
-            if found.audit == Audit::Exact {
+            if found.passes() {
                 return Ok(found);
-            } else if is_better {
+            } else if kept.is_none() || is_in_doubt {
                 kept = Some(found);
             }
         }
@@ -143,22 +139,25 @@ impl Auditor<'_> {
     fn under(&self, matching: &Matching) -> Decided<Comparison> {
         let frame = Frame::new(self.models, &matching.links, &[], self.options);
         let strict = Trial { frame: &frame, solver: self.solver }.run();
-        if strict.as_ref().is_ok_and(|passed| passed.audit == Audit::Exact) {
+        if strict.is_ok() {
             return self.concluded(&frame, strict, matching, &[]);
         }
-        let loose = self.roles.loose(&frame, matching, self.solver)?;
-        let stands = |halt: &Halt| match halt {
-            Halt::Defect(finding) => finding.variables.iter().all(|v| !loose.contains(v)),
-            Halt::Undecided(_) => false,
-        };
-        if loose.is_empty() || strict.as_ref().is_err_and(stands) {
-            return self.concluded(&frame, strict, matching, &[]);
-        }
+        let doubtful = self.roles.doubtful(&frame, matching);
         let excused = indicators(&frame, self.solver)?;
+        let loose = [&doubtful[..], &excused].concat();
+        let stands_without = |variables: &[usize]| match &strict {
+            Err(Halt::Defect(finding)) => finding.variables.iter().all(|v| !variables.contains(v)),
+            _ => variables.is_empty(),
+        };
+        if stands_without(&loose) {
+            return self.concluded(&frame, strict, matching, &[]);
+        }
         let loosened = Frame::new(self.models, &matching.links, &loose, self.options);
-        match (Trial { frame: &loosened, solver: self.solver }).run() {
-            Err(_) if strict.is_ok() => self.concluded(&frame, strict, matching, &[]),
-            lenient => self.concluded(&loosened, lenient, matching, &excused),
+        match ((Trial { frame: &loosened, solver: self.solver }).run(), &strict) {
+            (Err(Halt::Defect(_)), Err(Halt::Defect(_))) if stands_without(&doubtful) => {
+                self.concluded(&frame, strict, matching, &[])
+            }
+            (lenient, _) => self.concluded(&loosened, lenient, matching, &excused),
         }
     }
 
@@ -172,16 +171,18 @@ impl Auditor<'_> {
     ) -> Decided<Comparison> {
         let is_sure = matching.is_sure && !frame.links.is_empty();
         match outcome {
-            Ok(mut passed) => match self.roles.lacking(frame, excused, self.solver)? {
-                Some(v) => Ok(Comparison::unchecked(format!(
-                    "none of its variables was recognised as the reference's `{}`",
-                    words::name(frame, v)
-                ))),
-                None => {
-                    passed.findings.extend(self.crossed_names(frame));
-                    Ok(passed)
+            Ok(mut passed) if !frame.links.is_empty() => {
+                match self.roles.lacking(frame, excused, self.solver)? {
+                    Some(v) => Ok(Comparison::unchecked(format!(
+                        "none of its variables was recognised as the reference's `{}`",
+                        words::name(frame, v)
+                    ))),
+                    None => {
+                        passed.findings.extend(self.crossed_names(frame));
+                        Ok(passed)
+                    }
                 }
-            },
+            }
             Err(Halt::Undecided(why)) if is_sure => Err(why),
             Err(Halt::Defect(finding))
                 if is_sure && !is_split(&frame.reference) && !is_split(&frame.candidate) =>
@@ -194,7 +195,7 @@ impl Auditor<'_> {
                 }));
                 Ok(failed)
             }
-            Err(_) => Ok(Comparison::unchecked(
+            _ => Ok(Comparison::unchecked(
                 "its variables could not be matched with the reference's, so it may be another formulation",
             )),
         }

@@ -260,11 +260,10 @@ impl<'a> Pairing<'a> {
             Guess::Hasty => signs + if a == b { 0.1 } else { 0.0 },
             Guess::ByName => signs + 0.05 * alike(&ours.name, &theirs.name),
         };
+        // A complement changes the labels that see right-hand sides, so they yield to structure.
+        let labels = ours.labels.iter().zip(&theirs.labels).zip([0.5, 0.1].into_iter().cycle());
+        let labels = labels.filter(|((a, b), _)| a == b).map(|(_, weight)| weight);
         let structure = shared as f64 - 0.5 * (neighbours - 2 * shared) as f64;
-        0.5 * alike(&ours.labels, &theirs.labels)
-            + shape
-            + structure
-            + 2.0 * (votes - 1.0).max(0.0)
-            + leaning
+        labels.sum::<f64>() + shape + structure + 2.0 * (votes - 1.0).max(0.0) + leaning
     }
 }

@@ -46,6 +46,8 @@ impl<'a> Projection<'a> {
     /// Removes those that an equation defines, and returns the others.
     pub fn substitute(&mut self, variables: impl IntoIterator<Item = usize>) -> Vec<usize> {
         let mut left: Vec<usize> = variables.into_iter().collect();
+        // An equation is for its slack variable before any other.
+        left.sort_by_key(|&variable| self.rows_of(variable).filter(|row| row.ties()).count());
         loop {
             let before = left.len();
             left.retain(|&variable| !self.define(variable));

@@ -20,22 +20,24 @@ pub struct Roles {
 impl Roles {
     pub fn of(reference: &Lp) -> Self {
         let lp = without_slack(reference);
+        let short = without_totals(&lp);
         let (ties, binaries) = (lp.system.ties(), lp.system.binaries());
-        let kinds = |row: &Row| {
-            let switches = row.sum.variables().filter(|&v| binaries[v]).count();
-            (switches, row.sum.terms.len() - switches)
+        let is_priced =
+            |v: usize| lp.cost.coefficient(v) != 0.0 || short.cost.coefficient(v) != 0.0;
+        let kinds = |row: &Row| -> (Vec<usize>, Vec<usize>) {
+            row.sum.variables().partition(|&v| binaries[v])
         };
-        let is_auxiliary = |v: usize| {
+        let is_switch = |v: usize| {
+            ties[v].iter().any(|row| !row.equal && kinds(row).0.len() == 1)
+                && !ties[v].iter().any(|row| row.equal && row.sum.terms.len() > 2)
+        };
+        let is_counter = |v: usize| {
             let mut rows = ties[v].iter().map(|row| kinds(row));
-            lp.cost.coefficient(v) == 0.0
-                && match binaries[v] {
-                    true => rows.any(|(switches, others)| switches == 1 && others > 0),
-                    false => {
-                        rows.clone().all(|(_, others)| others <= 2)
-                            && rows.any(|(switches, others)| switches > 0 && others == 2)
-                    }
-                }
+            rows.clone().all(|(_, others)| others.len() <= 2 && !others.into_iter().any(is_priced))
+                && rows.any(|(steps, others)| others.len() == 2 && steps.into_iter().any(is_priced))
         };
+        let is_auxiliary =
+            |v: usize| !is_priced(v) && if binaries[v] { is_switch(v) } else { is_counter(v) };
         let is_pressed = |v: usize| {
             let against = |row: &&Row| row.sum.coefficient(v) * lp.cost.coefficient(v) < 0.0;
             !binaries[v] && !ties[v].is_empty() && ties[v].iter().all(|r| !r.equal && against(r))
@@ -45,29 +47,25 @@ impl Roles {
         let is_envelope = (0..lp.width()).map(|v| is_pressed[v] && ties[v].iter().all(is_alone));
         let is_auxiliary = (0..lp.width()).map(is_auxiliary).collect();
         let mut roles = Self { is_auxiliary, is_envelope: is_envelope.collect(), decisions: 0 };
-        let live = without_totals(&lp).live().into_iter();
+        let live = short.live().into_iter();
         roles.decisions = live.filter(|&v| !roles.is_auxiliary[v]).count();
         roles
     }
 
     /// The matched variables that may as well be helpers, which each model may set in its own way.
-    pub fn loose(
-        &self,
-        frame: &Frame,
-        matching: &Matching,
-        solver: &Solver,
-    ) -> Decided<Vec<usize>> {
+    pub fn doubtful(&self, frame: &Frame, matching: &Matching) -> Vec<usize> {
         let (ours, theirs) = (&frame.reference, &frame.candidate);
         let (ties, stated) = (ours.system.ties(), Stated::by(&theirs.system));
         let doubtful = frame.links.iter().filter(|link| {
             let v = link.reference;
-            let is_kept = ties[v].iter().any(|row| row.halves().any(|half| stated.has(&half)));
+            let is_kept = |row: &&Row| row.halves().any(|half| stated.has(&half));
             let is_plain = matching.is_listed || are_namesakes([ours.lp, theirs.lp], link);
-            let is_unpriced = ours.lp.cost.coefficient(v) == 0.0 && !is_plain;
-            self.is_auxiliary[v] || !is_kept && (self.is_envelope[v] || is_unpriced)
+            match ours.cost.coefficient(v) == 0.0 {
+                true => self.is_auxiliary[v] || !is_plain && !ties[v].iter().any(is_kept),
+                false => self.is_envelope[v] && !matching.is_listed && !ties[v].iter().all(is_kept),
+            }
         });
-        let doubtful: Vec<usize> = doubtful.map(|link| link.reference).collect();
-        Ok(distinct([doubtful, indicators(frame, solver)?].concat()))
+        doubtful.map(|link| link.reference).collect()
     }
 
     /// A decision of the reference for which the candidate has no variable.
@@ -97,11 +95,14 @@ pub fn indicators(frame: &Frame, solver: &Solver) -> Decided<Vec<usize>> {
     let (ours, theirs) = (&frame.reference, &frame.candidate);
     for (tight, other) in [(ours, theirs), (theirs, ours)] {
         let doubts = Stated::by(&other.system).doubts(&tight.system.rows);
+        let (ties, binaries) = (other.system.ties(), other.system.binaries());
         let held = doubts.iter().filter(|(row, _)| row.ties()).filter_map(|(_, half)| {
             let mut held = half.terms.iter().filter(|&&(v, c)| c * tight.cost.coefficient(v) > 0.0);
-            held.next().filter(|_| held.next().is_none()).map(|term| term.0)
+            let only = held.next().filter(|_| held.next().is_none())?.0;
+            // A ratio of two amounts is a rule of the problem, not the definition of either.
+            (binaries[only] || half.terms.len() > 2).then_some(only)
         });
-        let held = distinct(held.filter(|&v| !tight.helper[v]));
+        let held = distinct(held.filter(|&v| !tight.helper[v] && ties[v].iter().all(|r| !r.equal)));
         if !held.is_empty() && is_determined(&tight.system, &held, &tight.cost, solver)? {
             found.extend(held);
         }

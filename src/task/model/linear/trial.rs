@@ -103,7 +103,7 @@ impl Trial<'_> {
                 false => format!("each of {ENOUGH_PLANS} refused plans that were tried"),
             };
             let finding = self.shown(&example, Acceptor::Reference, |plan, rows| {
-                format!("the model breaks symmetry: it refuses {plan} by its {rows}, but accepts a mirror image of {which}")
+                format!("the model breaks symmetry: it refuses {plan}, by its {rows}, but accepts a mirror image of {which}")
             })?;
             (passed.audit, passed.plan) = (Audit::Restricts, Some(finding.plan));
             passed.findings.push(finding.text);

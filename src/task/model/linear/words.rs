@@ -1,7 +1,7 @@
 //! Plans and rows as a person would write them, in the reference's names.
 
 use super::frame::Frame;
-use super::lp::Row;
+use super::lp::{Row, same};
 use crate::base::text::{clip, some_of};
 use crate::task::model::form::distinct;
 
@@ -24,7 +24,7 @@ pub fn name(frame: &Frame, variable: usize) -> String {
 /// "`3 tables + chairs <= 40` (wood)".
 fn row(frame: &Frame, row: &Row) -> String {
     let is_turned = row.sum.terms.first().is_some_and(|term| term.1 < 0.0);
-    let scale = if row.ties() { 1.0 } else { row.sum.unit() };
+    let scale = if same(row.sum.unit(), row.sum.largest()) { row.sum.unit() } else { 1.0 };
     let sum = row.sum.times(if is_turned { -1.0 } else { 1.0 } / scale);
     let terms = sum.terms.iter().take(MOST_SHOWN).enumerate().map(|(at, &(variable, c))| {
         let sign = if at == 0 {
@@ -58,9 +58,12 @@ pub fn rows(frame: &Frame, rows: &[Row]) -> String {
 
 /// "tables = 45, chairs = 0". Of a long plan, the variables that matter and those that are not 0.
 pub fn plan(frame: &Frame, values: &[f64], matter: &[usize]) -> String {
-    let all = distinct(frame.links.iter().map(|link| link.reference));
+    let mut all = distinct(frame.links.iter().map(|link| link.reference));
     let mut shown = all.clone();
     if all.len() > MOST_SHOWN {
+        let live = frame.reference.lp.live();
+        all.retain(|v| live.contains(v) || matter.contains(v));
+        shown.clone_from(&all);
         shown.retain(|v| values[*v] != 0.0 || matter.len() <= 2 && matter.contains(v));
         shown.sort_by_key(|v| !matter.contains(v));
     }
