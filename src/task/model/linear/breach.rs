@@ -85,6 +85,7 @@ pub fn breaking(
     halves: Vec<Sum>,
     solver: &Solver,
 ) -> Decided<Option<Breach>> {
+    solver.check_time()?;
     let mut hunt = Hunt::within(inner, solver);
     hunt.break_all(&halves);
     Ok(hunt.find()?.map(|values| Breach { values, rows: vec![row.clone()], excesses: halves }))

@@ -102,9 +102,17 @@ impl<'a> Frame<'a> {
 
     /// What the candidate's cost must be multiplied by to be the reference's, as most terms have it.
     pub fn factor(&self) -> f64 {
-        let (ours, theirs) = (&self.reference.cost, &self.candidate.cost);
-        let shared = theirs.terms.iter().filter(|term| ours.coefficient(term.0) != 0.0);
-        let votes: Vec<_> = shared.map(|&(v, c)| (ours.coefficient(v) / c, 1.0)).collect();
+        let (ours, theirs) = (&self.reference, &self.candidate);
+        // Helpers that were replaced have left their costs on other variables.
+        let is_plain = !ours.has_helper(&ours.cost) && !theirs.has_helper(&theirs.cost);
+        let ratios = self.links.iter().map(|link| match is_plain {
+            true => ours.cost.coefficient(link.reference) / theirs.cost.coefficient(link.reference),
+            false => {
+                let theirs = theirs.lp.cost.coefficient(link.candidate) / link.scale;
+                ours.lp.cost.coefficient(link.reference) / theirs
+            }
+        });
+        let votes: Vec<_> = ratios.filter(|r| r.is_normal()).map(|ratio| (ratio, 1.0)).collect();
         let factor = commonest(&votes).filter(|vote| 2.0 * vote.1 > votes.len() as f64);
         factor.map_or(1.0, |(f, _)| if same(f.abs(), 1.0) { f.signum() } else { f })
     }

@@ -172,6 +172,7 @@ impl<'a> Pairing<'a> {
         let mut known = vec![false; self.partners.len()];
         known[self.left.objective()] = true;
         loop {
+            solver.check_time()?;
             self.settle(&mut known);
             if !self.extend(solver)? {
                 self.settle(&mut known);
@@ -216,7 +217,9 @@ impl<'a> Pairing<'a> {
             let paired = |b: usize| right[b].edges.iter().filter(|e| self.taken[e.0]).count();
             let open: Vec<_> = rights.filter(|&b| !self.taken[b]).map(|b| (b, paired(b))).collect();
             for a in lefts.filter(|&a| self.partners[a].is_none() && !open.is_empty()) {
-                solver.time_left()?;
+                if a % 64 == 0 {
+                    solver.check_time()?;
+                }
                 let mut neighbours = 0;
                 for &(other, coefficient) in &left[a].edges {
                     let Some(partner) = self.partners[other] else { continue };

@@ -5,6 +5,8 @@ use crate::base::text::clip;
 
 /// How many more rows the removal of one variable may leave than it takes.
 const GROWTH: usize = 8;
+/// How many terms the replacement of one variable may write.
+const MOST_FILL: usize = 50_000;
 
 pub struct Projection<'a> {
     integer: &'a [bool],
@@ -65,6 +67,9 @@ impl<'a> Projection<'a> {
         let Some(equation) = equations.min_by_key(|row| row.sum.terms.len()).cloned() else {
             return false;
         };
+        if equation.sum.terms.len() * self.rows_of(variable).count() > MOST_FILL {
+            return false;
+        }
         let value = equation.sum.solved_for(variable);
         let known = |v: usize| (v == variable).then(|| value.clone());
         for row in self.take(variable).into_iter().filter(|row| *row != equation) {

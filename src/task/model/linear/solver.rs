@@ -1,16 +1,32 @@
 //! The questions that are put to microlp.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use microlp::{ComparisonOp, Error, OptimizationDirection, Problem, SolutionStatus, SolveOptions};
+use microlp::{
+    ComparisonOp, Error, OptimizationDirection, Problem, SolutionStatus, SolveOptions,
+    TerminationReason,
+};
 
 use super::lp::{Row, Sum, System};
 
-/// For all the work on one pair of models.
-const TIME: Duration = Duration::from_secs(30);
+/// CPU time for all the work on one pair of models, so that a busy machine changes no result.
+const TIME: Duration = Duration::from_secs(20);
 /// For one question, so that a hard one leaves time for the others.
-const MOST_NODES: u64 = 200_000;
+const TURN: Duration = Duration::from_secs(8);
+/// microlp watches the wall clock, so it is run in slices.
+const SLICE: Duration = Duration::from_millis(500);
+
+#[cfg(unix)]
+fn clock() -> Duration {
+    let spent = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime);
+    spent.try_into().unwrap_or_default()
+}
+
+#[cfg(not(unix))]
+fn clock() -> Duration {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
 
 /// Why a question has no answer.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +61,7 @@ pub enum Solved {
 }
 
 pub struct Solver {
-    deadline: Instant,
+    deadline: Duration,
 }
 
 /// By how much `half <= 0` must be broken for that to be more than a solver's tolerance.
@@ -55,11 +71,11 @@ pub fn margin(half: &Sum) -> f64 {
 
 impl Solver {
     pub fn new() -> Self {
-        Self { deadline: Instant::now() + TIME }
+        Self { deadline: clock() + TIME }
     }
 
-    pub fn time_left(&self) -> Decided<Duration> {
-        self.deadline.checked_duration_since(Instant::now()).ok_or(Undecided::Time)
+    pub fn check_time(&self) -> Decided<()> {
+        if clock() < self.deadline { Ok(()) } else { Err(Undecided::Time) }
     }
 
     pub fn minimise(&self, system: &System, cost: &Sum) -> Decided<Solved> {
@@ -123,13 +139,20 @@ impl Solver {
     }
 
     fn solve(&self, system: &System, cost: &Sum, prove: bool) -> Decided<Solved> {
+        self.check_time()?;
         let Some(problem) = problem(system, cost) else { return Ok(Solved::Infeasible) };
         let mut options = SolveOptions::default();
-        options.time_limit = Some(self.time_left()?);
-        options.node_limit = Some(MOST_NODES);
+        options.time_limit = Some(SLICE);
         options.int_tol = 1e-9;
         options.mip_gap = if prove { 0.0 } else { 1e9 };
-        let outcome = std::panic::catch_unwind(|| problem.solve_with(options));
+        let end = self.deadline.min(clock() + TURN);
+        let outcome = std::panic::catch_unwind(|| {
+            let mut outcome = problem.solve_with(options)?;
+            while outcome.termination_reason() == TerminationReason::TimeLimit && clock() < end {
+                outcome = outcome.resume()?;
+            }
+            Ok(outcome)
+        });
         let solution = match outcome.map_err(|_| Undecided::Numerics)? {
             Ok(outcome) => outcome.into_solution().map_err(|_| Undecided::Time)?,
             Err(Error::Infeasible) => return Ok(Solved::Infeasible),

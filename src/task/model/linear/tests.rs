@@ -138,6 +138,7 @@ fn the_same_plans_in_other_words_are_exact() {
     is(Audit::Exact, diet, "min 2000 a + 3 b; 1000 a + 2 b >= 10; 3000 a + b >= 15");
     is(Audit::Exact, diet, "min 4 a + 0.6 b; 1000 a + 200 b >= 10; 3000 a + 100 b >= 15");
     is(Audit::Exact, "min 2 x + 3 y; x + y = 10; x <= 7", "min 30 - x; x <= 7");
+    is(Audit::Exact, "min 2 x + 3 y; x + y = 10; x <= 7", "min 30 - x; x + y = 10; x <= 7");
 }
 
 #[test]

@@ -131,10 +131,23 @@ impl Trial<'_> {
         })
     }
 
-    /// A plan's value is the best that the helpers allow.
+    /// Objectives that differ by a multiple of an equation suggest a factor where there is none.
     fn values_agree(&self, plans: &System, passed: &mut Comparison) -> Result<(), Halt> {
-        let Frame { reference, candidate, .. } = self.frame;
         let factor = self.frame.factor().abs();
+        match self.values_agree_by(factor, plans, passed) {
+            Err(_) if factor != 1.0 && self.values_agree_by(1.0, plans, passed).is_ok() => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    /// A plan's value is the best that the helpers allow.
+    fn values_agree_by(
+        &self,
+        factor: f64,
+        plans: &System,
+        passed: &mut Comparison,
+    ) -> Result<(), Halt> {
+        let Frame { reference, candidate, .. } = self.frame;
         let gap = reference.cost.plus(-factor, &candidate.cost);
         if gap.terms.is_empty() {
             passed.scale = Some(self.scale(factor, gap.constant));
