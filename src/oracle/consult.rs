@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use super::tool::Trusted;
 use super::{Builtin, Checked, Keep, Resolved, builtin};
@@ -70,6 +71,13 @@ impl Oracle {
                 .map_err(|why| refusal(builtin, why)),
             _ => Err(fault!("the problem `{}` has no oracle", self.problem.id)),
         }
+    }
+
+    /// How the oracle's program does on an input that it may not be made for.
+    pub fn attempt(&self, input: &[u8], time: Duration) -> Result<Run, Fault> {
+        let program =
+            self.program.as_ref().ok_or_else(|| self.problem.fault("it has no oracle"))?;
+        program.run_within(Invocation { stdin: input, ..Invocation::default() }, time)
     }
 
     pub fn generate(&self, seed: u64, size: u32, keep: Keep) -> Result<Vec<u8>, Fault> {

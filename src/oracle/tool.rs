@@ -42,8 +42,13 @@ impl Trusted {
     }
 
     pub fn run(&self, call: Invocation<'_>) -> Result<Run, Fault> {
+        self.run_within(call, self.tool.limits.time)
+    }
+
+    pub fn run_within(&self, call: Invocation<'_>, time: Duration) -> Result<Run, Fault> {
+        let limits = Limits { time, ..self.tool.limits };
         let program = self.built.get_or_init(|| self.build()).as_ref().map_err(Fault::clone)?;
-        self.runner.run(program, call, self.tool.limits).map_err(|fault| self.cannot_run(&fault))
+        self.runner.run(program, call, limits).map_err(|fault| self.cannot_run(&fault))
     }
 
     fn build(&self) -> Result<Program, Fault> {

@@ -36,7 +36,7 @@ pub const FOR_ARGUMENTS: &[Pass] = &[drop_elements, drop_letters, lower_numbers]
 const MOST: usize = 64;
 
 /// Runs of a sequence to leave out: halves, quarters and so on, and in a short one every pair.
-fn cuts(len: usize) -> Vec<Span> {
+pub(super) fn cuts(len: usize) -> Vec<Span> {
     let sizes =
         std::iter::successors(Some(len.div_ceil(2)), |&size| (size > 1).then(|| size.div_ceil(2)));
     let sizes = sizes.take_while(|&size| size > 0 && len / size <= MOST);

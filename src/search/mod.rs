@@ -6,6 +6,7 @@ mod edits;
 mod fuzz;
 mod hunt;
 pub mod mutants;
+mod shape;
 mod shrink;
 pub mod values;
 
@@ -14,6 +15,7 @@ use std::time::Duration;
 pub use edits::{FOR_ARGUMENTS, FOR_TEXT, Pass};
 pub use fuzz::Campaign;
 pub use hunt::{Arena, Consulted, Hunt, Lesson, Right, Screened, Supply};
+pub use shape::{Clues, Shape};
 pub use shrink::Budget;
 
 use crate::base::{Failure, Fault, Judgement, Verdict};

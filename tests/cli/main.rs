@@ -34,6 +34,7 @@ mod reference_models;
 mod released;
 mod replies;
 mod report;
+mod shapes;
 mod sliding;
 mod stream;
 mod strength;

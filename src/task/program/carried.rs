@@ -14,28 +14,48 @@ use crate::task::assumed::Assumed;
 use crate::task::carried::remarked;
 
 impl ProgramTask {
+    /// What Python may assume, and the code that goes before it for that.
+    pub(super) fn assumed(
+        &self,
+        carried: &Carried,
+        source: &Source,
+    ) -> Result<(Option<Arc<Assumed>>, String), Stopped> {
+        let (bench, custom) = (&*self.bench, carried.custom);
+        let assumed = (source.language == "python" && !carried.prelude.is_empty())
+            .then(|| bench.workers.one(|| Assumed::of(&bench.runner, &carried.prelude, custom)))
+            .transpose()?;
+        let before = assumed.as_ref().map(|it| it.before(&source.text, custom)).unwrap_or_default();
+        Ok((assumed, before))
+    }
+
+    pub(super) fn build_carried(
+        &self,
+        carried: &Carried,
+        source: &Source,
+        before: &str,
+    ) -> Result<Built<'_>, Stopped> {
+        let build = |text: &str| self.build(Source { text: after(before, text), ..source.clone() });
+        match build(&source.text) {
+            Err(Stopped(rejected))
+                if carried.custom.wraps_programs && needs_a_function(&rejected) =>
+            {
+                let literal = serde_json::Value::from(source.text.as_str()).to_string();
+                build(&include_str!("wrapped.py").replacen("\"\"", &literal, 1))
+            }
+            built => built,
+        }
+    }
+
     pub(super) fn run_carried(
         &self,
         carried: &Carried,
         source: &Source,
         only: Option<&str>,
     ) -> Result<Judgement, Stopped> {
-        let (bench, custom) = (&*self.bench, carried.custom);
+        let bench = &*self.bench;
         let python = (source.language == "python").then_some(source.text.as_str());
-        let assumed: Option<Arc<Assumed>> = python
-            .filter(|_| !carried.prelude.is_empty())
-            .map(|_| bench.workers.one(|| Assumed::of(&bench.runner, &carried.prelude, custom)))
-            .transpose()?;
-        let before = assumed.as_ref().map(|it| it.before(&source.text, custom)).unwrap_or_default();
-        let build =
-            |text: &str| self.build(Source { text: after(&before, text), ..source.clone() });
-        let built = match build(&source.text) {
-            Err(Stopped(rejected)) if custom.wraps_programs && needs_a_function(&rejected) => {
-                let literal = serde_json::Value::from(source.text.as_str()).to_string();
-                build(&include_str!("wrapped.py").replacen("\"\"", &literal, 1))
-            }
-            built => built,
-        };
+        let (assumed, before) = self.assumed(carried, source)?;
+        let built = self.build_carried(carried, source, &before);
         let rulings = Mutex::default();
         let judged = built
             .and_then(|built| self.run_built(Built { rulings: Some(&rulings), ..built }, only));

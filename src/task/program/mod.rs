@@ -1,6 +1,7 @@
 //! A whole program, which reads an input and prints the output.
 
 mod carried;
+mod explore;
 mod miss;
 mod official;
 mod recorded;
@@ -21,7 +22,7 @@ use crate::oracle::{Keep, Resolved};
 use crate::reply::code;
 use crate::run::program::{Invocation, Program, Source, abnormal, lent};
 use crate::run::sandbox::{Limits, Run};
-use crate::search::{Budget, Campaign, FOR_TEXT, Fuzzed, Miss, Probe};
+use crate::search::{Budget, Campaign, FOR_TEXT, Fuzzed, Hunt, Miss, Probe};
 use crate::suite::Setting;
 
 pub struct ProgramTask {
@@ -59,6 +60,14 @@ impl ProgramTask {
             limits: bench.problem.limits,
             rulings: None,
         })
+    }
+
+    /// Built with all that its problem lets it assume.
+    fn ready(&self, source: &Source) -> Result<Built<'_>, Stopped> {
+        match &self.bench.problem.carried {
+            Some(carried) => self.build_carried(carried, source, &self.assumed(carried, source)?.1),
+            None => self.build(source.clone()),
+        }
     }
 
     fn run_cases(&self, source: Source, only: Option<&str>) -> Result<Judgement, Stopped> {
@@ -160,7 +169,7 @@ impl Task for ProgramTask {
     }
 
     fn probe(&self, source: &Source) -> Option<Box<dyn Probe + '_>> {
-        Some(Box::new(self.build(source.clone()).ok()?))
+        Some(Box::new(self.ready(source).ok()?))
     }
 
     fn fuzz(
@@ -170,27 +179,33 @@ impl Task for ProgramTask {
         budget: Budget,
     ) -> Result<Vec<Fuzzed>, Fault> {
         let bench = &*self.bench;
-        if !bench.problem.tools.can_generate() {
-            return Err(fault!("the problem `{}` cannot be fuzzed", bench.problem.id)
-                .remedy("give it an `oracle` and a `generator` in its problem.yaml"));
-        }
-        bench.fuzz_each(
-            entrants,
-            |candidate| self.offered(candidate),
-            |offered| self.build(offered.source.clone()),
-            |built| Ok(bench.fuzz_generated(built, FOR_TEXT, campaign, budget)),
-        )
+        let ready =
+            |offered: &Offered| Ok((self.ready(&offered.source)?, offered.source.text.clone()));
+        let search = |ready: &[&(Built<'_>, String)]| {
+            let (built, code): (Vec<_>, Vec<_>) = ready.iter().map(|it| (&it.0, &it.1[..])).unzip();
+            if bench.problem.tools.can_generate() {
+                return Ok(bench.fuzz_generated(&built, FOR_TEXT, campaign, budget));
+            }
+            let (arena, mut shape) = self.explore(&built, &code, campaign.seed)?;
+            let workers = &*bench.workers;
+            Hunt { arena: &arena, supply: &mut shape, workers, campaign, budget }.run(built.len())
+        };
+        bench.fuzz_each(entrants, |candidate| self.offered(candidate), ready, search)
     }
 }
 
 impl Built<'_> {
     fn run(&self, stdin: &[u8], setting: &Setting) -> Result<Run, Fault> {
+        self.run_within(stdin, setting, self.limits.time)
+    }
+
+    fn run_within(&self, stdin: &[u8], setting: &Setting, time: Duration) -> Result<Run, Fault> {
         let files = lent(&setting.files);
         let carried = self.bench.problem.carried.as_ref();
         let output_file = carried.and_then(|carried| carried.output_file.as_deref());
         let collect = output_file.as_slice();
         let call = Invocation { stdin, args: &setting.program_args, files: &files, collect };
-        let mut run = self.bench.runner.run(&self.program, call, self.limits)?;
+        let mut run = self.bench.runner.run(&self.program, call, Limits { time, ..self.limits })?;
         if let Some((_, written)) = run.collected.pop() {
             run.stdout = written;
         }
@@ -202,8 +217,17 @@ impl Built<'_> {
         case: &Resolved,
         setting: &Setting,
     ) -> Result<(Option<Miss>, Duration), Fault> {
-        let run = self.run(&case.input, setting)?;
-        let objection = match abnormal(&run, self.limits) {
+        self.try_case_within(case, setting, self.limits.time)
+    }
+
+    fn try_case_within(
+        &self,
+        case: &Resolved,
+        setting: &Setting,
+        time: Duration,
+    ) -> Result<(Option<Miss>, Duration), Fault> {
+        let run = self.run_within(&case.input, setting, time)?;
+        let objection = match abnormal(&run, Limits { time, ..self.limits }) {
             Some((verdict, how)) => Some((verdict, sentence(format!("the program {how}")))),
             None => self.bench.oracle.objection(case, setting, &run.stdout)?,
         };

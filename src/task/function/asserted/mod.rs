@@ -1,6 +1,7 @@
 //! A benchmark's function in a language with braces: MultiPL-E, HumanEvalPack and HumanEval-X.
 
 mod equality;
+mod explore;
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, OnceLock};
@@ -13,12 +14,12 @@ use crate::base::text::clip;
 use crate::base::{Answer, Candidate, Conditions, Failure, Fault, Fingerprint, Judgement, Verdict};
 use crate::reply::code::{self, braces};
 use crate::run::program::Source;
-use crate::search::Miss;
+use crate::search::{Budget, Campaign, Fuzzed, Miss};
 use crate::suite::assertions::{Assertions, Check, Literal};
 use crate::suite::function::Function;
 use crate::task::code::Offered;
 use crate::task::tally::{Ranked, Tally, Wording, with_miss};
-use crate::task::{Bench, Stopped, Task};
+use crate::task::{Bench, Entrant, Stopped, Task};
 
 const WEAKER: &str = "this is the weaker kind of check: the tests are more than calls on \
     literals, so they ran in the answer's own process";
@@ -54,13 +55,34 @@ impl AssertedTask {
     }
 
     fn build(&self, answer: &Source, is_completion: bool) -> Result<Harness, Stopped> {
-        let Assertions { assumed, libraries, tests, checks, .. } = &*self.tests;
+        let Assertions { tests, checks, .. } = &*self.tests;
         let calling =
             if checks.is_empty() { Calling::Shared(tests) } else { Calling::Written(checks) };
+        self.bench.workers.one(|| self.harness(answer, is_completion, calling))
+    }
+
+    fn harness(
+        &self,
+        answer: &Source,
+        is_completion: bool,
+        calling: Calling<'_>,
+    ) -> Result<Harness, Stopped> {
+        let Assertions { assumed, libraries, .. } = &*self.tests;
         let (sought, prompt) = (self.sought(), &self.function.prompt);
         let blueprint =
             Blueprint { answer, is_completion, sought, prompt, assumed, libraries, calling };
-        self.bench.workers.one(|| Harness::build(&self.bench.runner, &blueprint))
+        Harness::build(&self.bench.runner, &blueprint)
+    }
+
+    fn completed(&self, body: &str) -> Source {
+        Source::new(self.tests.language, [&self.function.prompt[..], body].concat())
+    }
+
+    fn takes(&self, answer: &Source) -> Result<(), Stopped> {
+        match answer.language == self.tests.language {
+            true => Ok(()),
+            false => Err(not_taken([self.tests.language], &answer.language).into()),
+        }
     }
 
     fn run(
@@ -118,11 +140,8 @@ impl AssertedTask {
     /// Blaming an answer takes a task that can be met: the row's own solution passes, or else,
     /// before an answer is blamed for not building, a function that does nothing builds.
     fn vouch(&self, for_building: bool) -> Result<(), Fault> {
-        let completed = |body: &str| {
-            Source::new(self.tests.language, [&self.function.prompt[..], body].concat())
-        };
         let canonical = self.canonical.get_or_init(|| {
-            let judged = self.run(&completed(self.tests.canonical.as_ref()?), true, None);
+            let judged = self.run(&self.completed(self.tests.canonical.as_ref()?), true, None);
             Some(in_sentences(judged)).filter(|judged| judged.verdict != Verdict::Error)
         });
         let fault = |what: String, findings: &[String]| {
@@ -138,7 +157,8 @@ impl AssertedTask {
             None if !for_building => Ok(()),
             None => (self.stub)
                 .get_or_init(|| {
-                    let built = self.build(&completed(harness::stub(self.tests.language)?), true);
+                    let built =
+                        self.build(&self.completed(harness::stub(self.tests.language)?), true);
                     built.map(drop).map_err(|Stopped(stopped)| {
                         fault("no answer can be built with its tests".into(), &stopped.findings)
                     })
@@ -180,9 +200,8 @@ impl Task for AssertedTask {
 
     fn judge(&self, candidate: &Candidate, only: Option<&str>) -> Result<Judgement, Stopped> {
         let offered = self.offered(candidate)?;
-        if offered.source.language != self.tests.language {
-            let refusal = not_taken([self.tests.language], &offered.source.language);
-            return Ok(Judgement { reading: offered.reading, ..refusal });
+        if let Err(Stopped(refusal)) = self.takes(&offered.source) {
+            return Ok(Judgement { reading: offered.reading, ..*refusal });
         }
         let judged = in_sentences(self.run(&offered.source, offered.continues_prompt, only));
         if ![Verdict::Pass, Verdict::Error].contains(&judged.verdict) {
@@ -193,5 +212,14 @@ impl Task for AssertedTask {
 
     fn check(&self) -> Vec<Fault> {
         self.vouch(true).err().into_iter().collect()
+    }
+
+    fn fuzz(
+        &self,
+        entrants: &[Entrant<'_>],
+        campaign: Campaign,
+        budget: Budget,
+    ) -> Result<Vec<Fuzzed>, Fault> {
+        self.explore(entrants, campaign, budget)
     }
 }

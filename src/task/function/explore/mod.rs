@@ -115,7 +115,7 @@ impl Exploration<'_> {
         Ok((arena, Grown::new(Seeds { examples, hinted, code: &code, is_guarded }, seed)))
     }
 
-    fn differs_on_examples(&self, solution: &Solution<'_>) -> Result<bool, Fault> {
+    pub(super) fn differs_on_examples(&self, solution: &Solution<'_>) -> Result<bool, Fault> {
         let campaign = Campaign { seed: 0, count: self.arguments().len() as u64, time: None };
         let differs =
             |all: Vec<Fuzzed>| all.iter().any(|it| it.judgement.verdict == Verdict::Wrong);

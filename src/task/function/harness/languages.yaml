@@ -17,6 +17,7 @@ cpp:
         return {};
       });
     }
+  guards: ["#define _GLIBCXX_ASSERTIONS 1\n", "#pragma GCC optimize(\"trapv\")\n"]
   member: "{owner}().{function}"
   written: "case {index}: return refgrade::encode({callee}({arguments}));"
   given: >-

@@ -47,6 +47,9 @@ pub struct Blueprint<'a> {
 pub enum Calling<'a> {
     /// One, on any arguments that it is given.
     Given,
+    /// The same, of a benchmark's function. A reference is built to stop where its behaviour is
+    /// undefined, so that no answer is held to that.
+    Grown { is_reference: bool },
     /// Each of these, on the arguments as they are written.
     Written(&'a [Check]),
     /// One, which runs these tests and then returns its first argument.

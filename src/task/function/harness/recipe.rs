@@ -26,6 +26,10 @@ pub struct Recipe {
     files: Vec<String>,
     /// The source, of `{imports}`, `{code}`, `{tests}` and `{calls}`.
     program: String,
+    /// In a reference, what goes before the program and what before its `{code}`, to make undefined
+    /// behaviour a crash.
+    #[serde(default)]
+    guards: [String; 2],
     /// `{callee}`, where the `{function}` belongs to an `{owner}`.
     member: Option<String>,
     static_member: Option<String>,
@@ -116,7 +120,7 @@ impl Recipe {
         };
         names.extend([("callee", &*callee), ("parameters", &parameters), ("tests", &tests)]);
         let calls = match blueprint.calling {
-            Calling::Given => filled(&self.given, &names),
+            Calling::Given | Calling::Grown { .. } => filled(&self.given, &names),
             Calling::Shared(_) => filled(&self.shared, &names),
             Calling::Written(checks) => (checks.iter().enumerate())
                 .map(|(index, check)| {
@@ -140,8 +144,14 @@ impl Recipe {
             imports = go::imports(&imports, &spare, &[&code, &tests, &calls]);
         }
         let imports = rewritten(&imports, &self.in_imports);
+        let [first, before_code] = match blueprint.calling {
+            Calling::Grown { is_reference: true } => self.guards.clone(),
+            _ => Default::default(),
+        };
+        let code = before_code + &code;
         names.extend([("imports", &*imports), ("code", &code), ("calls", &calls)]);
-        let mut source = Source::new(&blueprint.answer.language, filled(&self.program, &names));
+        let text = first + &filled(&self.program, &names);
+        let mut source = Source::new(&blueprint.answer.language, text);
         source.support.clone_from(&blueprint.answer.support);
         source.support.extend(files.into_iter().filter_map(|name| {
             let file = FILES.get_file(Path::new(&self.folder).join(name))?;
