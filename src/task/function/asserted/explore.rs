@@ -1,17 +1,17 @@
 //! Fuzzes a benchmark's function in a language with braces. The calls in its tests are the examples,
 //! and the answer and the row's solution are each built once, to take arguments as data.
 
-use super::{AssertedTask, in_sentences};
+use super::{AssertedTask, equality, in_sentences};
 use crate::base::{Fault, Judgement, Tolerance, Verdict};
 use crate::run::program::Source;
 use crate::search::{Budget, Campaign, Fuzzed};
-use crate::suite::assertions::{Equality, Literal};
+use crate::suite::assertions::{Check, Equality, Literal};
 use crate::suite::function::Rule;
 use crate::task::code::Offered;
 use crate::task::function::explore::Exploration;
 use crate::task::function::harness::{Calling, marshalled};
 use crate::task::function::process::Solution;
-use crate::task::function::wire::Encoder;
+use crate::task::function::wire::{Datum, Encoder};
 use crate::task::{Entrant, Stopped};
 
 /// Many of these functions work in single precision, where the order of a sum shows this much.
@@ -81,12 +81,30 @@ impl AssertedTask {
             Verdict::Error => Fault::new(stopped.findings.join(" ")),
             _ => refusal("its own solution does not build to take its arguments as data"),
         })?;
+        if !bench.workers.one(|| self.is_borne_out(&reference))? {
+            return Err(refusal("its own solution fails its tests"));
+        }
         let bound = tests.checks.iter().fold(CLOSE, |widest, check| match check.equality {
             Equality::Within(bound) => widest.max(bound),
             _ => widest,
         });
         let rule = Rule::Within(Tolerance { absolute: Some(bound), relative: Some(CLOSE) });
         Ok(Exploration { bench, reference, rule, contract: "", examples })
+    }
+
+    /// Whether every value that the reference gives for a test's call is the one that is expected.
+    fn is_borne_out(&self, reference: &Solution<'_>) -> Result<bool, Fault> {
+        let Some(harness) = &reference.built else { return Ok(true) };
+        let given = |check: &Check| Some(marshalled(&Literal::List(check.values.clone()?)));
+        let given: Vec<_> =
+            self.tests.checks.iter().filter_map(|it| Some((it, given(it)?))).collect();
+        let arguments: Vec<_> = given.iter().map(|(_, bytes)| Datum::read(bytes)).collect();
+        let calls: Vec<_> = arguments.iter().map(|arguments| (0, arguments)).collect();
+        let outcomes = harness.call(&self.bench.runner, &calls, self.bench.problem.limits)?;
+        harness.take_spent();
+        let mut outcomes = outcomes.into_iter().zip(given);
+        Ok(outcomes
+            .all(|(got, (check, _))| got.ok().is_none_or(|it| equality::meets(check, &it.value))))
     }
 
     fn solution(
