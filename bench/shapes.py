@@ -18,6 +18,7 @@ import subprocess
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +45,7 @@ def run(command: str, rows: list[Row], samples: list[Row], *flags: str) -> list[
 def report(title: str, rows: list[Row], samples: list[Row], count: int) -> None:
     results = run("fuzz", rows, samples, f"--count={count}", "--shrink=0")
     tally: Counter[tuple[str, str]] = Counter()
-    for sample, result in zip(samples, results):
+    for sample, result in zip(samples, results, strict=True):
         outcome = result["verdict"] if result["verdict"] in ("pass", "error") else "fail"
         tally[sample["model"], outcome] += 1
         if (sample["model"], outcome) not in [("right", "pass"), ("wrong", "fail")]:
@@ -88,7 +89,7 @@ def programs(problems: list[Problem], args: argparse.Namespace) -> None:
             samples += [{"task_id": name, "model": model, "solution": code} for code in quick]
     graded = run("grade", list(rows.values()), samples, "--no-record")
     kept = []
-    for sample in (it for it, result in zip(samples, graded) if result["verdict"] == "pass"):
+    for sample in compress(samples, (result["verdict"] == "pass" for result in graded)):
         row = rows[sample["task_id"]]
         if "solutions" in row:
             kept.append(sample)
