@@ -136,6 +136,7 @@ def main() -> None:
     print(f"{len(results)} scripts in {run.wall:.1f} s, {run.cpu:.1f} s of CPU")
     print(f"the right optimum from a wrong model: {unsound} of the {right} with the right optimum")
     print(f"inconclusive: {undecided} ({undecided / len(results):.1%})")
+    print(f"not audited, since the reference has no optimum: {outcomes['error', 'none']}")
 
 
 if __name__ == "__main__":

@@ -151,7 +151,7 @@ fn files_are_read_as_solvers_write_them() {
          Subject To\n c: x[São-Paulo,1] <= 2.5\n c: a/b <= 3\nBounds\n Constant = 1\n\
          Generals\n x[São-Paulo,1]\nEnd\n",
         "\\* pulp *\\\r\nMaximize\r\nOBJ: 10 bin - s1 + max\r\nSubject To\r\nend: s1>=-4\r\n\
-         Bounds\r\n s1 free\r\n max <= 3\r\nBinaries\r\n bin\r\nEnd\r\n",
+         Bounds\r\n s1 free\r\n max <= 3\r\nBinaries\r\nbin\r\nEnd\r\n",
         "*SENSE:Maximize\nNAME m\nROWS\n N OBJ\n L c\nCOLUMNS\n    M 'MARKER' 'INTORG'\n x OBJ 5 c 2\n    \
          M 'MARKER' 'INTEND'\nRHS\n RHS c 7 OBJ -2\nBOUNDS\n LO BND x 0\nENDATA\n",
     ];

@@ -52,8 +52,8 @@ def read_pyomo(_library: Any, *args: Any, **named: Any) -> Form:
     for each in variables:
         if not (each.is_integer() or each.is_continuous()):
             raise Unsupported("a variable whose domain has gaps")
-        bounds = (each.value, each.value) if each.fixed else span(*each.bounds)
-        form.variable(each.name, *bounds, each.is_integer())
+        low, high = (each.value, each.value) if each.fixed else span(*each.bounds)
+        form.variable(each.name, low, high, each.is_integer())
     # Pyomo would write a fixed variable as a constant, and so hide a decision.
     fixed = [variable for variable in variables if variable.fixed]
     try:

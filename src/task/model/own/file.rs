@@ -15,8 +15,8 @@ use crate::task::model::form::{Constraint, Law, Model, Polynomial, Variable};
 
 /// An open side, as the capture writes it.
 const OPEN: f64 = 1e30;
-/// The fixed variables by which Gurobi, Pyomo and PuLP write a constant.
-const CONSTANTS: [&str; 3] = ["Constant", "ONE_VAR_CONSTANT", "__dummy"];
+/// The fixed variables by which Gurobi, COPT, Pyomo and PuLP write a constant.
+const CONSTANTS: [&str; 4] = ["Constant", "ObjConstant", "ONE_VAR_CONSTANT", "__dummy"];
 
 pub fn read(written: &Written) -> Result<Model, Fault> {
     let mut model = match written {
@@ -93,7 +93,8 @@ fn lp(text: &str) -> Result<Model, Fault> {
 fn tokens<'a>(text: &'a str, masked: &'a str) -> Result<Vec<(usize, Token<'a>, usize)>, Fault> {
     static HYPHENED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^\[(]*-|[\])]-"));
     let is_gurobis = text.contains("LP format - for model browsing");
-    let (mut tokens, mut names, mut read) = (Vec::new(), HashSet::new(), 0);
+    let mut tokens: Vec<(usize, Token<'a>, usize)> = Vec::new();
+    let (mut names, mut read) = (HashSet::new(), 0);
     for token in Lexer::new(masked) {
         let (start, token, end) = token.map_err(|_| {
             let at = masked.len() - masked[read..].trim_start().len();
@@ -102,6 +103,14 @@ fn tokens<'a>(text: &'a str, masked: &'a str) -> Result<Vec<(usize, Token<'a>, u
         let word = text.get(start..end).unwrap_or_default();
         let (gap, after) = (&masked[read..start], masked[end..].trim_start_matches(' '));
         let opens_line = read == 0 || gap.contains('\n');
+        // PuLP indents neither its objective nor the variables that it lists under a heading.
+        let is_listed = || {
+            let is_flush = |at: usize| masked[..at].ends_with('\n');
+            let next = masked.len() - masked[end..].trim_start().len();
+            matches!(tokens.get(1), Some(&(at, ..)) if is_flush(at))
+                && next < masked.len()
+                && is_flush(next)
+        };
         let is_name = match token {
             Token::Identifier(_) => true,
             Token::SosType(_) => !after.starts_with("::"),
@@ -121,7 +130,7 @@ fn tokens<'a>(text: &'a str, masked: &'a str) -> Result<Vec<(usize, Token<'a>, u
             | Token::End => {
                 !opens_line
                     || after.starts_with(':')
-                    || !gap.ends_with('\n') && names.contains(word)
+                    || names.contains(word) && (!gap.ends_with('\n') || is_listed())
             }
             _ => false,
         };

@@ -28,9 +28,16 @@ impl Own {
         if model.objective.variables().next().is_none() {
             return Err(blame(Fault::new("it has no objective")));
         }
-        let optimum = solved
-            .map_or_else(|| linear::optimum(&model, false), Ok)
-            .map_err(|why| blame(fault!("it has no known optimum: {why}")))?;
+        let stated = question.expected.as_ref().and_then(|stated| stated.trim().parse().ok());
+        let optimum = match solved.map_or_else(|| linear::optimum(&model, false), Ok) {
+            Ok(optimum) => optimum,
+            Err(why) if ["infeasible", "unbounded"].iter().any(|word| why.ends_with(word)) => {
+                return Err(blame(Fault::new(why)));
+            }
+            Err(why) => stated.filter(|stated: &f64| stated.is_finite()).ok_or_else(|| {
+                blame(fault!("its optimum was not found: {why}")).remedy("give it as `expected`")
+            })?,
+        };
         let options = Options { free_integrality: reference.free_integrality };
         let tolerance = question.rules.tolerance;
         let own = Self { model, optimum, options, tolerance, readings: Default::default() };

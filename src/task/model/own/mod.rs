@@ -172,7 +172,7 @@ impl Reference for Reading<'_> {
         };
         let reading = Reading { own, optimum };
         let meant = report.scale.map_or(score, |scale| scale.score(objective));
-        if !own.is_near(meant, score) {
+        if report.audit != Audit::Wrong && !own.is_near(meant, score) {
             let (objective, meant) = (shown(objective), shown(meant));
             let finding = format!(
                 "the objective, {objective}, stands for {meant}, which the script does not print"

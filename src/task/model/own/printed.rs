@@ -14,7 +14,7 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
 /// What stands before the optimum.
 static LABEL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
-        r"(?i)(\bobj(ective|val)?( function)?( value)?|\boptimum|\banswer|\bresult|",
+        r"(?i)(\bobj(ective|val)?( function)?( value)?|\boptimum|\banswer|",
         r"\b(optimal|best|max(imum|imal|imi[sz]ed)?|min(imum|imal|imi[sz]ed)?)( total)? ",
         r"(value|profit|cost|revenue))( is| of)?\W*$"
     ))
