@@ -93,8 +93,7 @@ impl Contender {
     /// Whether it only repeats lines of `other`, as an explanation does, or a loop that is cut off.
     pub fn quotes(&self, other: &Self) -> bool {
         fn lines(offer: &Contender) -> impl Iterator<Item = &str> {
-            let lines = offer.block.text.lines().filter(|line| !unfenced::is_comment(line));
-            lines.take(python::MOST_LINES).map(str::trim).filter(|line| !line.is_empty())
+            unfenced::code_lines(&offer.block.text).take(python::MOST_LINES).map(str::trim)
         }
         if self.block.cut_off && other.block.text.starts_with(self.block.text.trim_end()) {
             return true;
@@ -206,7 +205,7 @@ fn among(mut offers: Vec<Contender>, rule: Option<&'static str>) -> Option<Chose
 /// Code without the indentation that its first line has, and with spaces for no-break spaces there.
 pub fn flush_left(code: &str) -> String {
     let code = with_plain_indentation(code);
-    let first = code.lines().find(|line| !line.trim().is_empty() && !unfenced::is_comment(line));
+    let first = unfenced::code_lines(&code).next();
     let margin = first.map_or("", |line| &line[..line.len() - line.trim_start().len()]);
     let lines = code.lines().skip_while(|line| line.trim().is_empty());
     lines.flat_map(|line| [line.strip_prefix(margin).unwrap_or(line), "\n"]).collect()

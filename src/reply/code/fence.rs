@@ -77,12 +77,16 @@ fn tag(info: &str) -> String {
 pub fn blocks(reply: &str) -> (Vec<Block>, String) {
     let mut splitter = Splitter::default();
     splitter.split(reply, 0);
-    let Splitter { mut blocks, prose } = splitter;
-    let mut after = prose.clone();
+    (linked(splitter.blocks, &splitter.prose), splitter.prose)
+}
+
+/// Gives each block the prose after it: that before the next one, or else `closing`.
+pub fn linked(mut blocks: Vec<Block>, closing: &str) -> Vec<Block> {
+    let mut after = closing.to_owned();
     for block in blocks.iter_mut().rev() {
         block.after = std::mem::replace(&mut after, block.before.clone());
     }
-    (blocks, prose)
+    blocks
 }
 
 #[derive(Default)]

@@ -52,16 +52,12 @@ pub fn pick(reply: &str, entry_point: &str) -> Result<Picked, NoAnswer> {
     let others = choice.offers.iter().enumerate().filter(|(index, offer)| {
         *index != choice.chosen && (offer.stance > Regard::Faulted || *index < choice.chosen)
     });
-    let others: Vec<PythonStatement> = others
-        .flat_map(|(_, offer)| python::statements(&flush_left(&offer.block.text)))
-        .take(python::MOST_LINES)
-        .filter(|s| s.is_definition() || s.is_import() || !is_demonstration(s, entry_point))
-        .collect();
-    let solution: Vec<PythonStatement> = own
-        .iter()
-        .filter(|s| s.is_definition() || s.is_import() || !is_demonstration(s, entry_point))
-        .cloned()
-        .collect();
+    let is_solution = |s: &PythonStatement| {
+        s.is_definition() || s.is_import() || !is_demonstration(s, entry_point)
+    };
+    let others = others.flat_map(|(_, offer)| python::statements(&flush_left(&offer.block.text)));
+    let others: Vec<_> = others.take(python::MOST_LINES).filter(is_solution).collect();
+    let solution: Vec<_> = own.iter().filter(|s| is_solution(s)).cloned().collect();
     let mut statements = python::borrowed(&solution, &others);
     statements.extend(own);
     statements.retain(|statement| !is_test(statement, entry_point));
@@ -144,8 +140,7 @@ fn is_body(code: &str, entry_point: &str) -> bool {
 /// A body, indented to follow the prompt's `def`.
 fn indented(body: &str) -> String {
     let depth = |line: &str| line.len() - line.trim_start().len();
-    let mut lines =
-        body.lines().filter(|line| !line.trim().is_empty() && !unfenced::is_comment(line));
+    let mut lines = unfenced::code_lines(body);
     let Some(first) = lines.next().filter(|first| depth(first) == 0) else {
         return body.to_owned();
     };

@@ -1,6 +1,7 @@
 //! What a fence's tag means, and what language code is in when no tag says.
 
-use super::unfenced::{is_comment, is_statement};
+use super::unfenced::{code_lines, is_comment, is_statement};
+use crate::reply::value::token::among;
 
 const PYTHON: [&str; 6] = ["python", "python3", "py", "py3", "python2", "pypy"];
 
@@ -34,33 +35,29 @@ const SIGNS: [(&str, &[&str]); 8] = [
     ("python", &["input(", "sys.std", "__name__", "elif ", " in range(", "open(0)"]),
 ];
 
-fn listed(list: &str, tag: &str) -> bool {
-    list.split_ascii_whitespace().any(|word| word == tag)
-}
-
 pub fn is_python(tag: &str) -> bool {
     PYTHON.contains(&tag)
 }
 
 pub fn is_program_tag(tag: &str) -> bool {
-    is_python(tag) || listed(PROGRAMS, tag)
+    is_python(tag) || among(tag, PROGRAMS)
 }
 
 pub fn is_shell(tag: &str) -> bool {
-    listed(SHELLS, tag)
+    among(tag, SHELLS)
 }
 
 pub fn is_data(tag: &str) -> bool {
-    listed(DATA, tag)
+    among(tag, DATA)
 }
 
 pub fn is_tag(tag: &str) -> bool {
-    is_program_tag(tag) || is_shell(tag) || is_data(tag) || listed(PLAIN, tag)
+    is_program_tag(tag) || is_shell(tag) || is_data(tag) || among(tag, PLAIN)
 }
 
 /// Whether text is a session at a prompt.
 pub fn is_transcript(text: &str) -> bool {
-    let first = text.lines().map(str::trim).find(|line| !line.is_empty() && !is_comment(line));
+    let first = code_lines(text).next().map(str::trim);
     let prompts = [">>>", "$ ", "% ", "In [", "Traceback (", "C:\\"];
     first.is_some_and(|line| prompts.iter().any(|prompt| line.starts_with(prompt)))
 }

@@ -162,6 +162,5 @@ fn shown(reply: &str) -> Result<String, NoAnswer> {
 }
 
 fn no_answer(why: &str) -> NoAnswer {
-    let (first, rest) = why.split_at_checked(1).unwrap_or_default();
-    NoAnswer(format!("{}{rest}.", first.to_uppercase()))
+    NoAnswer(crate::base::text::sentence(why))
 }

@@ -51,7 +51,7 @@ fn language_of<'a>(block: &'a Block, languages: &'a Languages) -> Option<&'a str
         return None;
     }
     let has_statement = text.lines().any(unfenced::is_statement);
-    let first = text.lines().find(|line| !line.trim().is_empty() && !unfenced::is_comment(line));
+    let first = unfenced::code_lines(text).next();
     let evident = language::evident(text).filter(|_| first.is_some_and(|l| !is_command(l)));
     if language::is_shell(tag) {
         let reads =
@@ -87,8 +87,7 @@ fn is_command(line: &str) -> bool {
 }
 
 fn extent(text: &str, language: &str) -> Extent {
-    let lines = text.lines().filter(|line| !unfenced::is_comment(line));
-    let code = lines.flat_map(|line| [line, "\n"]).collect::<String>().to_lowercase();
+    let code = unfenced::code_lines(text).collect::<Vec<_>>().join("\n").to_lowercase();
     let shows = |signs: &str| shows_any(&code, signs);
     let runs = match language {
         "c" | "cpp" | "rust" | "java" | "go" => code.contains("main(") || code.contains("main ("),

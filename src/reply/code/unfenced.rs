@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::value::RawValue;
 
-use super::fence::Block;
+use super::fence::{Block, linked};
 use super::language;
 use super::python::is_name;
 use crate::reply::keep;
@@ -47,6 +47,11 @@ pub fn is_comment(line: &str) -> bool {
     (line.starts_with('#') && !line.starts_with("##") && !is_directive(line))
         || line.starts_with("//")
         || line.starts_with("/*")
+}
+
+/// The lines that are neither blank nor comments.
+pub fn code_lines(code: &str) -> impl Iterator<Item = &str> {
+    code.lines().filter(|line| !line.trim().is_empty() && !is_comment(line))
 }
 
 fn is_directive(line: &str) -> bool {
@@ -151,19 +156,13 @@ pub fn runs(prose: &str) -> Vec<Block> {
         let length = if starts { run_length(rest) } else { 0 };
         if length > 0 {
             let before = prose[said..at].to_owned();
-            if let Some(previous) = blocks.last_mut() {
-                previous.after.clone_from(&before);
-            }
             let text = format!("{}\n", rest[..length].trim_end());
             keep(&mut blocks, Block { text, before, ..Block::default() });
             said = at + length;
         }
         at += length.max(line.len());
     }
-    if let Some(last) = blocks.last_mut() {
-        last.after = prose[said..].to_owned();
-    }
-    blocks
+    linked(blocks, &prose[said..])
 }
 
 /// As `code_length`, less a last word set in the margin, such as a heading.
