@@ -75,13 +75,13 @@ bitflags::bitflags! {
 const LEXICON: &[(&[Cues], &str)] = &[
     (
         &[Cues::PLAIN],
-        "the a an it this that there we i is are was were be has have will should_be must_be of \
+        "the a an it this that there here we i is are was were be has have will should_be must_be of \
          in on at to for by and so thus therefore hence consequently finally final correct \
          right exact exactly precisely simply indeed just answer ans result value solution \
          number count total sum option choice letter equals equal equal_to gives get makes \
          comes_to altogether in_all overall my_answer my_final our_answer our_final i_think \
          i_believe i_choose conclude in_conclusion called named known as to_the_question \
-         to_this_question to_the_problem required output verdict short best sure certainly \
+         to_this_question to_the_problem required in_the_required_format output verdict short best sure certainly \
          of_course to_your_question i_hope_this_helps i_hope_it_is_correct hope_this_helps \
          let_me_know_if_you_have_any_other_questions \
          is_there_anything_else_i_can_help_you_with_? la el es respuesta correcta é resposta \
@@ -152,7 +152,7 @@ const LEXICON: &[(&[Cues], &str)] = &[
          calculations formula analysis options choices above provided here now all answers \
          closest nearest rounding solving putting within box explanation detailed summary \
          combining equation expression simplified form approximate calculated conclusion \
-         satisfies",
+         satisfies counting comparing considering simplifying substituting reasoning process",
     ),
     (
         &[Cues::MAYBE],

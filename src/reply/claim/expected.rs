@@ -12,20 +12,14 @@ use crate::reply::value::numeral::Commas;
 use crate::reply::value::text::Text;
 use crate::reply::value::token::{Peek, Token, style};
 use crate::reply::value::unit::beyond_power;
-use crate::reply::value::{Brackets, Number, Parser, Value, Work, groups, scan};
-
-pub fn with_tokens<T>(text: &str, commas: Commas, read: impl FnOnce(&[Token]) -> T) -> T {
-    let lower = text.to_ascii_lowercase();
-    let tokens = scan(text, &lower, commas);
-    let end = tokens.iter().rposition(|token| !token.is(". \n")).map_or(0, |at| at + 1);
-    read(&tokens[..end])
-}
+use crate::reply::value::{Brackets, Number, Parser, Value, Work, groups, with_tokens};
 
 /// The value that the tokens are, with nothing after it but the name of what it counts.
 fn whole(tokens: &[Token], text: &str) -> Option<Value> {
     let work = Work::default();
     let is_latex = tokens.iter().any(|token| {
         token.text.starts_with('\\')
+            || text[..token.start].ends_with("\\operatorname{")
             || token.is("^ √ π |")
             || token.text == "!" && text.contains('(')
     });
@@ -167,10 +161,9 @@ pub fn infer(text: &str, question: &AskedWords, options: &Options) -> Kind {
     if let Some(number) =
         number(text).filter(|_| !text.starts_with('{') || !question.has("set sets"))
     {
-        let is_whole = number.exact.rational().is_some_and(|value| value.is_integer());
         // In prose, the constant `e` is a letter.
         let other = if number.to_string().contains('e') { Kind::Expression } else { Kind::Number };
-        return if is_whole && !text.contains('.') { Kind::Integer } else { other };
+        return if number.exact.is_whole() && !text.contains('.') { Kind::Integer } else { other };
     }
     let asks = |words: &str| question.has(words);
     // `Find a, b and c` gives the order of its answers, unless each answer is a tuple.
@@ -224,11 +217,7 @@ pub fn infer(text: &str, question: &AskedWords, options: &Options) -> Kind {
 /// `None` if the text is not a value of that form.
 pub fn parse(text: &str, form: &Form) -> Option<Value> {
     match form {
-        Form::Integer => {
-            let is_whole =
-                |number: &Number| number.exact.rational().is_some_and(|value| value.is_integer());
-            number(text).filter(is_whole).map(Value::Number)
-        }
+        Form::Integer => number(text).filter(|it| it.exact.is_whole()).map(Value::Number),
         Form::Number => number(text).map(Value::Number),
         Form::Expression => mathematics(text),
         Form::Boolean(_) => boolean(text)

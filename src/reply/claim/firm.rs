@@ -2,12 +2,13 @@
 //!
 //! What is not understood counts against the mark, which is then read as an inference.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::Form;
 use super::cue::Cues;
 use super::find::{Purpose, Scene};
-use super::plain::is_neutral;
+use super::plain::has_telling_tag;
 use super::rule::ReadingRule;
 use super::sentence::Sentence;
 use super::statement::{Stance, Statement};
@@ -17,36 +18,63 @@ use crate::reply::value::unit::Unit;
 
 /// How many unknown words a conclusion that ends in a box may have.
 const MOST_UNKNOWN: usize = 4;
+/// How many tokens before a mark are looked for in the working. The bound keeps reading linear.
+const MOST_WORKED: usize = 80;
 
-/// The word in the other languages whose marks are known.
-const ANSWER: &str = "答案 答え 정답 respuesta resposta réponse Antwort ответ";
+/// Before a mark, these only tell how its value was reached.
+const WORKING: &str =
+    "from let us ∠ ° → however amount approximately rounded decimal places tenth hundredth";
+
+/// What a question that was not given may be supposed to ask for.
+const QUANTITIES: &str = "area volume length width height perimeter radius distance angle speed time \
+    age weight mass cost price profit chance ratio rate mean average median range product quotient \
+    difference remainder root slope limit derivative integral coefficient degree size sum total \
+    magnitude velocity energy force coordinates point function equation integer";
 
 impl Scene<'_> {
     /// Whether the words before `start` are the speaker's own conclusion.
     pub fn is_own(&self, sentence: Sentence, mark: &Mark, start: usize) -> bool {
         let (tokens, is_label) = (sentence.tokens, mark.sign == Sign::Label);
-        // A heading, or a block of code, parts the mark from what came before.
+        // A heading, a block of code or the end of a sum in bold parts the mark from what came before.
         let is_fresh = |&at: &usize| {
             let gap = self.text.get(tokens[at - 1].end..tokens[at].start).unwrap_or_default();
-            sentence.is(at, "#") || gap.contains("```")
+            let ends_sum = gap.contains("**  **") && sentence.holds(at.saturating_sub(4)..at, "=");
+            sentence.is(at, "#") || gap.contains("```") || ends_sum
         };
         let first = (1..=start).rfind(is_fresh).unwrap_or(0);
+        // With no question, the working stands in for it. A cue needs the words that it bears on.
+        let by_working = self.question.is_missing && mark.sign == Sign::Box;
+        let working = LazyCell::new(|| [self.thought, &self.text[..tokens[0].start]].concat());
+        let is_worked = |at: usize| {
+            let last = (at..start).find(|&at| sentence.is_content(at)).unwrap_or(start);
+            let words = self.text[tokens[at].start..tokens[last].end].trim_end_matches('s');
+            sentence.is(at, QUANTITIES)
+                || sentence.has(at, Cues::MEASURE)
+                || working.contains(words)
+        };
+        let is_asked = |at: usize| match by_working {
+            true => start - at < MOST_WORKED && !sentence.has(at, Cues::IF) && is_worked(at),
+            false => self.is_asked(sentence, at),
+        };
         let is_unknown = |&at: &usize| {
             let token = &tokens[at];
             let is_term = token.is_formula() || token.text.len() == 1 && token.text != "i";
-            let is_known = token.is("from let us ∠ ° →")
-                || sentence.has(at, Cues::EVIDENCE | Cues::REASON | Cues::EXTREME);
+            let is_known = token.is(WORKING)
+                || sentence.has(at, Cues::EVIDENCE | Cues::REASON | Cues::EXTREME)
+                || by_working && (sentence.has(at, Cues::PRONOUN | Cues::DANGLES) || is_asked(at))
+                || by_working && token.is("only possible positive general");
             !(is_term || is_known || self.is_plain(sentence, at))
                 && (token.is_word() || !token.text.is_ascii())
         };
         let opens = |at: &usize| {
-            sentence.has(*at, Cues::CONCLUDE) && !sentence.follows(*at, Cues::CONCLUDE)
+            let is_ours =
+                !sentence.is(*at, "conclude") || sentence.holds(at.saturating_sub(3)..*at, "we i");
+            sentence.has(*at, Cues::CONCLUDE) && !sentence.follows(*at, Cues::CONCLUDE) && is_ours
                 || is_label && sentence.is(*at, ", .") && sentence.has(at + 1, Cues::PLAIN)
         };
         let own = (first..start).rfind(opens).unwrap_or(first);
-        let is_given = |&at: &usize| {
-            sentence.is_content(at) && !self.is_new(sentence, at) || tokens[at].is_formula()
-        };
+        let is_given =
+            |&at: &usize| sentence.is_content(at) && is_asked(at) || tokens[at].is_formula();
         let given = |span: Range<usize>| span.filter(is_given).count();
         let is_founded = sentence.is(first, "since because based")
             && (given(first..own) > 0 || sentence.any(first..own, Cues::EVIDENCE));
@@ -54,34 +82,34 @@ impl Scene<'_> {
         let is_loaded = |at: usize| {
             (sentence.has(at, Cues::LOADED - Cues::MUTED - Cues::LIMIT)
                 || sentence.is(at, "would my your his her their another also"))
-                && !(sentence.has(at, Cues::PLAIN) || self.is_asked(sentence, at))
+                && !(sentence.has(at, Cues::PLAIN) || sentence.is(at, "however") || is_asked(at))
         };
         // A box may end a conclusion in other words, if they keep to the question, name nobody
         // and lead straight to it.
         let last = (own..start).rfind(|&at| tokens[at].is_word() && !tokens[at].is_formula());
-        let is_led = last.is_none_or(|at| !is_unknown(&at) || sentence.has(at, Cues::LINK));
-        let is_new = |at: &usize| is_unknown(at) && !(is_drawn && self.is_asked(sentence, *at));
-        let names = (own + 1..start).filter(is_new).any(|at| tokens[at].is_capital());
-        let is_free = is_drawn && is_led && !names && !is_label;
-        let allowed = if is_free { given(own..start).min(MOST_UNKNOWN) } else { 0 };
+        let copula = (own..start).rfind(|&at| sentence.is(at, "is are")).unwrap_or(start);
+        let is_led = last.is_none_or(|at| {
+            let strays = sentence.is_content(at) && !is_drawn || sentence.is(at, "in from than");
+            sentence.has(at, Cues::LINK)
+                || !(is_unknown(&at) || strays || (copula..at).any(|at| is_unknown(&at)))
+        });
+        let is_new = |at: &usize| is_unknown(at) && !(is_drawn && is_asked(*at));
         let before = tokens.before(start, 1);
-        let is_operand =
-            before.is_formula() && !(tokens[start].has(style::EDGE) || before.is("= ≈ : $ → ,"));
+        let keeps_to_it = if by_working {
+            // Only the subject must be known: `the area of the lawn`, but not `the decoy area`.
+            let is_noun = |at| sentence.is_content(at) || sentence.has(at, Cues::MEASURE);
+            let is_named = |at| sentence.is(at, QUANTITIES) || is_noun(at) && is_asked(at);
+            let subject = (own..start).find(|&at| is_new(&at) || is_named(at));
+            subject.is_none_or(is_asked) && (is_led || before.is("= ≈"))
+        } else {
+            let names = (own + 1..start).filter(is_new).any(|at| tokens[at].is_capital());
+            let is_free = is_drawn && is_led && !names && !is_label;
+            let allowed = if is_free { given(own..start).min(MOST_UNKNOWN) } else { 0 };
+            (own..start).filter(is_new).count() <= allowed
+        };
         let is_premised = is_drawn && !sentence.any(first..own, Cues::IF | Cues::REPORT);
-        // With no question, no subject can be told to stray from it. The word that leads to the box
-        // must equate the two, or be one that the working used.
-        if mark.sign == Sign::Box && self.question.is_missing {
-            let working = &self.text[..tokens[0].start];
-            let leads = |at: usize| {
-                sentence.has(at, Cues::LINK | Cues::PLAIN) && !sentence.is(at, "in from than")
-                    || is_drawn && sentence.is_content(at) && working.contains(tokens[at].text)
-            };
-            let is_supposed = sentence.any(first..start, Cues::IF | Cues::REPORT);
-            return (last.is_none_or(leads) || before.is("= ≈"))
-                && !(is_supposed || (own..start).any(is_loaded) || is_operand);
-        }
-        (own..start).filter(is_new).count() <= allowed
-            && !((own..start).any(is_loaded) || is_operand)
+        keeps_to_it
+            && !((own..start).any(is_loaded) || is_operand(tokens, start, is_label))
             && (is_premised || !(first..own).any(|at| is_unknown(&at)))
     }
 
@@ -92,10 +120,7 @@ impl Scene<'_> {
         let line = before.rsplit('\n').next().unwrap_or_default();
         let quotes = line.rsplit(". ").next().unwrap_or_default().matches(['"', '“', '”']).count();
         let is_key = self.text[mark.whole.start..mark.inside.start].contains('"');
-        let tag = before.trim_end().strip_suffix('>').and_then(|rest| rest.rsplit_once('<'));
-        let is_wrapped = tag.map(|(_, name)| name.to_lowercase()).is_some_and(|name| {
-            name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') && !is_neutral(&name)
-        });
+        let tag = before.rfind('<').filter(|_| before.trim_end().ends_with('>'));
         let cues = self.tag(previous);
         let previous = Sentence { tokens: previous, cues: &cues };
         let points = |at: usize| match (previous.before(at), previous.text(at)) {
@@ -106,18 +131,14 @@ impl Scene<'_> {
             }
             _ => false,
         };
-        let is_foreign = |at: usize| {
-            previous[at].is_numeral() && !self.question.quotes(&previous[at..=at])
-                || self.is_new(previous, at) && !self.question.is_missing
-        };
         let runs_on = previous.last().is_some_and(Token::is_word);
         quotes % 2 != usize::from(is_key)
             || line.starts_with(['>', '\''])
             || line.starts_with('`') && !line.starts_with("``") && mark.sign == Sign::Label
             || previous.len() < 8
                 && (previous.any(0..8, Cues::REFUSE | Cues::ASIDE) || previous.holds(0..8, "guess"))
-            || is_wrapped
-            || previous.is_question() && previous.all().any(is_foreign)
+            || tag.is_some_and(|at| has_telling_tag(&before[at..]))
+            || previous.is_question() && self.strays(previous.tokens, !self.question.is_missing)
             || runs_on && previous.len() < 14 && previous.any(0..14, Cues::NOT | Cues::NO)
             || previous.all().any(points)
     }
@@ -193,9 +214,7 @@ impl Scene<'_> {
         let is_reason = sentence.holds(0..2, "because since as") && explains
             || rules_out && sentence.text(1) == "not"
             || is_lettered && explains && !sentence.any(0..2, Cues::JOINT) && !sentence.is(0, "(");
-        let words = tokens.first().zip(tokens.last()).map(|(first, last)| first.start..last.end);
-        let words = words.and_then(|span| self.text.get(span)).unwrap_or_default();
-        let names_it = holds("answer my above") || ANSWER.split(' ').any(|it| words.contains(it));
+        let names_it = holds("answer my above respuesta resposta réponse antwort ответ 答 답");
         let speaks_of_it = sentence.is(0, "that but however")
             || names_it && !rules_out
             || holds("i") && !all.contains(Cues::EVIDENCE);
@@ -209,6 +228,18 @@ impl Scene<'_> {
             || all.contains(Cues::REJECT) && !rules_out
             || is_near && (takes_back || speaks_of_it || sentence.is_question()))
     }
+}
+
+/// Whether the mark at `start` is a term of a formula, with or without dollar signs: `1 - \boxed{49}`.
+fn is_operand(tokens: &[Token], start: usize, is_label: bool) -> bool {
+    let (before, first) = (tokens.before(start, 1), &tokens[start]);
+    let is_dash = tokens.before(start, 2).is_word() && !first.is_attached();
+    let is_letter = before.is_word() && before.text.len() == 1 && !before.is_formula();
+    let is_operator = before.is("+ * / ^ < > ≤ ≥ ≠ ±")
+        || before.text == "-" && !is_dash
+        || is_letter && before.text != "a";
+    is_operator && !is_label
+        || before.is_formula() && !(first.has(style::EDGE) || before.is("= ≈ : $ → ,"))
 }
 
 /// Where words stand after a mark.

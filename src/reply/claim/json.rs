@@ -56,6 +56,10 @@ fn field(object: &str, question: &AskedWords, depth: usize) -> Option<JsonField<
     let weighed: Vec<_> =
         fields.iter().map(|(name, value)| (weight(name, question), value.get())).collect();
     let most = weighed.iter().map(|(weight, _)| *weight).max()?;
+    // An unknown word may disown the field: `rejected_answer`.
+    let is_disowned = |name: &String| {
+        weight(name, question) == most && weights(name, question).iter().any(|&weight| weight < 0)
+    };
     let mut best = weighed.iter().filter(|(weight, _)| *weight == most).map(|(_, value)| *value);
     let value = best.next()?;
     // Reasoning is long, and a second answer short.
@@ -64,7 +68,7 @@ fn field(object: &str, question: &AskedWords, depth: usize) -> Option<JsonField<
             && other.len() < 3 * value.len() + 20
             && (weight >= 0 || other.starts_with('"'))
     };
-    let is_firm = most > 0 && !weighed.iter().any(is_rival);
+    let is_firm = most > 0 && !weighed.iter().any(is_rival) && !fields.keys().any(is_disowned);
     let text = match value.as_bytes().first()? {
         _ if best.any(|other| other != value) || most < 0 => String::new(),
         b'{' if depth > 0 => {
@@ -88,6 +92,12 @@ fn field(object: &str, question: &AskedWords, depth: usize) -> Option<JsonField<
 
 /// How well a field's name says that it holds the answer.
 fn weight(name: &str, question: &AskedWords) -> i32 {
+    let total: i32 = weights(name, question).iter().sum();
+    if total > -20 { total.max(0) } else { total }
+}
+
+/// The same for each of its words.
+fn weights(name: &str, question: &AskedWords) -> Vec<i32> {
     let weigh = |word: &str| match word {
         "answer" | "ans" => 40,
         "final" | "corrected" => 20,
@@ -95,10 +105,10 @@ fn weight(name: &str, question: &AskedWords) -> i32 {
         _ if question.mentions(word) => 4,
         _ if among(word, "result value solution output verdict choice total") => 6,
         _ if among(word, "count number num") => 3,
+        _ if among(word, "the my correct best selected option letter text numeric") => 0,
         _ => -1,
     };
     let lower = name.to_lowercase().replace("answer", " answer ");
     let words = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let total: i32 = words.take(20).map(weigh).sum();
-    if total > -20 { total.max(0) } else { total }
+    words.take(20).map(weigh).collect()
 }

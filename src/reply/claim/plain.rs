@@ -11,20 +11,16 @@ use super::sentence::Sentence;
 use crate::reply::value::markup;
 use crate::reply::value::token::{Class, Peek, among};
 
-/// Whether a tag's name, in lower case, says nothing against what the tag holds.
-pub fn is_neutral(tag: &str) -> bool {
+/// Tags are no tokens, so their names are looked at apart: `<wrong_answer>`.
+pub fn has_telling_tag(text: &str) -> bool {
     const WORDS: &str = "answer final response output solution eoe br em strong span im end eot id";
-    tag.split('_').all(|word| word.len() < 2 || among(word, WORDS))
+    let is_neutral = |word: &str| word.len() < 2 || among(word, WORDS);
+    let lower = text.to_ascii_lowercase();
+    let mut tags = lower.match_indices('<').filter_map(|(at, _)| markup::tag(&lower[at..]));
+    tags.any(|(name, closes, _)| !closes && !name.split('_').all(is_neutral))
 }
 
 impl Scene<'_> {
-    /// Tags are no tokens, so their names are looked at apart: `<wrong_answer>`.
-    pub fn has_telling_tag(&self) -> bool {
-        let lower = self.text.to_ascii_lowercase();
-        let mut tags = lower.match_indices('<').filter_map(|(at, _)| markup::tag(&lower[at..]));
-        tags.any(|(name, closes, _)| !closes && !is_neutral(name))
-    }
-
     /// The one value that the span says. `mentions` are those that lie in it.
     pub fn plain<'m>(
         &self,

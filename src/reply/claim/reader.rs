@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::cue::{self, Cues};
+use super::cue::Cues;
 use super::find::word::verbatim;
-use super::find::{Mention, Scene, list};
+use super::find::{Mention, Purpose, Scene, list};
 use super::follow::Follower;
 use super::lack::Lack;
+use super::plain::has_telling_tag;
 use super::question::AskedWords;
 use super::rule::ReadingRule;
 use super::sentence::{self, Sentence};
@@ -56,20 +57,21 @@ impl Reader {
         let read = if let Some(pattern) = &self.pattern {
             match capture(pattern, shown)? {
                 found if cut_off && found.end() == shown.len() => Err(Lack::Unfinished),
-                found => self.passage(found.as_str(), |scene, tokens| scene.whole(tokens)),
+                found => self.passage(found.as_str(), "", |scene, tokens| scene.whole(tokens)),
             }
         } else if let Some(field) = json::answer(shown, &self.question) {
             self.field(&field)
         } else {
-            let read = self.prose(shown, cut_off || split.unclosed);
-            read.or_else(|lack| self.prose(after_code(shown).ok_or(lack)?, false))
+            let thought = reply.strip_suffix(shown).unwrap_or_default();
+            let read = self.prose(shown, thought, cut_off || split.unclosed);
+            read.or_else(|lack| self.prose(after_code(shown).ok_or(lack)?, "", false))
         };
         read.map_err(|lack| NoAnswer(lack.reason(self.form.noun())))
     }
 
     /// A field is read as a label would be, and so are the words that lead to it.
     fn field(&self, field: &json::JsonField) -> Result<Claim, Lack> {
-        let read = |lead: &str| self.prose(&format!("{lead}\nAnswer: {}", field.text), false);
+        let read = |lead: &str| self.prose(&format!("{lead}\nAnswer: {}", field.text), "", false);
         let mut claim = read("")?;
         claim.reading.rule = ReadingRule::Json.name().into();
         if !field.is_firm
@@ -80,11 +82,11 @@ impl Reader {
         Ok(claim)
     }
 
-    fn prose(&self, text: &str, cut_off: bool) -> Result<Claim, Lack> {
+    fn prose(&self, text: &str, thought: &str, cut_off: bool) -> Result<Claim, Lack> {
         let infer = |found, is_unsure| {
             if is_unsure { Found { basis: Basis::Inferred, ..found } } else { found }
         };
-        self.passage(text, |scene, tokens| {
+        self.passage(text, thought, |scene, tokens| {
             let (sentences, marks) = (sentence::split(tokens), marks(scene.text));
             // A model may go on to make up the next turn, and answer that too.
             if let Some(at) = (1..sentences.len()).find(|&at| scene.opens_turn(sentences[at])) {
@@ -112,6 +114,7 @@ impl Reader {
     fn passage(
         &self,
         text: &str,
+        thought: &str,
         read: impl FnOnce(&Scene, &[Token]) -> Result<Found, Lack>,
     ) -> Result<Claim, Lack> {
         let (ends, is_text) = (ends(text), matches!(self.form, Form::Text(_)));
@@ -125,7 +128,9 @@ impl Reader {
         if is_text || matches!(self.form, Form::Items(_)) {
             list::join_bullets(&mut tokens);
         }
-        let Found { statement, basis, corrected } = read(&Scene::new(self, text), &tokens)?;
+        let Self { question, form, .. } = self;
+        let scene = Scene { question, form, text, thought, work: Default::default() };
+        let Found { statement, basis, corrected } = read(&scene, &tokens)?;
         let mut value = statement.mention.value.ok_or(Lack::TooLarge)?;
         let written = value.clone();
         if let Value::Number(number) = &mut value
@@ -155,7 +160,16 @@ impl Scene<'_> {
             return Ok(found);
         }
         let is_text = matches!(self.form, Form::Text(_));
-        let cut = cut_off || !is_text && sentence::breaks_off(sentences);
+        // An option may end in any word: `(A) larger than`.
+        let is_option = |tokens: &&[Token]| {
+            let last = Sentence { tokens, cues: &self.tag(tokens) };
+            let is_whole = |it: &Mention| it.role == Purpose::Letter && it.span == last.all();
+            self.find(last, last.all()).iter().any(is_whole)
+        };
+        let cut = cut_off
+            || !is_text
+                && sentence::breaks_off(sentences)
+                && !sentences.last().is_some_and(is_option);
         let ends_in = |tokens: &[Token], marks| among(tokens.before(tokens.len(), 1).text, marks);
         let is_open = cut && sentences.last().is_some_and(|last| !ends_in(last, ". ! ?"));
         let mut follower = Follower::default();
@@ -198,9 +212,11 @@ impl Scene<'_> {
         }
         let all = Sentence { tokens: &tokens, cues: &self.tag(&tokens) };
         let mentions = self.find(all, all.all());
+        // `There are 63 rows` is a step, if jars were to be counted.
         held.stance == Stance::Asserted
+            && (held.rule >= ReadingRule::Topic || held.mention.calculated)
             && self.plain(all, all.all(), &mentions).is_some_and(|it| it.agrees(&held.mention))
-            && !self.has_telling_tag()
+            && !has_telling_tag(self.text)
     }
 
     /// A pattern's capture, which is the value or is none.
@@ -220,17 +236,11 @@ impl Scene<'_> {
 
     /// A line such as `User:`, or one that asks something new.
     fn opens_turn(&self, tokens: &[Token]) -> bool {
-        let (first, question) = (tokens[0].text, &self.question);
-        let is_headed = is_headed(tokens);
-        let asks = is_headed && among(first, "question problem")
-            || among(first, "what how which who") && tokens[tokens.len() - 1].text == "?";
-        let is_new = |(token, cues): (&Token, Cues)| {
-            token.is_numeral() && !question.has(token.text)
-                || token.is_word() && cues.is_empty() && !question.mentions(token.text)
-        };
-        tokens[0].has(style::OPENS_LINE)
-            && (is_headed && among(first, "q user human hint")
-                || asks && tokens.iter().zip(cue::tag(tokens)).any(is_new))
+        let (first, is_headed) = (&tokens[0], is_headed(tokens));
+        let asks = is_headed && first.is("question problem")
+            || first.is("what how which who") && tokens[tokens.len() - 1].text == "?";
+        first.has(style::OPENS_LINE)
+            && (is_headed && first.is("q user human hint") || asks && self.strays(tokens, true))
     }
 }
 

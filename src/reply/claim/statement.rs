@@ -233,7 +233,8 @@ impl Context<'_> {
                 is_new(verb)
                     || sentence.has(verb, Cues::REPORT)
                     || sentence.is(verb, "say think believe")
-            }) && !sentence.any(start..start + 2, Cues::PREPOSITION)
+            }) && !self.scene.question.quotes(&sentence[inner - 2..inner + 2])
+                && !sentence.any(start..start + 2, Cues::PREPOSITION)
                 && !sentence.any(start..inner, Cues::EVIDENCE)
                 && !sentence.holds(start..inner, "i we us")
         });

@@ -77,6 +77,10 @@ impl Exact {
         }
     }
 
+    pub fn is_whole(&self) -> bool {
+        self.rational().is_some_and(BigRational::is_integer)
+    }
+
     pub fn has_unknowns(&self) -> bool {
         let Self::Quotient(top, bottom) = self else { return false };
         let mut atoms = top.keys().chain(bottom.keys()).flat_map(Powers::keys);

@@ -66,6 +66,10 @@ impl Work {
         Some(factors)
     }
 
+    pub fn radians(&self, degrees: &Exact) -> Outcome {
+        self.divide(&self.multiply(degrees, &pi())?, &Exact::whole(180))
+    }
+
     pub fn factorial(&self, value: &Exact) -> Outcome {
         if value.has_unknowns() {
             return Ok(self.opaque(format!("({value})!"), &[], |_| f64::NAN)?.into());

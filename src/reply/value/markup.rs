@@ -18,8 +18,13 @@ pub fn closed_by(text: &str, closer: &str) -> Option<usize> {
     Some(1 + at? + closer.len())
 }
 
-/// The length of what claims nothing: struck-out text, calculator notes and citation marks.
+/// The length of what claims nothing: struck-out text, calculator notes, citation marks, and a
+/// chat-template token that the reply stops inside.
 pub fn hidden(text: &str, cites: bool) -> Option<usize> {
+    let is_token = || text.bytes().all(|b| b.is_ascii_lowercase() || b"</|_".contains(&b));
+    if text.len() < 40 && text.contains('|') && text.contains("end") && is_token() {
+        return Some(text.len());
+    }
     for (opener, closer) in [("<<", ">>"), ("~~", "~~"), ("<del>", "</del>"), ("<s>", "</s>")] {
         if text.starts_with(opener) {
             return closed_by(text, closer)

@@ -21,9 +21,19 @@ pub use request::Request;
 pub use scan::scan;
 
 use crate::base::Tolerance;
+use numeral::Commas;
 use parse::Working;
 use text::Text;
+use token::Token;
 use unit::Unit;
+
+/// Hands `read` the tokens of a question or an expected value, without its closing full stop.
+pub fn with_tokens<T>(text: &str, commas: Commas, read: impl FnOnce(&[Token]) -> T) -> T {
+    let lower = text.to_ascii_lowercase();
+    let tokens = scan(text, &lower, commas);
+    let end = tokens.iter().rposition(|token| !token.is(". \n")).map_or(0, |at| at + 1);
+    read(&tokens[..end])
+}
 
 #[derive(Clone, Debug)]
 pub enum Value {
@@ -106,16 +116,18 @@ impl Number {
         }
     }
 
+    /// If this is a decimal and `exact` is not, how far apart they are in units of its last place.
+    fn error(&self, exact: &Self) -> Option<f64> {
+        if self.notation != Notation::Decimal || exact.notation == Notation::Decimal {
+            return None;
+        }
+        let places = self.to_string().split_once('.')?.1.len();
+        Some((self.exact.float()? - exact.exact.float()?).abs() / 0.1f64.powi(places as i32))
+    }
+
     /// Whether this is a decimal that differs from `exact` only by rounding.
     pub fn is_rounding_of(&self, exact: &Self) -> bool {
-        if self.notation != Notation::Decimal || exact.notation == Notation::Decimal {
-            return false;
-        }
-        let places = self.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len());
-        let gap = self.exact.float().zip(exact.exact.float()).map(|(a, b)| (a - b).abs());
-        places > 0
-            && gap.is_some_and(|gap| gap < 0.1f64.powi(places as i32))
-            && !self.exact.equals(&exact.exact)
+        self.error(exact).is_some_and(|error| error < 1.0) && !self.exact.equals(&exact.exact)
     }
 
     fn matches(&self, got: &Self, tolerance: Tolerance) -> bool {
@@ -129,13 +141,10 @@ impl Number {
 
     /// Whether this is in degrees what the other is in radians.
     fn is_angle(&self, radians: &Self) -> bool {
-        let work = Work::default();
-        let turned =
-            || work.divide(&work.multiply(&self.exact, &function::pi())?, &Exact::whole(180));
         self.unit == Some(Unit::Named("°"))
             && radians.unit.is_none_or(|unit| unit == Unit::Named("rad"))
             && self.exact.rational().is_some()
-            && turned().is_ok_and(|turned| turned.is(&radians.exact))
+            && Work::default().radians(&self.exact).is_ok_and(|turned| turned.is(&radians.exact))
     }
 }
 

@@ -2,9 +2,8 @@
 //! factored, and is not the question given back.
 
 use super::numeral::Commas;
-use super::token::Token;
 use super::unit::Unit;
-use super::{Number, Parser, Value, Work, scan};
+use super::{Number, Parser, Value, Work, with_tokens};
 use crate::base::Tolerance;
 
 /// Letters for any integer or any constant, unless the question has given them a meaning.
@@ -28,12 +27,10 @@ impl Request {
         }
         // `180.67` is the expected answer's way to write `542/3`, unless rounding was the task.
         let is_exact = || {
-            let (shown, gap) = (ours.to_string(), ours.exact.float().zip(theirs.exact.float()));
-            let places = shown.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+            let shown = ours.to_string();
             shown.trim_start_matches(['-', '0', '.']).len() > 4
-                && places > 1
-                && ours.is_rounding_of(theirs)
-                && gap.is_some_and(|(a, b)| (a - b).abs() < 0.5 * 0.1f64.powi(places as i32))
+                && shown.split_once('.').is_some_and(|(_, decimals)| decimals.len() > 1)
+                && ours.error(theirs).is_some_and(|error| error < 0.5)
                 && ours.unit.zip(theirs.unit).is_none_or(|(a, b)| a == b)
                 && !self.has("round rounded nearest decimal decimals places significant")
         };
@@ -44,17 +41,13 @@ impl Request {
         }
     }
 
-    fn with_tokens<T>(&self, read: impl FnOnce(&[Token]) -> T) -> T {
-        read(&scan(&self.0, &self.0.to_ascii_lowercase(), Commas::OutsideBrackets))
-    }
-
     fn has(&self, words: &str) -> bool {
-        self.with_tokens(|tokens| tokens.iter().any(|token| token.is(words)))
+        with_tokens(&self.0, Commas::Group, |tokens| tokens.iter().any(|token| token.is(words)))
     }
 
     /// Whether the question holds an expression of which this is true.
     fn states(&self, test: impl Fn(&Number) -> bool) -> bool {
-        self.with_tokens(|tokens| {
+        with_tokens(&self.0, Commas::OutsideBrackets, |tokens| {
             let (work, mut at) = (Work::default(), 0);
             while at < tokens.len() {
                 let mut parser = Parser::new(tokens, &self.0, &work, true).starting(at);

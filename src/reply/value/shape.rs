@@ -142,6 +142,14 @@ impl Parser<'_> {
 
     fn relation(&mut self) -> Outcome<Value> {
         let first = self.head().map_or_else(|| self.item(), Ok)?;
+        // `(a, b) = (1, 2)`
+        if let Value::Many(Brackets::ROUND, names) = &first
+            && names.iter().all(is_variable)
+            && names.is_sorted_by_key(Value::to_string)
+            && self.eat("=")
+        {
+            return self.item();
+        }
         let Value::Number(left) = &first else { return Ok(first) };
         let sign = self.peek(0).text;
         let related = self.attempt(|parser| {
@@ -183,7 +191,6 @@ impl Parser<'_> {
 
     /// `x > 3` and `1 < x ≤ 3` as intervals, and `c > a > b` as an order.
     fn inequality(&mut self, first: &Value, sign: &str) -> Outcome<Value> {
-        let is_variable = |value: &Value| matches!(value, Value::Number(n) if n.is_variable());
         let rising = among(sign, "< ≤");
         let closed = |sign: &str| among(sign, "≤ ≥");
         let second = self.item()?;
@@ -274,11 +281,15 @@ impl Parser<'_> {
         }
         self.at += 1;
         let (mut rows, mut items) = (Vec::new(), Vec::new());
+        // Where a comma is the decimal point, intervals and tuples are written `(1; 2]`.
+        let mut separator = ",";
         while !self.peek(0).is(") ] } \\}") {
-            if opener == "[" && items.len() > 1 && self.eat(";") {
+            if items.len() == 1 && rows.is_empty() && self.eat(";") {
+                separator = ";";
+            } else if opener == "[" && items.len() > 1 && separator == "," && self.eat(";") {
                 rows.push(Value::Many(Brackets::Matrix, std::mem::take(&mut items)));
             } else if !items.is_empty() {
-                self.expect(",")?;
+                self.expect(separator)?;
             }
             self.value()?.add_to(&mut items);
         }
@@ -316,7 +327,7 @@ impl Parser<'_> {
                         || self.peek(1).text == "\\begin";
                 }
                 ")" | "]" | "}" | "\\}" => depth -= 1,
-                "," if depth == 1 => return true,
+                "," | ";" if depth == 1 => return true,
                 "" => return false,
                 _ => {}
             }
@@ -346,6 +357,10 @@ impl Parser<'_> {
         self.at += 3;
         Ok(Value::Many(Brackets::Matrix, rows))
     }
+}
+
+fn is_variable(value: &Value) -> bool {
+    value.number().is_some_and(Number::is_variable)
 }
 
 /// In a union `x = 1` is `{1}`, and one of sets is a set.

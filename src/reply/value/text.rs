@@ -11,6 +11,11 @@ pub struct Text {
     pub words: Vec<String>,
 }
 
+/// In lower case and without accents.
+pub fn folded(word: &str) -> String {
+    word.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect()
+}
+
 impl Text {
     /// `source` is the text that the tokens came from.
     pub fn new(tokens: &[Token], source: &str) -> Self {
@@ -23,8 +28,7 @@ impl Text {
             written += &source[token.start..token.end];
             let is_article = at == 0 && tokens.len() > 1 && token.is("the an");
             if !is_article && token.class != Class::Break && !token.is(". , : ! ? ; { }") {
-                let plain = token.text.nfkd().filter(|&c| !is_combining_mark(c));
-                words.push(plain.flat_map(char::to_lowercase).collect());
+                words.push(folded(token.text));
             }
         }
         Self { written, words }

@@ -4,12 +4,11 @@ use std::ops::Range;
 
 use super::{Mention, Purpose};
 use crate::reply::claim::cue::{self, Cues};
-use crate::reply::claim::expected::with_tokens;
 use crate::reply::claim::question::{Stem, request, stem};
 use crate::reply::claim::sentence::Sentence;
-use crate::reply::value::Value;
 use crate::reply::value::numeral::Commas;
 use crate::reply::value::token::{Class, Peek, among};
+use crate::reply::value::{Value, with_tokens};
 
 /// What a yes/no question proposes.
 #[derive(Debug, Default)]
@@ -132,11 +131,15 @@ impl Proposition {
             let prefixes = span.clone().filter(is_predicate).filter(|&at| root(at).1).count();
             let is_refuted = sentence.any(last + 1..span.end, Cues::REJECT);
             let holds = (denies(last) != is_refuted) == (prefixes % 2 == 1);
-            // A law about a whole class, a wish, a plan or a purpose is no verdict.
+            // A law about a whole class, a wish, a plan or a purpose is no verdict, and nor is
+            // `the largest is Jupiter`.
             let is_idle = sentence.holds(
                 span.start..last.min(span.start + 2),
                 "any every all some most only a an to",
             ) || last == span.start && sentence.is_content(last + 1)
+                || last == span.start + 1
+                    && sentence.before(last) == "the"
+                    && sentence.text(last).ends_with("est")
                 || sentence.holds(span.clone(), "would half hope wish wonder")
                 || sentence.any(span.start..last, Cues::PLAN);
             return found(

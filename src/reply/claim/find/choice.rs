@@ -3,12 +3,12 @@
 use super::boolean::Proposition;
 use super::{Mention, Purpose, Scene};
 use crate::reply::claim::cue::Cues;
-use crate::reply::claim::expected::{self, with_tokens};
+use crate::reply::claim::expected;
 use crate::reply::claim::question::request;
 use crate::reply::claim::sentence::Sentence;
 use crate::reply::value::numeral::Commas;
 use crate::reply::value::token::{Class, Peek, Token, among, style};
-use crate::reply::value::{Brackets, Value};
+use crate::reply::value::{Brackets, Value, with_tokens};
 
 #[derive(Debug, Default)]
 pub struct Options {

@@ -11,11 +11,11 @@ pub mod word;
 
 use std::ops::Range;
 
+use super::Form;
 use super::cue::{self, Cues};
 use super::question::AskedWords;
 use super::rule::ReadingRule;
 use super::sentence::Sentence;
-use super::{Form, Reader};
 use crate::reply::value::token::{Token, style};
 use crate::reply::value::{Number, Parser, Value, Work};
 
@@ -24,6 +24,8 @@ pub struct Scene<'a> {
     pub question: &'a AskedWords,
     pub form: &'a Form,
     pub text: &'a str,
+    /// The reasoning that came before the text.
+    pub thought: &'a str,
     pub work: Work,
 }
 
@@ -86,11 +88,7 @@ impl Mention {
     }
 }
 
-impl<'a> Scene<'a> {
-    pub fn new(reader: &'a Reader, text: &'a str) -> Self {
-        Self { question: &reader.question, form: &reader.form, text, work: Work::default() }
-    }
-
+impl Scene<'_> {
     fn parser<'p>(&'p self, sentence: Sentence<'p>, at: usize, algebra: bool) -> Parser<'p> {
         Parser::new(sentence.tokens, self.text, &self.work, algebra).starting(at)
     }
@@ -127,6 +125,14 @@ impl<'a> Scene<'a> {
     /// Whether it is a word of subject matter that the question lacks.
     pub fn is_new(&self, sentence: Sentence, at: usize) -> bool {
         sentence.is_content(at) && !self.is_asked(sentence, at)
+    }
+
+    /// Whether the tokens hold a number that the question lacks, or, `by_words`, subject matter.
+    pub fn strays(&self, tokens: &[Token], by_words: bool) -> bool {
+        let sentence = Sentence { tokens, cues: &self.tag(tokens) };
+        let is_other = |at: usize| tokens[at].is_numeral() && !self.question.has(tokens[at].text);
+        let is_new = |at: usize| self.is_new(sentence, at) && !sentence.has(at, Cues::NAMING);
+        sentence.all().any(|at| is_other(at) || by_words && is_new(at))
     }
 
     /// The values that lie within the span.

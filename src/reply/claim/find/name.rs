@@ -1,11 +1,10 @@
 //! The right answers to a question in free text, and the ways in which a reply may write them.
 
 use super::word::{MONTHS, Word, signs, verbatim, words};
-use crate::reply::claim::expected::with_tokens;
 use crate::reply::claim::question::{AskedWords, stem};
 use crate::reply::value::numeral::Commas;
 use crate::reply::value::token::{Class, Peek, Token, among};
-use crate::reply::value::{Value, groups};
+use crate::reply::value::{Value, groups, with_tokens};
 
 pub const TITLES: &str = "sir dame dr mr mrs professor president king queen prince princess emperor pope \
     lord lady baron baroness general admiral captain senator mt jr";

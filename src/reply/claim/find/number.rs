@@ -151,7 +151,7 @@ impl Scene<'_> {
             given.equals(&number.exact) && (is_counted || !is_linked && !is_asked)
         };
         let is_copied = || start > 1 && question.quotes(&tokens[start - 2..end]);
-        let is_part = number.exact.rational().is_some_and(|value| !value.is_integer());
+        let is_part = !number.exact.is_whole();
         let is_worded = before.text == "of" && tokens.before(start, 2).text == "half"
             || before.is("twice double")
             || after.is("squared cubed");

@@ -2,9 +2,7 @@
 
 use std::borrow::Cow;
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
-
+use crate::reply::value::text::folded;
 use crate::reply::value::token::{Class, Peek, Token, among};
 use crate::reply::value::unit::Unit;
 use crate::reply::value::{groups, numeral};
@@ -131,8 +129,7 @@ fn key(word: &str) -> String {
     } else if let Some(Unit::Named(unit)) = Unit::named(word) {
         return unit.into();
     }
-    let plain: String =
-        word.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect();
+    let plain = folded(word);
     let cut = ENDINGS.split(' ').find_map(|rule| {
         let (ending, with) = rule.split_once('>')?;
         let least = if ending.ends_with('s') { 2 } else { 3 };

@@ -2,9 +2,9 @@
 
 use super::Parser;
 use crate::reply::value::algebra::{Atom, Exact, Outcome, Refusal};
-use crate::reply::value::function;
 use crate::reply::value::token::{Class, Peek, Token, among, style};
 use crate::reply::value::unit::Unit;
+use crate::reply::value::{function, markup};
 
 const GREEK: [&str; 2] = [
     "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau phi chi psi \
@@ -63,7 +63,9 @@ impl Parser<'_> {
 
     fn is_variable(&self, token: &Token) -> bool {
         let letters = token.text.chars().count();
-        if token.is_formula() {
+        if token.text.starts_with(markup::stands_alone) {
+            return false;
+        } else if token.is_formula() {
             return letters <= 3 && !token.is("or and to is not mod");
         }
         let (before, after) = (self.tokens.before(self.at, 2), self.peek(0));
@@ -106,10 +108,7 @@ impl Parser<'_> {
             value = self.work.multiply(&value, &factor)?;
         }
         if let Some((Unit::Named("°"), end)) = Unit::read(self.tokens, self.at) {
-            self.at = end;
-            value = self
-                .work
-                .divide(&self.work.multiply(&value, &function::pi())?, &Exact::whole(180))?;
+            (self.at, value) = (end, self.work.radians(&value)?);
         }
         self.calculates = true;
         let value = match base {
