@@ -111,5 +111,6 @@ fn trouble_with_the_generator_is_not_the_candidates() {
         .run(&["fuzz", "wrong.py"])
         .exits(2)
         .says("the validator cases/sort/v.py rejects the input");
-    sorting("").run(&["fuzz", "wrong.py"]).exits(2).says("`generator`");
+    space.write("cases/sort/problem.yaml", "oracle: sort.py\n");
+    space.run(&["fuzz", "wrong.py"]).exits(2).says("`generator`");
 }

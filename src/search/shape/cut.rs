@@ -42,6 +42,32 @@ pub fn smaller<'a>(sheet: &'a Sheet<'a>, fields: &'a [Field]) -> impl Iterator<I
     })
 }
 
+/// With a number as near zero as its rules allow, or halfway there: first with all that equal it, since
+/// a bug may lie in their being equal, and then alone.
+pub fn lower<'a>(sheet: &'a Sheet<'a>, fields: &'a [Field]) -> impl Iterator<Item = String> + 'a {
+    let mut numbers = Vec::new();
+    sheet.each(|id, at, _, scope| {
+        let (field, value) = (&fields[id], sheet.cells[at].number);
+        if field.decimals() == Some(0) && !field.is_size && numbers.len() < MOST {
+            let (low, high) = field.limits(scope);
+            let least = 0.max(low).min(high);
+            numbers.push((at, [least, (least + value) / 2].map(|it| field.rounded(it))));
+        }
+    });
+    let mut changes: Vec<(Vec<usize>, i128)> = Vec::new();
+    for (at, targets) in &numbers {
+        let is_equal = |other: &usize| sheet.cells[*other].number == sheet.cells[*at].number;
+        let equal: Vec<usize> = numbers.iter().map(|it| it.0).filter(is_equal).collect();
+        for group in [equal, vec![*at]] {
+            changes.extend(targets.map(|target| (group.clone(), target)));
+        }
+    }
+    changes.into_iter().map(|(group, target)| {
+        let (target, cells) = (target.to_string(), sheet.cells.iter().enumerate());
+        written(cells.map(|(at, cell)| if group.contains(&at) { &*target } else { &*cell.text }))
+    })
+}
+
 impl Cutter<'_> {
     fn field(&self, at: usize) -> Option<&Field> {
         if let Role::Field(id) = self.sheet.cells[at].role { self.fields.get(id) } else { None }

@@ -292,8 +292,13 @@ impl Field {
             let is_tied = self.ties.iter().any(|tie| matches!(tie, Tie::AtMost(_)));
             let (low, high) = stated.bounds(least, most, is_tied);
             let high = high.filter(|high| *high <= FAR);
-            let unstated =
-                if self.is_size && least < most { most.max(UNSTATED_SIZE) } else { most };
+            // A count would not be in the input if it could not change.
+            let is_count = self.decimals().is_some() && !own.tokens.is_empty();
+            let unstated = if self.is_size && (least < most || is_count) {
+                most.max(UNSTATED_SIZE)
+            } else {
+                most
+            };
             self.range = (low.unwrap_or(least), high.unwrap_or(unstated));
             if self.is_size || self.index_into.is_some() {
                 self.range.0 = self.range.0.max(least.min(1));

@@ -202,7 +202,9 @@ impl Supply<String> for Shape {
         /// The most bytes that are looked at for one step.
         const EFFORT: usize = 4 << 20;
         let read = self.rules.iter().find_map(|it| Some((it.read(&self.layout, input)?, it)));
-        let cut = read.iter().flat_map(|(sheet, rules)| cut::smaller(sheet, &rules.fields));
+        let cut = read.iter().flat_map(|(sheet, rules)| {
+            cut::smaller(sheet, &rules.fields).chain(cut::lower(sheet, &rules.fields))
+        });
         let edited =
             FOR_TEXT.iter().rev().flat_map(|pass| pass(input)).map(|edit| edit.apply(input));
         let mut seen = std::collections::HashSet::new();
