@@ -263,7 +263,9 @@ def main() -> None:
     for name, counts in results.items():
         for result, number in counts.most_common():
             print(f"{name:<12}{result:<36}{number:4} of {counts.total()}")
-    print(f"a grade takes {statistics.median(times):.2f} s at the median, {max(times):.2f} s at most")
+    print(
+        f"a grade takes {statistics.median(times):.2f} s at the median, {max(times):.2f} s at most"
+    )
 
 
 if __name__ == "__main__":

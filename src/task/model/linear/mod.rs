@@ -86,7 +86,7 @@ pub fn compare(reference: &Model, candidate: &Model, options: Options) -> Compar
     };
     let audit = Auditor { models: [&ours, &theirs], roles: Roles::of(&ours), options, solver };
     let found = audit.under_all().unwrap_or_else(Comparison::unchecked);
-    audit.hollow(found.passes()).unwrap_or(found)
+    audit.hollow(&found).unwrap_or(found)
 }
 
 struct Auditor<'a> {
@@ -99,12 +99,13 @@ struct Auditor<'a> {
 
 impl Auditor<'_> {
     /// The report on a candidate that is too small to hold the problem.
-    fn hollow(&self, passes: bool) -> Option<Comparison> {
+    fn hollow(&self, found: &Comparison) -> Option<Comparison> {
         let (theirs, decisions) = (self.models[1], self.roles.decisions);
         let (live, ties) =
             (theirs.live().len(), theirs.system.rows.iter().filter(|r| r.ties()).count());
-        let is_hollow = match passes {
+        let is_hollow = match found.passes() {
             true => ties == 0 && 2 * live < decisions,
+            false if found.audit == Audit::Wrong && theirs.width() >= decisions => false,
             false => {
                 4 * live <= decisions
                     || ties <= 1 && 2 * live <= decisions
