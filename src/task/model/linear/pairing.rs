@@ -62,6 +62,16 @@ struct Evidence {
     same_signs: usize,
 }
 
+/// For each node, a label of the pairs that lie two steps away, behind its unpaired neighbours.
+fn outlooks(graph: &Graph, pair: impl Fn(usize) -> Option<usize>) -> Vec<u64> {
+    let around = |label: &dyn Fn(usize) -> Option<u64>| -> Vec<u64> {
+        let labels = graph.nodes.iter().map(|node| node.edges.iter().filter_map(|e| label(e.0)));
+        labels.map(|labels| labels.fold(0, u64::wrapping_add)).collect()
+    };
+    let near = around(&|node| pair(node).map(hashed));
+    around(&|node| (pair(node).is_none() && near[node] != 0).then(|| hashed(near[node])))
+}
+
 impl<'a> Pairing<'a> {
     /// `seeds` are pairs of nodes that are given.
     pub fn grow(
@@ -213,6 +223,8 @@ impl<'a> Pairing<'a> {
         let mut ours = vec![Offers::default(); left.len()];
         let mut theirs = vec![Offers::default(); right.len()];
         let mut evidence = vec![Evidence::default(); right.len()];
+        let our_outlooks = outlooks(self.left, |a| self.partners[a]);
+        let their_outlooks = outlooks(self.right, |b| self.taken[b].then_some(b));
         for (lefts, rights) in self.kinds() {
             let paired = |b: usize| right[b].edges.iter().filter(|e| self.taken[e.0]).count();
             let open: Vec<_> = rights.filter(|&b| !self.taken[b]).map(|b| (b, paired(b))).collect();
@@ -233,6 +245,8 @@ impl<'a> Pairing<'a> {
                 }
                 for &(b, their_neighbours) in &open {
                     let score = self.score(a, b, &mut evidence[b], neighbours + their_neighbours);
+                    let score =
+                        score + f64::from(u8::from(our_outlooks[a] == their_outlooks[b])) / 2.0;
                     ours[a].add(score, b);
                     theirs[b].add(score, a);
                     evidence[b].factors.clear();

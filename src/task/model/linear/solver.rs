@@ -167,6 +167,11 @@ impl Solver {
     }
 }
 
+/// To 14 digits. Rows that would cancel but for their last bits are more than microlp can take.
+fn tidy(value: f64) -> f64 {
+    format!("{value:.13e}").parse().unwrap_or(value)
+}
+
 /// `None` if the bounds, or a row without variables, leave no plan.
 fn problem(system: &System, cost: &Sum) -> Option<Problem> {
     const TOLERANCE: f64 = 1e-8;
@@ -185,9 +190,9 @@ fn problem(system: &System, cost: &Sum) -> Option<Problem> {
     for Row { sum, equal, .. } in system.rows.iter().filter(|row| row.sum.terms.len() != 1) {
         let sum = sum.times(1.0 / sum.unit());
         if !sum.terms.is_empty() {
-            let terms = sum.terms.iter().map(|&(v, c)| (variables[v], c));
+            let terms = sum.terms.iter().map(|&(v, c)| (variables[v], tidy(c)));
             let sign = if *equal { ComparisonOp::Eq } else { ComparisonOp::Le };
-            problem.add_constraint(terms, sign, -sum.constant);
+            problem.add_constraint(terms, sign, tidy(-sum.constant));
         } else if sum.constant > TOLERANCE || *equal && sum.constant < -TOLERANCE {
             return None;
         }

@@ -225,6 +225,19 @@ fn helpers_may_differ_if_the_plans_do_not() {
 }
 
 #[test]
+fn variables_that_are_alike_are_paired_consistently() {
+    let sites = |order: [usize; 4], kind: &str| {
+        let each = |row: &dyn Fn(usize) -> String, by: &str| order.map(row).join(by);
+        let served = each(&|j| each(&|i| format!("b{i}{}", (i + j) % 4), "; bin "), "; bin ");
+        let once = each(&|j| each(&|i| format!("b{i}{j}"), " + ") + " = 1", "; ");
+        let open = each(&|j| each(&|i| format!("b{i}{} <= y{i}", (i + j) % 4), "; "), "; ");
+        format!("bin {served}; {once}; {open}; min 3 y0 + 5 y1 + 7 y2 + 9 y3; bin y0 y1 y2; {kind}")
+    };
+    let relaxed = sites([2, 0, 3, 1], "y3 <= 1").replace('b', "c").replace("cin ", "bin ");
+    wrong(&sites([0, 1, 2, 3], "bin y3"), &relaxed, "`y3` is continuous in the model");
+}
+
+#[test]
 fn a_value_that_only_the_objective_holds_is_one_sided() {
     let rest = "a + b + c >= 2; bin a b c";
     let tight =

@@ -227,12 +227,12 @@ impl Trial<'_> {
                 format!("the model {does} what the reference {asked}")
             }
             [only] if !frame.reference.helper[only] && !frame.candidate.helper[only] => format!(
-                "the model values {at} at {given}, and the reference at {due}: a unit of `{}` counts {}, not {}",
+                "the model gives the value {given}, and the reference {due}, to {at}: a unit of `{}` counts {}, not {}",
                 words::name(frame, only),
                 words::number(sense * factor * frame.candidate.cost.coefficient(only)),
                 words::number(sense * frame.reference.cost.coefficient(only)),
             ),
-            _ => format!("the model values {at} at {given}, and the reference at {due}"),
+            _ => format!("the model gives the value {given}, and the reference {due}, to {at}"),
         };
         Halt::Defect(Finding { text, plan, variables })
     }
