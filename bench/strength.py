@@ -18,7 +18,7 @@ from typing import Any
 from measure import REFGRADE, measure, reference_data
 
 Row = dict[str, Any]
-SHOWN_TO_CHECK = ("task_id", "prompt", "declaration", "canonical_solution")
+SHOWN_TO_CHECK = ("task_id", "prompt", "entry_point", "canonical_solution")
 
 
 def write(path: Path, rows: list[Row]) -> Path:
@@ -31,7 +31,10 @@ def read(path: Path) -> list[Row]:
 
 
 def suite(path: Path, tasks: list[Row], tests: str) -> Path:
-    rows = [{**{key: task[key] for key in SHOWN_TO_CHECK}, "test": task[tests]} for task in tasks]
+    """In HumanEval's own format, whose tests define `check` and do not call it."""
+    rows = [{key: task[key] for key in SHOWN_TO_CHECK} for task in tasks]
+    for row, task in zip(rows, tasks):
+        row["test"] = task[tests].rsplit("\ncheck(", 1)[0]
     return write(path, rows)
 
 

@@ -232,6 +232,7 @@ fn listed(survivors: &[Survivor], label: &str, style: Style) -> Vec<String> {
                 Verdict::Wrong | Verdict::Format => {
                     format!("    on `{input}` it gives `{got}`, not `{expected}`")
                 }
+                Verdict::Timeout => format!("    on `{input}` it is far slower than the oracle"),
                 _ => format!("    on `{input}` it gets `{verdict}`"),
             });
         }
