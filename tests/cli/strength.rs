@@ -105,6 +105,17 @@ fn a_program_in_c_is_sampled_and_what_does_not_build_is_not_counted() {
 }
 
 #[test]
+fn a_program_needs_no_generator() {
+    let space = Workspace::new();
+    let oracle = "print(int(input()) > 4)\n";
+    space.write("cases/p/r.py", oracle).write("cases/p/problem.yaml", "oracle: r.py\n");
+    space.write("cases/p/a.in", "1\n").write("cases/p/b.in", "9\n");
+    let found = strength(&space, &["-n60", "--save"]);
+    assert_eq!((changed(&found["missed"]).len(), &found["cover"]), (3, &json!(["4\n", "5\n"])));
+    assert_eq!(strength(&space, &[])["share"], 1.0);
+}
+
+#[test]
 fn a_checker_decides_which_mutants_are_wrong() {
     let space = Workspace::new();
     space.write("cases/p/r.py", "print(int(input()) + 2)\n").write("cases/p/one.in", "1\n");
