@@ -222,7 +222,13 @@ def is_confirmed(row: Mapping[str, Any], reference: Model, candidate: Model, key
         # The reference has values only for what the audit takes to be decisions.
         values = {n: v for n, v in values.items() if key[n][0] in plan["reference"]}
     turn = reference.sense * candidate.sense
-    return bool(differ(reference, candidate, values, turn, key) == plan["accepted_by"])
+    # Where both accept the plan, each has given its helpers values of its own.
+    old = {n: v * key[n][1] + key[n][2] for n, v in values.items()}
+    common = {
+        n: v for n, v in values.items() if math.isclose(old[n], plan["reference"].get(key[n][0], 0))
+    }
+    plans = [values, common] if plan["accepted_by"] == "both" else [values]
+    return any(differ(reference, candidate, it, turn, key) == plan["accepted_by"] for it in plans)
 
 
 def grade(reference: Path, candidate: Model) -> tuple[dict[str, Any], float]:

@@ -100,7 +100,7 @@ impl<'a> Frame<'a> {
         Self { reference, candidate, links }
     }
 
-    /// What the candidate's cost must be multiplied by to be the reference's, as most terms have it.
+    /// What most of the candidate's costs must be multiplied by to be the reference's.
     pub fn factor(&self) -> f64 {
         let (ours, theirs) = (&self.reference, &self.candidate);
         // Helpers that were replaced have left their costs on other variables.

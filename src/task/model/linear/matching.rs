@@ -191,9 +191,13 @@ fn is_attested(pairing: &Pairing) -> bool {
         let is_priced = pairing.agreeing(a).any(|row| row == objective);
         let is_plain = same(pairing.factors[a], 1.0);
         let is_pinned = is_priced && is_plain && (is_named || is_alone(0, a) && is_alone(1, b));
+        // One that stands in no row is told from no other of its price, and need not be.
+        let is_apart = is_priced && left.nodes[a].edges.len() + right.nodes[b].edges.len() == 2;
         paired += 1;
         pinned += usize::from(is_pinned);
-        placed += usize::from(is_pinned || is_named || pairing.agreeing(a).any(|r| agreeing[r]));
+        placed += usize::from(
+            is_pinned || is_named || is_apart || pairing.agreeing(a).any(|r| agreeing[r]),
+        );
     }
     let rows = [left, right].map(|graph| graph.nodes.len() - graph.objective() - 1);
     let alike = agreeing.iter().filter(|&&agrees| agrees).count();

@@ -103,7 +103,10 @@ pub fn indicators(frame: &Frame, solver: &Solver) -> Decided<Vec<usize>> {
             (binaries[only] || half.terms.len() > 2).then_some(only)
         });
         let held = distinct(held.filter(|&v| !tight.helper[v] && ties[v].iter().all(|r| !r.equal)));
-        if !held.is_empty() && is_determined(&tight.system, &held, &tight.cost, solver)? {
+        // Their own rows must determine them, and not the luck that few plans are feasible.
+        let mut own = tight.system.clone();
+        own.rows.retain(|row| !row.ties() || row.sum.variables().any(|v| held.contains(&v)));
+        if !held.is_empty() && is_determined(&own, &held, &tight.cost, solver)? {
             found.extend(held);
         }
     }

@@ -201,6 +201,7 @@ fn only_a_constraint_that_keeps_an_image_of_each_plan_breaks_symmetry() {
     for added in ["x0_0 = 1; x2_1 = 1", "y3 = 0", "x0_0 = 1; x0_0 + x2_0 <= 1"] {
         wrong(&bins, &format!("{bins}; {added}"), "refuses");
     }
+    wrong(&bins, &bins.replace("x0_0 + x0_1", "0.5 x0_0 + x0_1"), "refuses");
     wrong(&bins, &bins.replace("<= 10 y2", "<= 11 y2"), "accepts");
     is(Audit::Exact, &bins, &format!("{bins}; x0_0 <= y0; x1_2 <= y2"));
 }

@@ -84,10 +84,19 @@ impl Trial<'_> {
         let candidate = &self.frame.candidate;
         let (helped, plain): (Vec<Row>, Vec<Row>) =
             candidate.system.rows.iter().cloned().partition(|row| candidate.has_helper(&row.sum));
+        // A row of the reference with one coefficient changed was not added to break symmetry.
+        let dropped = Stated::by(&candidate.system).doubts(&self.frame.reference.system.rows);
+        let is_miscopied = |half: &Sum| {
+            dropped.iter().filter(|(_, ours)| ours.terms.len() > 2).any(|(_, ours)| {
+                let mut ratios = ours.terms[..2].iter().map(|&(v, c)| half.coefficient(v) / c);
+                ratios.any(|ratio| ratio > 0.0 && half.plus(-ratio, ours).terms.len() == 1)
+            })
+        };
         let (mut added, mut example, mut doubt) = (Vec::new(), None, None);
         for (row, half) in Stated::by(plans).doubts(&plain) {
             match breaking(plans, row, vec![half.clone()], self.solver) {
                 Ok(None) => continue,
+                Ok(Some(found)) if is_miscopied(&half) => return Err(self.lost(&found)),
                 Ok(found) => example = example.or(found),
                 Err(why) => doubt = Some(why),
             }
@@ -103,7 +112,10 @@ impl Trial<'_> {
                 false => format!("each of {ENOUGH_PLANS} refused plans that were tried"),
             };
             let finding = self.shown(&example, Acceptor::Reference, |plan, rows| {
-                format!("the model breaks symmetry: it refuses {plan}, by its {rows}, but accepts a mirror image of {which}")
+                format!(
+                    "the model breaks symmetry: it refuses {plan}, by its {rows}, but accepts a \
+                     mirror image of {which}"
+                )
             })?;
             (passed.audit, passed.plan) = (Audit::Restricts, Some(finding.plan));
             passed.findings.push(finding.text);
@@ -271,7 +283,7 @@ impl Trial<'_> {
         text: impl Fn(&str, &str) -> String,
     ) -> Decided<Finding> {
         let variables: Vec<usize> = found.rows.iter().flat_map(|row| row.sum.variables()).collect();
-        // Where no row says why, a plan that is moved by more than noise may be refused for another reason.
+        // Where no row says why, a plan that is moved may be refused for another reason.
         let coarse = if found.excesses.is_empty() { 5 } else { 0 };
         let mut plans = roundings(&found.values).skip(coarse);
         let shown = plans.find_map(|values| {
