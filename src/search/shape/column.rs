@@ -128,9 +128,13 @@ impl Column {
                 let fixed = Term::Fixed(first.values.iter().sum());
                 let totals = sizes().chain((seen.len() > 2).then_some(fixed)).map(Law::Total);
                 add(steps > 1 && common(Topic::Total), &totals.collect::<Vec<_>>());
-                let ends =
-                    [Law::Starts(first.values[0]), Law::Ends(first.values[first.values.len() - 1])];
+                let ends = [
+                    Law::Starts(first.values[0]),
+                    Law::Ends(Term::Fixed(first.values[first.values.len() - 1])),
+                ];
                 add(seen.len() > 3 && values.len() > 3, &ends);
+                let ends: Vec<Law> = sizes().map(Law::Ends).collect();
+                add(seen.len() > 1 && seen.iter().all(|it| Law::Rising.holds(it)), &ends);
             }
             Form::Pairs => {
                 if let Some(slot) = field.index_into.filter(|slot| *slot < first.scope.len()) {

@@ -13,7 +13,7 @@ pub enum Law {
     NeighboursDiffer,
     Total(Term),
     Starts(i128),
-    Ends(i128),
+    Ends(Term),
     /// A value that comes exactly so often, as a maze's start does.
     Has(i128, usize),
     Includes(i128),
@@ -95,7 +95,7 @@ impl Law {
             Self::NeighboursDiffer => values.windows(2).all(|two| two[0] != two[1]),
             Self::Total(term) => values.iter().sum::<i128>() == term.of(scope),
             Self::Starts(value) => values.first() == Some(&value),
-            Self::Ends(value) => values.last() == Some(&value),
+            Self::Ends(term) => values.last() == Some(&term.of(scope)),
             Self::Has(value, times) => values.iter().filter(|it| **it == value).count() == times,
             Self::Includes(value) => values.contains(&value),
             Self::Balanced(open, close) => {
@@ -171,7 +171,7 @@ impl Law {
                 }
             }
             Self::Starts(value) => values[0] = value,
-            Self::Ends(value) => values[length - 1] = value,
+            Self::Ends(term) => values[length - 1] = term.of(scope),
             Self::Includes(value) => values[rng.below(length)] = value,
             Self::Has(value, times) => {
                 let others: Vec<i128> = values.iter().copied().filter(|it| *it != value).collect();

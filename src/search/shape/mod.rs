@@ -16,11 +16,14 @@ mod stated;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashSet;
+
 use self::column::Column;
 use self::draw::Draw;
 use self::field::{Field, Sightings};
 use self::layout::{Node, Reader, Sheet, as_integer, tokens};
 use self::stated::Stated;
+use super::hunt::hash_of;
 use super::{FOR_TEXT, Lesson, Supply};
 use crate::base::Rng;
 
@@ -49,6 +52,8 @@ pub struct Shape {
     constants: Vec<i128>,
     rng: Rng,
     drawn: u64,
+    /// Hashes of the inputs that were grown.
+    grown: HashSet<u64>,
     /// How many of the examples have been handed out as they are.
     shown: usize,
     /// The most bytes, and the largest number, that the oracle is thought to cope with.
@@ -129,6 +134,7 @@ impl Shape {
             constants,
             rng: Rng::new(seed),
             drawn: 0,
+            grown: HashSet::new(),
             shown: 0,
             longest: usize::MAX,
             largest: u64::MAX,
@@ -139,7 +145,7 @@ impl Shape {
         self.rules.iter().any(|rules| rules.read(&self.layout, input).is_some())
     }
 
-    /// Small ones first, and now and then a large one. `None` if the rules leave no room.
+    /// Small ones first, and now and then a large one. `None` once no new one turns up.
     fn grow(&mut self) -> Option<String> {
         self.drawn += 1;
         let is_large = self.drawn.is_multiple_of(LARGE);
@@ -150,8 +156,8 @@ impl Shape {
         for tries in 0..200 {
             let rules = &self.rules[self.rng.below(self.rules.len())];
             let example = &self.examples[self.rng.below(self.examples.len())];
-            let is_varied =
-                (!is_large && self.rng.below(5) == 0 || tries > 100) && example.len() < 5000;
+            let is_varied = (!is_large && self.rng.below(5) == 0 || tries > 100 && tries % 2 == 0)
+                && example.len() < 5000;
             let example = is_varied.then(|| rules.read(&self.layout, example)).flatten();
             let mut draw = Draw { rules, constants: &self.constants, rng: &mut self.rng };
             let input = match example {
@@ -160,10 +166,12 @@ impl Shape {
             };
             let is_light =
                 |input: &String| input.len() <= self.longest && largest(input) <= self.largest;
-            if let Some(input) = input.filter(|input| is_light(input) && self.admits(input)) {
+            if let Some(input) = input.filter(|input| is_light(input) && self.admits(input))
+                && self.grown.insert(hash_of(&input))
+            {
                 return Some(input);
             }
-            reach = if reach > 14 { reach / 2 } else { reach + i128::from(tries % 8 == 7) };
+            reach = if reach > 14 { reach / 4 } else { reach + i128::from(tries % 8 == 7) };
         }
         None
     }
@@ -207,7 +215,7 @@ impl Supply<String> for Shape {
         });
         let edited =
             FOR_TEXT.iter().rev().flat_map(|pass| pass(input)).map(|edit| edit.apply(input));
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         let all = cut.chain(edited).take(8.max(EFFORT / input.len().max(1000)));
         all.filter(|it| (it.len(), it.as_str()) < (input.len(), input.as_str()))
             .filter(|it| seen.insert(it.clone()) && self.admits(it))

@@ -26,7 +26,7 @@ pub enum Topic {
 }
 
 const SIGNS: [&str; 10] = [
-    r"distinct|differ|unique|permutation|≠|\\ne|\\not|simple|self-?loop|tree|no two|duplicat|exactly once|at most once|the same",
+    r"distinct|differ|unique|permutation|≠|\\ne|\\not|simple|self-?loop|tree|no two|duplicat|exactly once|at most once|the same|strictly|(dots|\.\.\.|…) ?[<>]|[<>] ?\w_\(?i ?\+ ?1",
     r"sorted|creasing|scending|in (the )?order|chronolog|(dots|\.\.\.|…) ?[≤<≥>]|[≤<≥>] ?\w_\(?i ?\+ ?1",
     r"(≠|\\neq?) ?\w_\(?i ?[+-] ?1|(adjacent|consecutive|neighbou?ring)[^.]*(differ|distinct|same|equal)",
     r"\b(even|odd)\b|multiple of|divisible",

@@ -1,5 +1,3 @@
-use std::collections::HashSet;
-
 use super::*;
 
 fn shape(examples: &[&str], statement: &str) -> Result<Shape, &'static str> {
@@ -93,6 +91,7 @@ fn values_repeat_only_if_the_statement_never_asks_for_distinct_ones() {
         grown(&examples, statement).iter().any(|input| is_repeating(&rows(input)[1]))
     };
     assert!(!repeats("") && !repeats("1 <= n <= 9. The 1 <= a <= 99 are distinct."));
+    assert!(!repeats("1 <= n <= 9, 1 <= a_1 < ... < a_n <= 99."));
     assert!(repeats("1 <= n <= 9, 1 <= a <= 99."));
 }
 
