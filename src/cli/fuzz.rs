@@ -77,7 +77,7 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
         return Err(Fault::new("there is no program to fuzz")
             .remedy("name a source file, or a reply that holds one"));
     }
-    let mut output = Output::open(&args.output)?;
+    let mut output = Output::open(&OutputArgs { every_row: true, ..args.output.clone() })?;
     let sizes = groups.iter().map(|group| group.candidates.len());
     output.expect_total((trials.len() + sizes.sum::<usize>()) as u64);
     let mut printed = 0;
@@ -182,7 +182,11 @@ impl Group {
             // It speaks of the problem's cases, which are not run here.
             candidate: Candidate { expect: None, ..candidate },
             problem: problem.id.clone(),
-            benchmark: problem.benchmark.clone(),
+            // These are not the benchmark's own verdicts.
+            benchmark: match &problem.benchmark[..] {
+                "" => String::new(),
+                name => format!("{name} fuzzed"),
+            },
             task: None,
             suite: Fingerprinter::new("fuzz").field(fingerprint).number(args.seed).finish(),
             conditions: Conditions::default(),

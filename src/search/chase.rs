@@ -52,8 +52,8 @@ impl Chase {
         if self.is_on() {
             let missed = self.first_miss(arena, supply, cases, &mut met.novel).transpose();
             self.end = missed.map(|missed| {
-                let (index, miss) = missed?;
-                let (input, miss) = self.shrink(arena, supply, cases[index].0, miss)?;
+                let (index, suspect, miss) = missed?;
+                let (input, miss) = self.shrink(arena, supply, cases[index].0, suspect, miss)?;
                 met.found = Some(input);
                 Ok(miss)
             });
@@ -61,13 +61,14 @@ impl Chase {
         met
     }
 
+    /// The case, how it seemed to fail, and how it does.
     fn first_miss<I>(
         &mut self,
         arena: &dyn Arena<I>,
         supply: &dyn Supply<I>,
         cases: &[(&I, &Right)],
         novel: &mut Vec<usize>,
-    ) -> Result<Option<(usize, Miss)>, Fault> {
+    ) -> Result<Option<(usize, Verdict, Miss)>, Fault> {
         let entrant = self.entrant;
         let confirm = |index: usize| match cases[index] {
             (input, right) if arena.admits(input) => arena.confirm(entrant, input, right),
@@ -75,9 +76,9 @@ impl Chase {
         };
         let mut left: Vec<usize> = (0..cases.len()).collect();
         // Waiting out the whole limit is dear, so only the round's largest slow input gets it.
-        let mut slowest = None;
+        let mut slowest: Option<(u64, usize, Verdict)> = None;
         loop {
-            let worst = slowest.map_or(self.cleared, |(size, _)| size);
+            let worst = slowest.map_or(self.cleared, |(size, ..)| size);
             left.retain(|&index| !self.is_spared(supply, cases[index].0, worst));
             if left.is_empty() {
                 break;
@@ -92,31 +93,30 @@ impl Chase {
                         self.agreed += 1;
                         novel.extend(is_news(&mut self.signs, &screened.signs).then_some(index));
                     }
-                    Some(Verdict::Timeout | Verdict::Memory) => {
+                    Some(suspect @ (Verdict::Timeout | Verdict::Memory)) => {
                         let size = supply.size(input);
                         self.slow_calls += 1;
                         self.slow_from = self.slow_from.min(size);
                         let is_telling = size > self.cleared || self.slow_calls <= PATIENCE;
                         if is_telling && !supply.is_vast(input) {
-                            slowest = slowest.max(Some((size, index)));
+                            slowest = slowest.max(Some((size, index, suspect)));
                         }
                     }
-                    Some(verdict) if is_excused(supply, input, verdict) => {}
-                    Some(_) => {
+                    Some(suspect) => {
                         if let Some(miss) = confirm(index)? {
-                            return Ok(Some((index, miss)));
+                            return Ok(Some((index, suspect, miss)));
                         }
                     }
                 }
             }
         }
-        let Some((size, index)) = slowest else { return Ok(None) };
+        let Some((size, index, suspect)) = slowest else { return Ok(None) };
         let miss = confirm(index)?;
         if miss.is_none() && arena.admits(cases[index].0) {
             self.cleared = self.cleared.max(size);
             self.agreed += 1;
         }
-        Ok(miss.map(|miss| (index, miss)))
+        Ok(miss.map(|miss| (index, suspect, miss)))
     }
 
     fn is_spared<I>(&self, supply: &dyn Supply<I>, input: &I, worst: u64) -> bool {
@@ -132,12 +132,14 @@ impl Chase {
         arena: &dyn Arena<I>,
         supply: &dyn Supply<I>,
         first: &I,
+        suspect: Verdict,
         miss: Miss,
     ) -> Result<(I, Miss), Fault> {
         let (mut left, mut tried) = (self.budget, HashSet::new());
         let mut trail: Vec<(I, Right)> = Vec::new();
-        if miss.verdict == Verdict::Timeout {
-            left.cpu /= 40;
+        // Each step waits for the quick look's limit.
+        if suspect == Verdict::Timeout {
+            left.cpu /= 80;
         }
         'steps: loop {
             let mut simpler = supply.simpler(trail.last().map_or(first, |(input, _)| input));
@@ -146,7 +148,7 @@ impl Chase {
                 if left.tries == 0 || left.cpu.is_zero() {
                     break;
                 }
-                let step = self.first_alike(arena, inputs, miss.verdict, &mut left)?;
+                let step = self.first_alike(arena, inputs, suspect, &mut left)?;
                 let used = step.as_ref().map_or(inputs.len(), |(index, _)| index + 1);
                 tried.extend(inputs[..used].iter().map(hash_of));
                 left.tries = left.tries.saturating_sub(used as u32);
@@ -228,8 +230,4 @@ impl Chase {
         let found = format!("Found at input {} of --seed {}.", agreed + 1, campaign.seed);
         Fuzzed { judgement: judgement.finding(found), input: Some(miss.input) }
     }
-}
-
-fn is_excused<I>(supply: &dyn Supply<I>, input: &I, verdict: Verdict) -> bool {
-    !matches!(verdict, Verdict::Wrong | Verdict::Format) && supply.is_vast(input)
 }

@@ -24,7 +24,7 @@ pub trait Supply<I>: Sync {
     /// How much work it may be.
     fn size(&self, input: &I) -> u64;
 
-    /// So large that only a wrong value is a fault: a sound answer may run out of time or stack.
+    /// So large that a sound answer may run out of time or memory on it.
     fn is_vast(&self, _input: &I) -> bool {
         false
     }
@@ -100,7 +100,7 @@ pub struct Hunt<'a, I> {
 /// Early rounds are short, so that what they teach comes before much is spent.
 const FIRST_ROUND: usize = 32;
 /// A supply that repeats itself this often in a row has no more to give.
-const MOST_REPEATS: usize = 3000;
+const MOST_REPEATS: usize = 500;
 /// For each input that is wanted, this many may be refused.
 const MOST_REFUSED: u64 = 10;
 

@@ -17,6 +17,7 @@ mod formats;
 mod functions;
 mod fuzz;
 mod grade;
+mod grown;
 mod history;
 mod isolation;
 mod languages;

@@ -90,7 +90,7 @@ impl Digest {
         self.inferred += u64::from(trial.judgement.is_inferred());
         self.reviewed += u64::from(trial.review.is_some());
         self.missed += u64::from(missed);
-        if self.lists_all() {
+        if self.lists_all() || self.args.every_row {
             self.rows.push(row(trial));
         }
         if trial.standing == Standing::Unplaced {
@@ -137,7 +137,7 @@ impl Digest {
 
     /// A row for each trial of a small run; `None` for a large one.
     pub fn trial_table(&self) -> Option<TextTable> {
-        self.lists_all().then(|| {
+        (self.lists_all() || self.args.every_row).then(|| {
             let headings = ["problem", "case", "model", "date", "candidate", "verdict", ">cases"];
             let mut table = TextTable::new(headings.into_iter().chain(["notes", "fields"]));
             self.rows.iter().for_each(|row| table.row(row.clone()));

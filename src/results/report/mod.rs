@@ -40,6 +40,9 @@ pub struct OutputArgs {
     /// List every trial and explain every failure, however many there are
     #[arg(long)]
     pub show_all: bool,
+    /// List every trial, but explain only as many as usual.
+    #[arg(skip)]
+    pub every_row: bool,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]

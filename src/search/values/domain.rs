@@ -92,7 +92,7 @@ impl Domain {
         self.shown.iter().any(|shown| shown.is_like(value))
             && value.number().is_none_or(|number| number >= self.floor())
             && value.length().is_none_or(fits)
-            && value.text().is_none_or(|text| self.letters.spell(text))
+            && value.text().is_none_or(|text| self.letters.hold(text))
             && self.habits.iter().all(|habit| habit.holds(value))
             && value.items().is_none_or(|items| {
                 (self.fields.is_empty() || items.len() == self.fields.len())

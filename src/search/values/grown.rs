@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::constants::Constants;
 use super::domain::Domain;
 use super::habits::{Tie, normalise};
-use super::simpler::{complexity, steps};
+use super::simpler::{complexity, parts, steps};
 use super::vary::Varier;
 use super::{Arguments, Dice, Value};
 use crate::base::Rng;
@@ -32,8 +32,8 @@ pub struct Grown {
     waiting: Vec<Arguments>,
     /// What is bred from: examples, and inputs that did something new.
     parents: [Vec<Arguments>; 2],
-    /// Beyond this, a number is vast.
-    reach: f64,
+    /// Beyond this magnitude, or this count of parts, an input is vast.
+    reach: (f64, usize),
     /// By the bits of an input's size: how many were drawn, and how many of those were heavy.
     costs: [(u32, u32); 65],
 }
@@ -43,7 +43,9 @@ const PARENT_PARTS: usize = 120;
 const MOST_PARTS: usize = 3000;
 /// One input in so many is large.
 const LARGE: usize = 12;
-const ATTEMPTS: usize = 2000;
+/// At this magnitude and this count of parts, a cubic answer is in time and an exponential one is not.
+const MODEST: (f64, usize) = (130.0, 130);
+const ATTEMPTS: usize = 500;
 
 impl Grown {
     pub fn new(seeds: Seeds<'_>, seed: u64) -> Self {
@@ -52,9 +54,9 @@ impl Grown {
         if examples.is_empty() {
             examples.clone_from(&hinted);
         }
-        let least = examples.iter().map(|example| complexity(example).0).min().unwrap_or(0);
+        let least = examples.iter().map(|example| parts(example)).min().unwrap_or(0);
         let within = |most: usize| {
-            let small = examples.iter().filter(|example| complexity(example).0 <= most.max(least));
+            let small = examples.iter().filter(|example| parts(example) <= most.max(least));
             small.cloned().collect::<Vec<_>>()
         };
         let (parents, mut waiting) = (within(PARENT_PARTS), within(MOST_PARTS));
@@ -71,7 +73,8 @@ impl Grown {
             domains,
             ties,
             is_guarded,
-            reach: waiting.iter().map(|example| measure(example).0).fold(1e5, f64::max),
+            reach: (waiting.iter().map(|example| measure(example)))
+                .fold(MODEST, |a, b| (a.0.max(b.0), a.1.max(b.1))),
             waiting,
             parents: [parents, Vec::new()],
             costs: [(0, 0); 65],
@@ -82,7 +85,7 @@ impl Grown {
         let is_kept = !self.parents[1].is_empty() && !self.dice.one_in(3);
         let all = &self.parents[usize::from(is_kept)];
         let pair = [self.dice.pick(all)?, self.dice.pick(all)?];
-        pair.into_iter().min_by_key(|parent| complexity(parent).0).cloned()
+        pair.into_iter().min_by_key(|parent| parts(parent)).cloned()
     }
 
     fn child(&mut self) -> Option<Arguments> {
@@ -94,7 +97,8 @@ impl Grown {
                 nearby.texts.extend(part.text().map(String::from));
             });
         }
-        let (constants, is_guarded) = (&self.constants, self.is_guarded);
+        // A guard may ask for the examples' habits, or they may be an accident that hides a bug.
+        let (constants, is_guarded) = (&self.constants, self.is_guarded && !self.dice.one_in(3));
         let mut varier = Varier { dice: &mut self.dice, constants, nearby, is_guarded };
         let mut at = 0;
         if varier.dice.one_in(6) {
@@ -121,12 +125,12 @@ impl Grown {
                 }
             }
         }
-        // A guard may ask for the habits, or they may be an accident that hides a bug.
-        if !is_guarded || self.dice.one_in(3) {
+        if !is_guarded {
             self.mend(&mut child, at);
         }
         child.iter_mut().for_each(normalise);
-        (self.allows(&child) && complexity(&child).0 <= MOST_PARTS).then_some(child)
+        ((is_guarded || self.is_like_examples(&child)) && parts(&child) <= MOST_PARTS)
+            .then_some(child)
     }
 
     fn mend(&self, arguments: &mut Arguments, changed: usize) {
@@ -134,11 +138,10 @@ impl Grown {
         self.ties.iter().for_each(|tie| tie.mend(arguments, changed));
     }
 
-    fn allows(&self, arguments: &Arguments) -> bool {
-        self.is_guarded
-            || arguments.iter().zip(&self.domains).all(|(value, domain)| domain.holds(value))
-                && self.ties.iter().all(|tie| tie.holds(arguments))
-                && measure(arguments).0 <= self.reach.max(f64::from(i32::MAX))
+    fn is_like_examples(&self, arguments: &Arguments) -> bool {
+        arguments.iter().zip(&self.domains).all(|(value, domain)| domain.holds(value))
+            && self.ties.iter().all(|tie| tie.holds(arguments))
+            && measure(arguments).0 <= self.reach.0.max(f64::from(i32::MAX))
     }
 
     fn class(&self, input: &Arguments) -> usize {
@@ -160,7 +163,7 @@ fn measure(arguments: &[Value]) -> (f64, usize) {
     let mut most = 0_f64;
     let mut visit = |part: &Value| most = most.max(part.number().map_or(0.0, f64::abs));
     arguments.iter().for_each(|value| value.walk(&mut visit));
-    (most, complexity(arguments).0)
+    (most, parts(arguments))
 }
 
 impl Supply<Arguments> for Grown {
@@ -176,9 +179,7 @@ impl Supply<Arguments> for Grown {
     fn learn(&mut self, input: &Arguments, lesson: Lesson) {
         match lesson {
             Lesson::Heavy => self.costs[self.class(input)].1 += 1,
-            Lesson::New if complexity(input).0 <= PARENT_PARTS => {
-                self.parents[1].push(input.clone())
-            }
+            Lesson::New if parts(input) <= PARENT_PARTS => self.parents[1].push(input.clone()),
             Lesson::New => {}
         }
     }
@@ -191,7 +192,10 @@ impl Supply<Arguments> for Grown {
             self.mend(&mut mended, changed);
             for mut step in [step, mended] {
                 step.iter_mut().for_each(normalise);
-                if complexity(&step) < before && self.allows(&step) && met.insert(step.clone()) {
+                if complexity(&step) < before
+                    && (self.is_guarded || self.is_like_examples(&step))
+                    && met.insert(step.clone())
+                {
                     all.push(step);
                 }
             }
@@ -205,6 +209,7 @@ impl Supply<Arguments> for Grown {
     }
 
     fn is_vast(&self, input: &Arguments) -> bool {
-        measure(input).0 > self.reach
+        let (magnitude, parts) = measure(input);
+        magnitude > self.reach.0 || parts > self.reach.1
     }
 }

@@ -123,7 +123,8 @@ pub struct Tie(Relation, usize, usize);
 
 #[derive(Clone, Copy)]
 enum Relation {
-    SameLength,
+    /// The second is longer by so much.
+    Longer(usize),
     /// The second is the first's length.
     Counts,
     /// The second is at most that.
@@ -135,11 +136,12 @@ enum Relation {
 
 impl Tie {
     pub fn of(examples: &[Arguments]) -> Vec<Self> {
-        use Relation::{Counts, Indexes, Ordered, SameLength, Within};
+        use Relation::{Counts, Indexes, Longer, Ordered, Within};
         let places = 0..examples.iter().map(Vec::len).max().unwrap_or(0);
         let pairs = places.clone().flat_map(|a| places.clone().map(move |b| (a, b)));
         let shown = |(a, b)| {
-            let ties = [SameLength, Counts, Indexes, Within, Ordered].map(|how| Self(how, a, b));
+            let ties =
+                [Longer(0), Longer(1), Counts, Indexes, Within, Ordered].map(|how| Self(how, a, b));
             ties.into_iter().find(|tie| examples.iter().all(|example| tie.holds(example)))
         };
         pairs.filter(|(a, b)| a != b && examples.len() > 1).filter_map(shown).collect()
@@ -153,7 +155,9 @@ impl Tie {
             _ => None,
         };
         match relation {
-            Relation::SameLength => a.length().is_some() && a.length() == b.length(),
+            Relation::Longer(by) => {
+                a.length().is_some_and(|length| Some(length + by) == b.length())
+            }
             Relation::Counts => counted.is_some_and(Ordering::is_eq),
             Relation::Within => counted.is_some_and(Ordering::is_le),
             Relation::Indexes => counted.is_some_and(Ordering::is_lt),
@@ -169,10 +173,12 @@ impl Tie {
         }
         let Some(length) = arguments[a].length() else { return };
         match relation {
-            Relation::SameLength if b != changed => resize(&mut arguments[b], length),
+            Relation::Longer(by) if b != changed || by > 0 => {
+                resize(&mut arguments[b], length + by)
+            }
             Relation::Counts | Relation::Within => arguments[b] = Value::Int(length as i128),
             Relation::Indexes => arguments[b] = Value::Int(length as i128 - 1),
-            Relation::SameLength | Relation::Ordered => {}
+            Relation::Longer(_) | Relation::Ordered => {}
         }
     }
 }

@@ -93,6 +93,13 @@ impl Value {
         }
     }
 
+    /// The same, with a float for every integer.
+    pub fn in_floats(&self) -> Self {
+        let mut value = self.clone();
+        value.items_mut().into_iter().flatten().for_each(|item| *item = item.in_floats());
+        if let Self::Int(number) = value { Self::Float(Real(number as f64)) } else { value }
+    }
+
     /// Visits the value and all within it.
     fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);

@@ -1,27 +1,40 @@
 //! The values that are one step simpler than a value.
 
+use std::collections::BTreeSet;
+
 use super::{Arguments, Real, Value};
 
 /// Beyond this length a sequence is only cut, and in no more places than this for each size of cut.
 const LONG: usize = 24;
 
-/// Falls with every step, so that shrinking ends: first the parts, then how plain each is.
-pub fn complexity(arguments: &[Value]) -> (usize, u128) {
-    let (mut parts, mut oddness) = (0, 0_u128);
+/// The values, and the letters of the strings.
+pub fn parts(arguments: &[Value]) -> usize {
+    let mut parts = 0;
     let mut add = |value: &Value| {
         parts += 1 + if value.items().is_none() { value.length().unwrap_or(0) } else { 0 };
+    };
+    arguments.iter().for_each(|value| value.walk(&mut add));
+    parts
+}
+
+/// Falls with every step, so that shrinking ends: first the parts, then how plain each is.
+pub fn complexity(arguments: &[Value]) -> (usize, u128) {
+    let mut oddness = 0_u128;
+    let mut add = |value: &Value| {
         oddness = oddness.saturating_add(match value {
             Value::Bool(truth) => u128::from(*truth),
             Value::Int(number) => number.unsigned_abs().saturating_mul(2) | u128::from(*number < 0),
             Value::Float(Real(number)) => {
                 ((number.abs() * 2.0) as u128).saturating_add(4 * number.to_string().len() as u128)
             }
-            Value::Str(text) => text.chars().map(|it| u128::from(it != plainest(it))).sum(),
+            Value::Str(text) => {
+                text.chars().map(|it| u128::from(it != plainest(it)) + u128::from(it != 'a')).sum()
+            }
             _ => 0,
         });
     };
     arguments.iter().for_each(|value| value.walk(&mut add));
-    (parts, oddness)
+    (parts(arguments), oddness)
 }
 
 /// Boldest first. Some may be no simpler, or outside the domain.
@@ -123,11 +136,14 @@ fn simpler(value: &Value) -> Vec<Value> {
             let steps = smaller.into_iter().chain(rounded).filter(|step| step.is_finite());
             all.extend(steps.map(|step| Value::Float(Real(step + 0.0))));
         }
-        _ if length > 2 * LONG => {}
         Value::Str(text) => {
             let plain = |letter: char| text.replace(letter, &plainest(letter).to_string());
-            all.extend(text.chars().map(plain).map(Value::Str));
+            all.push(Value::Str("a".repeat(length)));
+            all.extend(
+                text.chars().collect::<BTreeSet<_>>().into_iter().map(plain).map(Value::Str),
+            );
         }
+        _ if length > 2 * LONG => {}
         Value::Dict(pairs) => {
             for (at, (key, item)) in pairs.iter().enumerate() {
                 let keys = simpler(key).into_iter().map(|key| (key, item.clone()));

@@ -6,19 +6,23 @@ use super::Value;
 use super::domain::Domain;
 use super::vary::Varier;
 
-/// The letters that the strings of one place are made of.
+/// What the strings of one place are made of.
 #[derive(Default)]
 pub struct Letters {
     shown: Vec<char>,
     /// Those, and the rest of their kind where enough of it was shown.
     allowed: Vec<char>,
+    /// Where the strings differ only in their numbers: what they share.
+    form: Option<String>,
 }
 
 /// What code tends to forget, for where a guard says what is legal.
 const UNUSUAL: &str = "    \n\t..,,--__!?'\"0019azAZ()[]+*/:;#@é";
 
 impl Letters {
-    pub fn of<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
+    pub fn of<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> Self {
+        let forms: Vec<_> = texts.clone().map(form_of).collect();
+        let form = forms.get(1).filter(|&form| forms.iter().all(|other| other == form)).cloned();
         let all: Vec<char> = texts.flat_map(str::chars).collect();
         let shown: BTreeSet<char> = all.iter().copied().collect();
         let mut allowed = shown.clone();
@@ -30,16 +34,27 @@ impl Letters {
                 allowed.extend(kind);
             }
         }
-        Self { shown: shown.into_iter().collect(), allowed: allowed.into_iter().collect() }
+        Self { shown: shown.into_iter().collect(), allowed: allowed.into_iter().collect(), form }
     }
 
-    pub fn spell(&self, text: &str) -> bool {
+    pub fn hold(&self, text: &str) -> bool {
+        self.spell(text) && self.form.as_ref().is_none_or(|form| *form == form_of(text))
+    }
+
+    fn spell(&self, text: &str) -> bool {
         text.chars().all(|letter| self.allowed.binary_search(&letter).is_ok())
     }
 }
 
+fn form_of(text: &str) -> String {
+    let mut letters: Vec<_> =
+        text.chars().map(|it| if it.is_ascii_digit() { '0' } else { it }).collect();
+    letters.dedup_by(|a, b| (*a, *b) == ('0', '0'));
+    letters.into_iter().collect()
+}
+
 /// Runs of letters, runs of digits, and every other character by itself.
-pub fn tokens(text: &str) -> Vec<String> {
+fn tokens(text: &str) -> Vec<String> {
     let letters: Vec<char> = text.chars().collect();
     let joins = |a: &char, b: &char| {
         a.is_alphabetic() && b.is_alphabetic() || a.is_ascii_digit() && b.is_ascii_digit()
@@ -49,7 +64,7 @@ pub fn tokens(text: &str) -> Vec<String> {
 
 impl Varier<'_> {
     fn letter(&mut self, domain: &Domain) -> char {
-        let Letters { shown, allowed } = &domain.letters;
+        let Letters { shown, allowed, .. } = &domain.letters;
         let any_of =
             |dice: &mut super::Dice, text: &str| text.chars().nth(dice.below(text.chars().count()));
         let dice = &mut *self.dice;

@@ -41,7 +41,7 @@ fn read(row: &BenchmarkRow<'_>) -> Result<Problem, Fault> {
         plus: plus.0,
         shapes: shapes(mbpp),
         rule,
-        contract: row.optional("contract").ok().flatten().unwrap_or_default(),
+        contract: row.aside("contract").unwrap_or_default(),
         is_found: false,
         original,
     };

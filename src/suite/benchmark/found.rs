@@ -12,7 +12,7 @@ use crate::run::sandbox::Limits;
 use crate::suite::Problem;
 use crate::suite::function::{Inputs, Published, Rule};
 
-pub const FORMAT: Benchmark = Benchmark { fields: &["task_id", "found_in", INPUTS], read };
+pub const FORMAT: Benchmark = Benchmark { fields: &[INPUTS, "found_in", "task_id"], read };
 
 /// Argument lists, each as the text of a case.
 pub const INPUTS: &str = "found_input";

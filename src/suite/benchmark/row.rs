@@ -37,6 +37,11 @@ impl<'a> BenchmarkRow<'a> {
         Some(json)
     }
 
+    /// A text that no verdict rests on, and so is no part of the task's identity.
+    pub(super) fn aside(&self, name: &str) -> Option<String> {
+        text(self.0.get(name)?.0)
+    }
+
     pub(super) fn asked(self) -> Vec<String> {
         self.0
             .into_iter()

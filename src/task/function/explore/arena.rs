@@ -28,8 +28,11 @@ const QUICK: (f64, f64) = (0.025, 20.0);
 const FAR_SLOWER: f64 = 100.0;
 /// How many examples show what to expect of the reference.
 const SAMPLE: usize = 24;
-/// How often the reference must give a value again before an entrant is blamed for another.
-const REPEATS: usize = 2;
+/// Before an entrant is blamed, the reference must give its value again: in so many processes, and
+/// so often in each that no coin could.
+const REPEATS: (usize, usize) = (2, 16);
+/// Seconds for a quick look at all the calls of a process that does not time them one by one.
+const QUICK_PROCESS: f64 = 1.0;
 /// A value of more bytes is not worth carrying about.
 const LARGEST: usize = 64 << 10;
 
@@ -109,12 +112,16 @@ impl<'a> Calls<'a> {
         let (runner, limits) = (&*self.task.bench.runner, self.task.bench.problem.limits);
         let limits = Limits { output: limits.output.saturating_add(32 << 20), ..limits };
         let longest = allowances.iter().copied().fold(limits.time.as_secs_f64(), f64::max);
+        let is_traced = matches!(caller, Caller::TracedReference { .. } | Caller::TracedCandidate);
         let plain = |report, seconds| Made { report, seconds, signs: Vec::new() };
         if let Some(harness) = &solution.built {
-            // Its calls are not timed one by one.
             let calls: Vec<_> = calls.iter().map(|call| Datum::read(call)).collect();
             let calls: Vec<_> = calls.iter().map(|call| (0, call.at(1))).collect();
-            let time = Duration::from_secs_f64(longest);
+            let time = Duration::from_secs_f64(if is_traced {
+                longest.min(QUICK_PROCESS)
+            } else {
+                longest
+            });
             let outcomes = harness.call(runner, &calls, Limits { time, ..limits })?;
             let seconds = harness.take_spent().as_secs_f64() / outcomes.len().max(1) as f64;
             let made = outcomes.into_iter().map(|it| it.map(|it| (b'v', marshalled(&it.value))));
@@ -123,7 +130,6 @@ impl<'a> Calls<'a> {
         let total = longest + allowances.iter().sum::<f64>();
         let transcript =
             CallJob { solution, caller, calls, allowances, limits, total }.run(runner)?;
-        let is_traced = matches!(caller, Caller::TracedReference { .. } | Caller::TracedCandidate);
         let times = reports(&transcript.bytes).map(|(_, seconds)| seconds);
         let times =
             times.chain(allowances.iter().copied().skip(reports(&transcript.bytes).count()));
@@ -209,6 +215,13 @@ impl<'a> Calls<'a> {
     }
 }
 
+/// Running out of stack is like running out of memory: on a vast input, no fault.
+fn suspicion(miss: &Miss) -> Verdict {
+    let names = ["raised RecursionError", "StackOverflowError", "Maximum call stack"];
+    let is_deep = names.iter().any(|name| miss.failure.got.contains(name));
+    if miss.verdict == Verdict::Crash && is_deep { Verdict::Memory } else { miss.verdict }
+}
+
 impl Arena<Arguments> for Calls<'_> {
     fn batch(&self) -> usize {
         400
@@ -236,7 +249,7 @@ impl Arena<Arguments> for Calls<'_> {
             cases.iter().map(|(_, right)| QUICK.0 + QUICK.1 * right.cpu.as_secs_f64()).collect();
         let made = self.attempt(entrant, Caller::TracedCandidate, &calls, &allowances)?;
         let screened = |((made, call), (_, right)): ((Made, &Vec<u8>), &(_, &Right))| Screened {
-            suspect: self.miss(self.entrants[entrant], call, right, &made).map(|it| it.verdict),
+            suspect: self.miss(self.entrants[entrant], call, right, &made).map(|it| suspicion(&it)),
             cpu: Duration::from_secs_f64(made.seconds),
             signs: made.signs,
         };
@@ -260,16 +273,17 @@ impl Arena<Arguments> for Calls<'_> {
     ) -> Result<Option<Miss>, Fault> {
         let (call, limit) = ([self.call(input)], self.task.bench.problem.limits.time.as_secs_f64());
         let reference = &self.task.reference;
-        let mut least = f64::MAX;
-        for _ in 0..REPEATS {
-            let again = &self.ask(Caller::Reference, &call, limit)?[0];
-            if self.miss(reference, &call[0], right, again).is_some() {
-                return Ok(None);
+        let mut slowest = 0_f64;
+        for _ in 0..REPEATS.0 {
+            for again in self.ask(Caller::Reference, &vec![call[0].clone(); REPEATS.1], limit)? {
+                if self.miss(reference, &call[0], right, &again).is_some() {
+                    return Ok(None);
+                }
+                slowest = again.seconds.max(slowest);
             }
-            least = least.min(again.seconds);
         }
         // In a language with braces, the start of the process is all that was timed.
-        let far_slower = if reference.built.is_some() { 0.0 } else { FAR_SLOWER * least };
+        let far_slower = if reference.built.is_some() { 0.0 } else { FAR_SLOWER * slowest };
         let made = self.attempt(entrant, Caller::Candidate, &call, &[limit.max(far_slower)])?;
         let miss =
             made.first().and_then(|got| self.miss(self.entrants[entrant], &call[0], right, got));

@@ -8,8 +8,8 @@ use super::process::Solution;
 use super::wire::{Datum, Encoder};
 use super::{Callable, FunctionTask, LANGUAGE, Tests, drivers, reference};
 use crate::base::{Fault, Judgement, Verdict};
-use crate::search::values::{Arguments, Grown, Seeds};
-use crate::search::{Arena, Budget, Campaign, Fuzzed, Hunt};
+use crate::search::values::{Arguments, Grown, Seeds, Value};
+use crate::search::{Arena, Budget, Campaign, Consulted, Fuzzed, Hunt};
 use crate::suite::function::{Published, Rule};
 use crate::suite::usual_rule;
 use crate::task::Bench;
@@ -71,7 +71,7 @@ impl FunctionTask {
         for (fuzzed, callable) in all.iter_mut().zip(callables) {
             let passes = || callable.run_cases(None).is_ok_and(|it| it.0.verdict == Verdict::Pass);
             if fuzzed.judgement.verdict == Verdict::Wrong
-                && exploration.differs_on_examples(&callable.solution)?
+                && self.bench.workers.one(|| exploration.differs_on_examples(&callable.solution))?
                 && passes()
             {
                 *fuzzed = Fuzzed::from(Judgement::error(
@@ -102,13 +102,19 @@ impl Exploration<'_> {
         seed: u64,
     ) -> Result<(Calls<'e>, Grown), Fault> {
         let examples = self.arguments();
-        let hinted = self.bench.workers.one(|| self.hinted(examples.first()))?;
+        let mut hinted = self.bench.workers.one(|| self.hinted(examples.first()))?;
         let known = if examples.is_empty() { &hinted } else { &examples };
         if known.is_empty() {
             let cause = "it has no call on plain data, and no type hints, to grow inputs from";
             return Err(self.bench.problem.fault(cause).remedy("give it a case, or a `generator`"));
         }
         let arena = self.bench.workers.one(|| Calls::new(self, entrants, known))?;
+        // A contract is a hint as well, and will refuse a float where it wants none.
+        if arena.knows_legal() && self.contract.contains("float") {
+            hinted.extend(
+                examples.iter().map(|example| example.iter().map(Value::in_floats).collect()),
+            );
+        }
         let solutions = [&self.reference].into_iter().chain(entrants.iter().copied());
         let code: Vec<&str> = solutions.map(|solution| &solution.source.text[..]).collect();
         let is_guarded = arena.knows_legal();
@@ -116,10 +122,16 @@ impl Exploration<'_> {
     }
 
     pub(super) fn differs_on_examples(&self, solution: &Solution<'_>) -> Result<bool, Fault> {
-        let campaign = Campaign { seed: 0, count: self.arguments().len() as u64, time: None };
-        let differs =
-            |all: Vec<Fuzzed>| all.iter().any(|it| it.judgement.verdict == Verdict::Wrong);
-        Ok(campaign.count > 0 && differs(self.hunt(&[solution], campaign, Budget::of(0))?))
+        let (examples, entrants) = (self.arguments(), [solution]);
+        let arena = Calls::new(self, &entrants, &examples)?;
+        let consulted = arena.consult(&examples)?;
+        let cases =
+            examples.iter().zip(&consulted).filter_map(|(input, consulted)| match consulted {
+                Consulted::Right(right) => Some((input, right)),
+                _ => None,
+            });
+        let screened = arena.screen(0, &cases.collect::<Vec<_>>())?;
+        Ok(screened.iter().any(|it| it.suspect == Some(Verdict::Wrong)))
     }
 
     pub fn arguments(&self) -> Vec<Arguments> {

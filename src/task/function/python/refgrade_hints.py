@@ -13,6 +13,7 @@ ATOMS: dict[str, list[Any]] = {
     "bytes": [b"cab", b"de"],
     "bool": [True, False],
     "None": [None],
+    "Any": [2, "cab", True, 2.5, None, 7],
 }
 ROWS = 6
 

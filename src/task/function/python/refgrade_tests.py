@@ -65,7 +65,7 @@ def reshape(value: Any, shape: str) -> Any:
 def published_calls(name: str, lists: list[str], shapes: list[str]) -> Any:
     """As `written_calls`. The last shape serves for all further arguments."""
     shapes = shapes or [""]
-    read = []
+    read: list[tuple[bytes, None]] = []
     for row in (row for text in lists for row in json.loads(text)):
         row = argument_list(row, f"found-{len(read) + 1}") if isinstance(row, str) else row
         arguments = [reshape(item, shapes[min(i, len(shapes) - 1)]) for i, item in enumerate(row)]
