@@ -194,6 +194,10 @@ impl<'a> Calls<'a> {
         objection(self.task.rule, is_mixed, call, expected, got.reported()).map(|(_, miss)| miss)
     }
 
+    pub(super) fn load(&self, entrant: usize) -> Result<(), Stopped> {
+        self.make(self.entrants[entrant], Caller::Candidate, &[], &[]).map(drop)
+    }
+
     /// Code that does not load fails on any call.
     fn attempt(
         &self,

@@ -6,7 +6,7 @@ mod data;
 pub use self::arena::Calls;
 use super::process::Solution;
 use super::wire::{Datum, Encoder};
-use super::{Callable, FunctionTask, LANGUAGE, Tests, drivers, reference};
+use super::{Callable, FunctionTask, LANGUAGE, Tests, drivers, in_sentences, reference};
 use crate::base::{Fault, Judgement, Verdict};
 use crate::search::values::{Arguments, Grown, Seeds, Value};
 use crate::search::{Arena, Budget, Campaign, Consulted, Fuzzed, Hunt};
@@ -93,7 +93,15 @@ impl Exploration<'_> {
     ) -> Result<Vec<Fuzzed>, Fault> {
         let (arena, mut grown) = self.open(entrants, campaign.seed)?;
         let workers = &*self.bench.workers;
-        Hunt { arena: &arena, supply: &mut grown, workers, campaign, budget }.run(entrants.len())
+        let hunt = Hunt { arena: &arena, supply: &mut grown, workers, campaign, budget };
+        let mut all = hunt.run(entrants.len())?;
+        // Code that does not load fails on every input, and none of them is a counterexample.
+        for (entrant, fuzzed) in all.iter_mut().enumerate().filter(|(_, it)| it.input.is_some()) {
+            if let Err(stopped) = workers.one(|| arena.load(entrant)) {
+                *fuzzed = Fuzzed::from(in_sentences(Err(stopped)));
+            }
+        }
+        Ok(all)
     }
 
     pub fn open<'e>(
