@@ -36,6 +36,13 @@ class Policies(unittest.TestCase):
             scores = reward(replies, [truth] * len(replies))
             self.assertEqual([(r[:60], s) for r, s in zip(replies, scores) if s != 0.0], [], truth)
 
+    def test_tests_that_are_broken_or_begin_late_give_no_silent_zero(self):
+        for truth in "{}", "null", '{"inputs": ["1 2"]}':
+            with self.assertRaises(GradingError):
+                compute_score("apps", fenced(ADD), truth)
+        late = "TABLE = [" + "1, " * 1000 + "]\nassert f(TABLE) == 1000\n"
+        self.assertEqual(compute_score("x", fenced("def f(xs): return sum(xs)"), late), 1.0)
+
     def test_a_missing_compiler_that_the_task_asks_for_is_our_fault(self):
         row = {
             "name": "add",

@@ -16,6 +16,10 @@ const BUILT_IN: &str = "abs all and any assert bin bool bytes callable chr compl
     Fraction ListNode TreeNode list_node tree_node is_same_list is_same_tree ascii bytearray dir \
     eval issubclass memoryview object oct open slice vars";
 
+/// What tests take from `math` without importing it, since their own solution did.
+const MATH: &str = "acos asin atan atan2 ceil comb cos degrees exp fabs factorial floor gcd hypot \
+    isinf isnan isqrt log log10 log2 prod radians sin sqrt tan";
+
 /// The method in `Solution().method`, or the name itself.
 pub fn bare(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name).trim()
@@ -52,6 +56,10 @@ pub fn read(tests: &str, function: Option<&str>) -> Result<Script, Fault> {
         tests = tests.replace("import pytest\n", "pass\n");
     }
     let mut functions = called(&tests);
+    for helper in helpers(&tests, &functions, function.map(bare)) {
+        functions.retain(|name| name != helper);
+        tests.insert_str(0, &format!("from math import {helper}\n"));
+    }
     if let Some(name) = function.map(bare) {
         functions.retain(|other| other != name);
         functions.insert(0, name.to_owned());
@@ -102,6 +110,20 @@ fn as_plain_calls(tests: &str) -> String {
     plain
 }
 
+/// The names of `math` that only ever stand beside a call of the answer. Were they the answer's,
+/// it could say what it is compared with.
+fn helpers(tests: &str, functions: &[String], named: Option<&str>) -> Vec<&'static str> {
+    let is_math = |name: &str| MATH.split(' ').any(|own| own == name) && Some(name) != named;
+    let is_answers = |name: &String| functions.contains(name) && !is_math(name);
+    let is_helper = |name: &&str| {
+        let lines = tests.lines().map(called);
+        let mut own = lines.filter(|calls| calls.iter().any(|call| call == name));
+        own.all(|calls| calls.iter().any(is_answers))
+    };
+    let used = |name: &&str| is_math(name) && functions.iter().any(|own| own == name);
+    MATH.split(' ').filter(used).filter(is_helper).collect()
+}
+
 /// The names that the tests call and do not define, in order.
 fn called(tests: &str) -> Vec<String> {
     static PIECE: LazyLock<Regex> = LazyLock::new(|| {
@@ -113,6 +135,7 @@ fn called(tests: &str) -> Vec<String> {
         )
     });
     let (mut own, mut called): (Vec<&str>, Vec<&str>) = (BUILT_IN.split(' ').collect(), Vec::new());
+    let built_in = own.len();
     for piece in PIECE.captures_iter(tests) {
         let group = |index| piece.get(index).map(|group| group.as_str());
         own.extend(group(1).or(group(2)).into_iter().flat_map(|names| names.split([' ', ','])));
@@ -121,6 +144,22 @@ fn called(tests: &str) -> Vec<String> {
             (Some(name), Some(_)) if !called.contains(&name) => called.push(name),
             _ => {}
         }
+    }
+    // No test is about a built-in, so one that is asserted on literals alone is the answer's.
+    static ON_LITERALS: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r#"(?mx) ^[\ \t]*assert\ +([a-z]+)\(
+            (?: "[^"\n]*" | '[^'\n]*' | True | False | None | [^A-Za-z_"'\n] )*$"#,
+        )
+    });
+    for found in ON_LITERALS.captures_iter(tests) {
+        let (line, [name]) = found.extract();
+        let is_whole =
+            line.contains("==") && !line.trim_end().ends_with(['\\', '(', '[', '{', ',']);
+        own[..built_in]
+            .iter_mut()
+            .filter(|own| is_whole && **own == name)
+            .for_each(|own| *own = "");
     }
     let is_answers = |name: &&str| !own.contains(name) && !name.ends_with("Error");
     called.into_iter().filter(is_answers).map(String::from).collect()
@@ -136,6 +175,12 @@ mod tests {
         assert_eq!(functions("def check(f):\n  pass\ncheck(Solution().add)").unwrap(), ["add"]);
         assert_eq!(functions("assert len(f('g(1)')) == x.h(2) # k()").unwrap(), ["f"]);
         assert_eq!(functions("assert bytearray(f(1)) == bytearray(1)").unwrap(), ["f"]);
+        assert_eq!(functions("assert f(1)\nassert sum(1, 'a') == 3").unwrap(), ["f", "sum"]);
+        assert_eq!(functions("assert all(\n  f(x) for x in [1])").unwrap(), ["f"]);
+        assert_eq!(functions("x = f(1)\nassert sum(x) == 3").unwrap(), ["f"]);
+        assert_eq!(functions("assert gcd(4, 6) == 2\nassert f(1)").unwrap(), ["gcd", "f"]);
+        let helped = read("assert f(2) == sqrt(2)", None).unwrap();
+        assert!(helped.functions == ["f"] && helped.tests.starts_with("from math import sqrt\n"));
         let pytest = "from solution import *\ndef test_a():\n  s = Solution()\n  assert s.f(1)\n";
         assert_eq!(functions(pytest).unwrap(), ["f"]);
         assert!(read(pytest, None).unwrap().tests.ends_with("assert f(1)\n\ntest_a()"));

@@ -108,14 +108,15 @@ pub static SETS: [Set; 10] = [
     Set {
         name: "",
         custom: &carried::TRAINING,
-        knows: |row| GROUND_TRUTHS.iter().any(|(_, path)| row.at(path).is_some_and(are_tests)),
+        knows: |row| {
+            let mut truths = GROUND_TRUTHS.iter().filter_map(|(_, path)| row.at(path));
+            truths.any(|truth| are_tests(truth) || is_for_verls_code_scorer(row))
+        },
         id: &["id", "task_id", "problem_id", "question_id"],
         statement: &["prompt", "question", "problem", "extra_info.question"],
         tests: GROUND_TRUTHS,
         more: |row, _, carried| {
-            // These go to verl's scorer of code.
-            let scored = ["codecontests", "apps", "codeforces", "taco"];
-            if row.text("data_source").is_some_and(|source| scored.contains(&source.as_str())) {
+            if is_for_verls_code_scorer(row) {
                 carried.custom = &carried::VERL;
             }
             Ok(())
@@ -131,6 +132,12 @@ const GROUND_TRUTHS: &[(&str, &str)] = &[
     ("test", "tests"),
     ("test", "test_cases"),
 ];
+
+/// Its ground truth is meant for tests, so one that holds none is a fault and not an answer.
+fn is_for_verls_code_scorer(row: &BenchmarkRow<'_>) -> bool {
+    let scored = ["codecontests", "apps", "codeforces", "taco"];
+    row.text("data_source").is_some_and(|source| scored.contains(&source.as_str()))
+}
 
 /// Such a row has the fields of HumanEval's, too.
 pub fn is_method(row: &BenchmarkRow<'_>) -> bool {

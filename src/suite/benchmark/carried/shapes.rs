@@ -101,7 +101,7 @@ pub fn call((arguments, value): (Given, Given)) -> (String, String) {
     }
 }
 
-/// Whether a value is tests and not an answer, by how it opens.
+/// Whether a value is tests and not an answer, mostly by how it opens.
 pub fn are_tests(json: &str) -> bool {
     static OPENING: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
@@ -116,6 +116,8 @@ pub fn are_tests(json: &str) -> bool {
             "#,
         )
     });
+    /// Python may define much before it asserts anything.
+    static LATE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\\n(?: |\\t)*assert[ (]"));
     const READ: usize = 2000;
     let opening: String = json.chars().take(READ).filter(char::is_ascii).collect();
     let opening = opening.replace("\\n", "\n").replace('\\', "");
@@ -126,6 +128,7 @@ pub fn are_tests(json: &str) -> bool {
     let is_half = has(&INPUTS) != has(&OUTPUTS);
     packing::is_pickled(opening.trim_start_matches('"'))
         || OPENING.is_match(&opening) && !(is_whole && is_half && !opening.contains("assert"))
+        || json.starts_with('"') && LATE.is_match(json)
 }
 
 impl Tests {
