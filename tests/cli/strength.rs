@@ -138,3 +138,12 @@ fn what_cannot_be_measured_is_said() {
     space.write("cases/grade/more.yaml", "cases: [{id: stale, input: '[1]', expected: '3'}]");
     space.run(&["check", "--strength"]).exits(1).says("faults must be mended first");
 }
+
+#[test]
+fn an_oracle_may_import_a_module_beside_it() {
+    let space = grades();
+    let oracle = format!("from marks import LEAST\n{}", GRADE.replace("50", "LEAST"));
+    space.write("cases/grade/reference.py", oracle).write("cases/grade/marks.py", "LEAST = 50");
+    space.run(&["check"]).exits(0);
+    assert_eq!(changed(&strength(&space, &["-n300"])["missed"]), ["if points > LEAST:"]);
+}

@@ -120,7 +120,7 @@ impl FunctionTask {
         } else {
             (prompt.as_str(), text.to_owned())
         };
-        let source = Source::new(LANGUAGE, text);
+        let source = Source { support: source.support.clone(), ..Source::new(LANGUAGE, text) };
         Ok(Callable { task: self, solution: Solution::in_python(prompt, source, entry_point) })
     }
 

@@ -168,8 +168,7 @@ def main() -> None:
     # Left to its default, the signal ends the process even in the middle of a C function.
     signal(SIGPROF, SIG_DFL)
     setitimer(ITIMER_PROF, limit)
-    if timed:
-        sys.path.insert(0, os.getcwd())
+    sys.path.insert(0, os.getcwd())
     names = fresh_names()
     if prompt:
         try:
