@@ -19,8 +19,10 @@ pub struct Origin<'a> {
     pub problem: Result<String, Fault>,
     pub model: Option<String>,
     pub date: Result<Option<String>, Fault>,
-    /// The file's name without its date and extension, which may be a case's id.
+    /// The file's name without its date and extension.
     name: String,
+    /// The ids of the cases that the file's name may stand for, the likeliest first.
+    names: Vec<String>,
     /// Found in a folder, where `--case` picks files, and not named on the command line.
     pub walked: bool,
     pub subjects: Subjects,
@@ -39,10 +41,21 @@ impl<'a> Origin<'a> {
             (None, _) => Err(Fault::in_file(path, "nothing says which problem this answers")
                 .remedy("pass --problem, or state `problem` in the record or the front matter")),
         };
-        let (model, name, subjects) =
-            (around.flags.model.clone(), String::new(), Subjects::default());
+        let (name, names) = Default::default();
+        let (model, subjects) = (around.flags.model.clone(), Subjects::default());
         let (date, sample_log) = (Ok(around.flags.date.clone()), SampleLog::default());
-        Self { around, path, problem, model, date, name, walked: false, subjects, sample_log }
+        Self {
+            around,
+            path,
+            problem,
+            model,
+            date,
+            name,
+            names,
+            walked: false,
+            subjects,
+            sample_log,
+        }
     }
 
     pub fn for_file(path: &'a Path, around: Surroundings<'a>) -> Self {
@@ -59,7 +72,14 @@ impl<'a> Origin<'a> {
                 (Err(Fault { remedy, ..fault }), stem.clone())
             }
         };
-        Self { date, name, ..Self::from_flags(path, around) }
+        // Ids such as `diameter-15` end in digits, or even in a date, so the whole name goes first.
+        let whole =
+            [stem.as_str(), &name, without_counter(&name)].into_iter().filter(|_| !name.is_empty());
+        let spellings =
+            |name: &str| [name.to_owned(), name.to_lowercase().replace(['_', ' '], "-")];
+        let mut names: Vec<String> = whole.flat_map(spellings).collect();
+        names.dedup();
+        Self { date, name, names, ..Self::from_flags(path, around) }
     }
 
     /// The benchmark of the flat rows in this file, or `unnamed` in a stream.
@@ -95,18 +115,11 @@ impl<'a> Origin<'a> {
     }
 
     fn named_case(&self, problem: &str) -> Option<String> {
-        if self.name.is_empty() || !self.around.suite.knows(problem) {
+        if self.names.is_empty() || !self.around.suite.knows(problem) {
             return None;
         }
         let problem = self.around.suite.find(problem).ok()?;
-        // Ids such as `diameter-15` end in digits, or even in a date, so the whole name goes first.
-        let (stem, _) = input::split_name(self.path);
-        [&stem, self.name.as_str(), without_counter(&self.name)].into_iter().find_map(|name| {
-            if problem.has_case(name) {
-                return Some(name.to_owned());
-            }
-            Some(name.to_lowercase().replace(['_', ' '], "-")).filter(|id| problem.has_case(id))
-        })
+        self.names.iter().find(|name| problem.has_case(name)).cloned()
     }
 }
 

@@ -26,19 +26,27 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     let trials = ledger.trials(&filter)?;
     let (mut out, mut exit) = (Stdout::default(), Exit::Done);
     let mut exporter = Exporter::new(ledger.benchmarks_meant(&filter)?);
-    for record in ledger.records(&trials) {
-        match record.and_then(|record| exporter.line(record, &filter)) {
-            Ok(line) => out.line(&line)?,
-            // Exporting is how the rest of a damaged ledger is saved.
-            Err(fault) => {
-                complain(&fault);
-                exit = Exit::Trouble;
+    std::thread::scope(|scope| {
+        // Reading records takes about as long as writing them.
+        let (read, batches) = crossbeam_channel::bounded(2);
+        let reader = move || {
+            trials.chunks(32).try_for_each(|some| read.send(Vec::from_iter(ledger.records(some))))
+        };
+        std::thread::Builder::new().spawn_scoped(scope, reader).map_err(Fault::new)?;
+        for record in batches.into_iter().flatten() {
+            match record.and_then(|record| exporter.line(record, &filter)) {
+                Ok(line) => out.line(&line)?,
+                // Exporting is how the rest of a damaged ledger is saved.
+                Err(fault) => {
+                    complain(&fault);
+                    exit = Exit::Trouble;
+                }
+            }
+            if out.is_closed() {
+                break;
             }
         }
-        if out.is_closed() {
-            break;
-        }
-    }
-    out.flush()?;
+        out.flush()
+    })?;
     Ok(exit)
 }

@@ -100,13 +100,10 @@ impl<'a> Peek<'a> for [Token<'a>] {
 #[inline]
 pub fn among(word: &str, list: &str) -> bool {
     let (word, list) = (word.as_bytes(), list.as_bytes());
-    let Some(first) = word.first().filter(|_| word.len() <= list.len()) else { return false };
+    let Some(&first) = word.first() else { return false };
     let is_gap = |at: usize| list.get(at).is_none_or(|&byte| byte == b' ');
-    (0..=list.len() - word.len()).any(|at| {
-        list[at] == *first
-            && is_gap(at + word.len())
-            && is_gap(at.wrapping_sub(1))
-            && list[at..].starts_with(word)
+    memchr::memchr_iter(first, list).any(|at| {
+        is_gap(at.wrapping_sub(1)) && is_gap(at + word.len()) && list[at..].starts_with(word)
     })
 }
 
