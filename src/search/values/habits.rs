@@ -144,7 +144,12 @@ impl Tie {
                 [Longer(0), Longer(1), Counts, Indexes, Within, Ordered].map(|how| Self(how, a, b));
             ties.into_iter().find(|tie| examples.iter().all(|example| tie.holds(example)))
         };
-        pairs.filter(|(a, b)| a != b && examples.len() > 1).filter_map(shown).collect()
+        let all: Vec<Self> =
+            pairs.filter(|(a, b)| a != b && examples.len() > 1).filter_map(shown).collect();
+        // A number that counts one argument is within another only by accident.
+        let is_count = |place| all.iter().any(|tie| matches!(tie.0, Counts) && tie.2 == place);
+        let is_accident = |tie: &Self| matches!(tie.0, Indexes | Within) && is_count(tie.2);
+        all.iter().copied().filter(|tie| !is_accident(tie)).collect()
     }
 
     pub fn holds(self, arguments: &[Value]) -> bool {
