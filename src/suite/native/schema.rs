@@ -15,7 +15,7 @@ pub struct ProblemFile {
     pub statement: Option<String>,
     /// A program beside this file, or builtin:uva227, builtin:sliding or builtin:tictactoe.
     pub oracle: Option<String>,
-    /// The name of the function that is asked for, in any language. The oracle defines it too.
+    /// The name of the function that is asked for. The oracle defines it too.
     pub function: Option<String>,
     /// A program that gets SEED SIZE (1 to 100) as arguments and prints one input.
     pub generator: Option<String>,

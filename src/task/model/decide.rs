@@ -160,7 +160,7 @@ pub fn conclude(report: Exam, value: Option<f64>, reference: &dyn Reference) -> 
         Some(_) if report.audit == Audit::Inconclusive && report.scale.is_none() => (
             Verdict::Error,
             Some(format!(
-                "the value {optimum} is right, but the audit cannot judge its model; ask for a plain model with one objective, in gurobipy, PuLP, highspy, OR-Tools or SciPy"
+                "the value {optimum} is right, but the audit cannot judge its model; ask for a plain model with one objective, in gurobipy, coptpy, PuLP, Pyomo, CVXPY, highspy, OR-Tools or SciPy"
             )),
         ),
         Some(_) => (Verdict::Pass, None),
