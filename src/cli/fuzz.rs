@@ -48,7 +48,7 @@ pub struct Args {
     /// The same seed gives the same inputs
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// Add each counterexample to the problem's cases; for a benchmark, to NAME.found.jsonl beside it
+    /// Add each counterexample to the problem's cases; for HumanEval or MBPP, to NAME.found.jsonl beside it
     #[arg(long)]
     save: bool,
     #[command(flatten)]
@@ -80,7 +80,7 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
     let mut output = Output::open(&OutputArgs { every_row: true, ..args.output.clone() })?;
     let sizes = groups.iter().map(|group| group.candidates.len());
     output.expect_total((trials.len() + sizes.sum::<usize>()) as u64);
-    let mut printed = 0;
+    let (mut printed, mut unsaved) = (0, None);
     // Rows come in the order of the candidates, whichever problem is done first.
     let mut print = |trials: &mut BTreeMap<u64, Trial>| {
         while let Some(trial) = trials.remove(&printed) {
@@ -112,9 +112,13 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
         for (problem, found) in searched {
             for (mut trial, input) in found {
                 if let Some(input) = input.filter(|_| args.save) {
-                    for path in save_cases(&engine, &args.engine.cases, &problem, &[input])? {
-                        let finding = format!("The input is saved in {}.", path.display());
-                        trial.judgement.findings.push(finding);
+                    match save_cases(&engine, &args.engine.cases, &problem, &[input]) {
+                        Ok(paths) => trial.judgement.findings.extend(
+                            paths
+                                .iter()
+                                .map(|it| format!("The input is saved in {}.", it.display())),
+                        ),
+                        Err(fault) => unsaved = Some(fault),
                     }
                 }
                 trials.insert(trial.position, trial);
@@ -124,7 +128,7 @@ pub fn run(args: Args) -> Result<Exit, Fault> {
         Ok::<(), Fault>(())
     })?;
     output.finish(&[])?;
-    Ok(exit)
+    unsaved.map_or(Ok(exit), Err)
 }
 
 /// The candidates that answer one problem, each with its position. They share inputs.
