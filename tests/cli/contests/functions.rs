@@ -170,3 +170,32 @@ fn a_failure_in_pytests_way_is_the_answers() {
         &[("def f(x): return 2", "pass", ""), ("def f(x): return 3", "wrong", "")],
     );
 }
+
+#[test]
+fn a_method_is_fuzzed_against_the_solution_of_its_row() {
+    let signature = "f(self, xs: List[int], k: int) -> List[int]";
+    let calls = "def check(candidate):\n    assert candidate(xs = [3, 9, 1], k = 2) == [3, 9]\n    \
+        assert candidate(xs = [5, 1], k = 7) == []\n    assert candidate(xs = [4], k = 1) == [4]\n";
+    let above = |sign| method(signature, &format!("return [x for x in xs if x {sign} k]"));
+    let row = |id, statement| {
+        json!({
+            "task_id": id, "problem_description": statement, "starter_code": method(signature, ""),
+            "prompt": "from typing import *\n", "completion": above(">"), "test": calls,
+            "entry_point": "Solution().f",
+        })
+    };
+    let space = Workspace::new();
+    space.records("rows.jsonl", [row("one", "Those above k."), row("free", "In any order.")]);
+    let answers = [
+        ("one", above(">=")),
+        ("one", method(signature, "return list(filter(k.__lt__, xs))")),
+        ("one", method(signature, "return tuple(x for x in xs if x > k)")),
+        ("free", above(">")),
+    ];
+    space.records("answers.jsonl", answers.map(|(id, it)| json!({"task_id": id, "solution": it})));
+    let args = ["fuzz", "answers.jsonl", "--cases=rows.jsonl", "-n300", "--format=jsonl", "--save"];
+    let ran = space.run(&args).exits(2).says("no folder to save cases in");
+    let ran = ran.says("not the reference's").says("it has many right answers");
+    assert_eq!(ran.verdicts(), ["wrong", "pass", "error", "error"]);
+    assert_eq!(ran.rows()[0]["failure"]["known_legal"], false);
+}

@@ -2,7 +2,7 @@
 //! and the answer and the row's solution are each built once, to take arguments as data.
 
 use super::{AssertedTask, equality, in_sentences};
-use crate::base::{Fault, Judgement, Tolerance, Verdict};
+use crate::base::{Fault, Tolerance, Verdict};
 use crate::run::program::Source;
 use crate::search::{Budget, Campaign, Fuzzed};
 use crate::suite::assertions::{Check, Equality, Literal};
@@ -42,18 +42,11 @@ impl AssertedTask {
             let solutions: Vec<_> = ready.iter().map(|(solution, _)| solution).collect();
             let mut all = exploration.hunt(&solutions, campaign, budget)?;
             // The tests may convert an argument, or take another value as right.
-            for (fuzzed, (solution, is_completion)) in all.iter_mut().zip(ready) {
-                let graded = || in_sentences(self.run(&solution.source, *is_completion, None));
-                if fuzzed.input.is_some()
-                    && exploration.differs_on_examples(solution)?
-                    && graded().verdict == Verdict::Pass
-                {
-                    *fuzzed = Fuzzed::from(Judgement::error(
-                        "The task's tests pass it on calls where it differs from the reference, so \
-                         the reference cannot tell whether it is right on other inputs.",
-                    ));
-                }
-            }
+            exploration.excuse(&solutions, &mut all, |entrant| {
+                let (solution, is_completion) = ready[entrant];
+                in_sentences(self.run(&solution.source, *is_completion, None)).verdict
+                    == Verdict::Pass
+            })?;
             Ok(all)
         };
         self.bench.fuzz_each(entrants, |candidate| self.offered(candidate), ready, search)

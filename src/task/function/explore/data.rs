@@ -33,6 +33,14 @@ pub fn arguments(call: &[u8], name: &str) -> Option<Arguments> {
     call.at(1).items().iter().map(value).collect()
 }
 
+/// The same call, if its keywords are in the order of the parameters. `None` unless it is plain data.
+pub fn without_keywords(written: &[u8]) -> Option<Vec<u8>> {
+    let written = Datum::read(written);
+    let Datum::Dict(keywords) = written.at(2) else { return None };
+    let all = written.at(1).items().iter().chain(keywords.iter().map(|pair| &pair.1));
+    Some(call(&written.at(0).text(), &all.map(value).collect::<Option<Vec<_>>>()?))
+}
+
 pub fn call(name: &str, arguments: &[Value]) -> Vec<u8> {
     let mut call = Encoder::default();
     call.head(b'(', 4).text(name);

@@ -1,7 +1,7 @@
 //! Fuzzes functions with no generator, on arguments that are grown from the task's own calls.
 
 mod arena;
-mod data;
+pub(super) mod data;
 
 pub use self::arena::Calls;
 use super::process::Solution;
@@ -64,21 +64,10 @@ impl FunctionTask {
         let exploration = self.exploration()?;
         let solutions: Vec<_> = callables.iter().map(|callable| &callable.solution).collect();
         let mut all = exploration.hunt(&solutions, campaign, budget)?;
-        if !matches!(self.tests()?, Tests::Script(_)) {
-            return Ok(all);
-        }
-        // Tests that are code may take several values as right, by a rule that only they know.
-        for (fuzzed, callable) in all.iter_mut().zip(callables) {
-            let passes = || callable.run_cases(None).is_ok_and(|it| it.0.verdict == Verdict::Pass);
-            if fuzzed.judgement.verdict == Verdict::Wrong
-                && self.bench.workers.one(|| exploration.differs_on_examples(&callable.solution))?
-                && passes()
-            {
-                *fuzzed = Fuzzed::from(Judgement::error(
-                    "The task's tests pass it on values that are not the reference's, so the \
-                     reference cannot tell whether it is right on other inputs.",
-                ));
-            }
+        if matches!(self.tests()?, Tests::Script(_)) {
+            exploration.excuse(&solutions, &mut all, |entrant| {
+                callables[entrant].run_cases(None).is_ok_and(|it| it.0.verdict == Verdict::Pass)
+            })?;
         }
         Ok(all)
     }
@@ -102,6 +91,27 @@ impl Exploration<'_> {
             }
         }
         Ok(all)
+    }
+
+    /// Tests may take several values as right, by a rule that only they know.
+    pub(super) fn excuse(
+        &self,
+        entrants: &[&Solution<'_>],
+        all: &mut [Fuzzed],
+        passes_tests: impl Fn(usize) -> bool,
+    ) -> Result<(), Fault> {
+        for (entrant, fuzzed) in all.iter_mut().enumerate() {
+            if fuzzed.input.is_some()
+                && self.bench.workers.one(|| self.differs_on_examples(entrants[entrant]))?
+                && passes_tests(entrant)
+            {
+                *fuzzed = Fuzzed::from(Judgement::error(
+                    "The task's tests pass it on values that are not the reference's, so the \
+                     reference cannot tell whether it is right on other inputs.",
+                ));
+            }
+        }
+        Ok(())
     }
 
     pub fn open<'e>(
@@ -129,7 +139,7 @@ impl Exploration<'_> {
         Ok((arena, Grown::new(Seeds { examples, hinted, code: &code, is_guarded }, seed)))
     }
 
-    pub(super) fn differs_on_examples(&self, solution: &Solution<'_>) -> Result<bool, Fault> {
+    fn differs_on_examples(&self, solution: &Solution<'_>) -> Result<bool, Fault> {
         let (examples, entrants) = (self.arguments(), [solution]);
         let arena = Calls::new(self, &entrants, &examples)?;
         let consulted = arena.consult(&examples)?;

@@ -1,5 +1,7 @@
 //! A Python function or a method of `Solution`, for a row that carries its tests.
 
+mod explore;
+
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -10,14 +12,15 @@ use super::{compare, drivers, in_sentences, miss, show};
 use crate::base::{Candidate, Conditions, Fault, Fingerprint, Judgement, Verdict};
 use crate::reply::code;
 use crate::run::program::Source;
-use crate::search::Miss;
+use crate::search::{Budget, Campaign, Fuzzed, Miss};
 use crate::suite::Data;
 use crate::suite::carried::Carried;
 use crate::suite::function::{Function, Published, Rule, Script};
 use crate::task::assumed::Assumed;
 use crate::task::carried::{dissent, remarked};
+use crate::task::code::Offered;
 use crate::task::tally::{Ranked, Tally, Wording, with_miss};
-use crate::task::{Bench, Stopped, Task};
+use crate::task::{Bench, Entrant, Stopped, Task};
 
 const LANGUAGE: &str = "python";
 
@@ -132,16 +135,33 @@ impl CarriedTask {
         )
     }
 
-    fn run(&self, source: &Source, only: Option<&str>) -> Result<Judgement, Stopped> {
+    /// What runs before an answer, and its whole code.
+    fn completed(&self, assumed: &Assumed, source: &Source) -> Result<(String, Source), Stopped> {
         if source.language != LANGUAGE {
-            return Ok(super::not_taken([LANGUAGE], &source.language));
+            return Err(super::not_taken([LANGUAGE], &source.language).into());
         }
-        let bench = &*self.bench;
-        let (assumed, tests) = bench.workers.one(|| self.ready())?;
         let code = self.whole(&source.text);
         let prompt = ADOPTION.to_owned() + &assumed.before(&code, self.carried.custom);
-        let (source, entry_point) = (Source::new(LANGUAGE, code), &self.function.entry_point);
-        let solution = Solution::in_python(&prompt, source, entry_point);
+        Ok((prompt, Source::new(LANGUAGE, code)))
+    }
+
+    fn solution<'a>(&'a self, prompt: &'a str, source: &Source) -> Solution<'a> {
+        Solution::in_python(prompt, source.clone(), &self.function.entry_point)
+    }
+
+    fn offered(&self, candidate: &Candidate) -> Result<Offered, Stopped> {
+        let pick = |reply: &str| {
+            let is_class = reply.contains("class Solution");
+            code::function(reply, if is_class { "Solution" } else { &self.function.entry_point })
+        };
+        self.bench.offered(candidate, pick)
+    }
+
+    fn run(&self, source: &Source, only: Option<&str>) -> Result<Judgement, Stopped> {
+        let bench = &*self.bench;
+        let (assumed, tests) = bench.workers.one(|| self.ready())?;
+        let (prompt, source) = self.completed(assumed, source)?;
+        let solution = self.solution(&prompt, &source);
         let index = |id: &str| match &self.function.published {
             Some(published) => published.index(id),
             None => bench.problem.case_index(id),
@@ -240,6 +260,15 @@ impl CarriedTask {
         found.ok_or_else(|| miss::against(call, right.first().unwrap_or(&Datum::None), &got).into())
     }
 
+    fn rule(&self) -> Rule {
+        // LeetCode's judge allows 10^-5 where a statement is silent.
+        let usual = if self.function.prompt.contains("class Solution") { 1e-5 } else { 1e-9 };
+        match self.function.tolerance {
+            stated if stated.is_set() => Rule::Within(stated),
+            _ => Rule::Close { atol: usual },
+        }
+    }
+
     #[expect(clippy::option_option, reason = "whether it is right, and then by which freedom")]
     fn accepts(&self, right: &Datum<'_>, got: &Datum<'_>) -> Option<Option<&'static str>> {
         // JSON has no tuples, and LeetCode takes one for a list.
@@ -249,15 +278,9 @@ impl CarriedTask {
             shown.sort_unstable();
             matches!(list, Datum::List(_)).then_some(shown)
         };
-        // LeetCode's judge allows 10^-5 where a statement is silent.
-        let usual = if self.function.prompt.contains("class Solution") { 1e-5 } else { 1e-9 };
-        let rule = match self.function.tolerance {
-            stated if stated.is_set() => Rule::Within(stated),
-            _ => Rule::Close { atol: usual },
-        };
         if compare::equal(&right, &got) {
             Some(None)
-        } else if compare::accepts(rule, b"", &right, &got) {
+        } else if compare::accepts(self.rule(), b"", &right, &got) {
             Some(Some("it has no tolerance for floats"))
         } else {
             let is_reordered = self.carried.any_order
@@ -290,12 +313,17 @@ impl Task for CarriedTask {
     }
 
     fn judge(&self, candidate: &Candidate, only: Option<&str>) -> Result<Judgement, Stopped> {
-        let pick = |reply: &str| {
-            let is_class = reply.contains("class Solution");
-            code::function(reply, if is_class { "Solution" } else { &self.function.entry_point })
-        };
-        let offered = self.bench.offered(candidate, pick)?;
+        let offered = self.offered(candidate)?;
         Ok(offered.sign(&self.bench, self.run(&offered.source, only)))
+    }
+
+    fn fuzz(
+        &self,
+        entrants: &[Entrant<'_>],
+        campaign: Campaign,
+        budget: Budget,
+    ) -> Result<Vec<Fuzzed>, Fault> {
+        self.explore(entrants, campaign, budget)
     }
 
     fn check(&self) -> Vec<Fault> {
