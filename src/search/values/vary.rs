@@ -151,7 +151,8 @@ impl Varier<'_> {
                 // Rows are mended to one length, which multiplies.
                 let length = if inner.items.is_some() { length.min(24) } else { length };
                 for _ in items.len()..length {
-                    items.extend(self.fresh(inner));
+                    // Among so many, one item that is unlike the examples would spoil every list.
+                    items.extend(self.fresh(inner).filter(|it| self.is_guarded || inner.holds(it)));
                 }
             }
             Value::Dict(pairs) => pairs.extend((0..length).filter_map(|_| self.pair(domain))),
