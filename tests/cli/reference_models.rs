@@ -148,7 +148,7 @@ fn a_broken_reference_is_our_error_and_says_why() {
 fn files_are_read_as_solvers_write_them() {
     let files = [
         "\\ LP format - for model browsing.\nMaximize\n  3 x[São-Paulo,1] + 2 a/b + 5 Constant\n\
-         Subject To\n c: x[São-Paulo,1] <= 2.5\n c: a/b <= 3\nBounds\n Constant = 1\n\
+         Subject To\n c: x[São-Paulo,1] <= 2.5\n c: a/b <= 3\n idle: <= 0\nBounds\n Constant = 1\n\
          Generals\n x[São-Paulo,1]\nEnd\n",
         "\\* pulp *\\\r\nMaximize\r\nOBJ: 10 bin - s1 + max\r\nSubject To\r\nend: s1>=-4\r\n\
          Bounds\r\n s1 free\r\n max <= 3\r\nBinaries\r\nbin\r\nEnd\r\n",
@@ -159,6 +159,9 @@ fn files_are_read_as_solvers_write_them() {
         let space = asking("reference: r.txt, expected: 17");
         space.write("cases/p/r.txt", file).run(&["check"]).exits(0);
     }
+    let space = asking("reference: r.txt");
+    space.write("cases/p/r.txt", files[0].replace("idle: <= 0", "idle:  >= 1"));
+    space.run(&["check"]).exits(1).says("infeasible");
 }
 
 #[test]

@@ -17,6 +17,8 @@ use crate::task::model::form::{Constraint, Law, Model, Polynomial, Variable};
 const OPEN: f64 = 1e30;
 /// The fixed variables by which Gurobi, COPT, Pyomo and PuLP write a constant.
 const CONSTANTS: [&str; 4] = ["Constant", "ObjConstant", "ONE_VAR_CONSTANT", "__dummy"];
+/// Stands for 0 in a row without terms, which Gurobi writes and the parser does not take.
+const NOTHING: &str = "";
 
 pub fn read(written: &Written) -> Result<Model, Fault> {
     let mut model = match written {
@@ -139,6 +141,10 @@ fn tokens<'a>(text: &'a str, masked: &'a str) -> Result<Vec<(usize, Token<'a>, u
             let fault = fault_at(text, start, format!("`{word}` may be a name or a difference"));
             return Err(fault.remedy("put spaces around a minus sign"));
         }
+        let compares = matches!(token, Token::Lte | Token::Gte | Token::Lt | Token::Gt | Token::Eq);
+        if compares && matches!(tokens.last(), Some((_, Token::Colon, _))) {
+            tokens.push((start, Token::Identifier(NOTHING), start));
+        }
         names.extend(is_name.then_some(word));
         tokens.push((start, if is_name { Token::Identifier(word) } else { token }, end));
         read = end;
@@ -181,8 +187,8 @@ fn model<'a>(parsed: ParseResult<'a>) -> Result<Model, Fault> {
         Some(&(_, VariableType::DoubleBound(low, high))) if low == high => Some(low),
         _ => None,
     };
-    let constants: HashMap<_, _> =
-        CONSTANTS.into_iter().filter_map(|name| Some((name, constant(name)?))).collect();
+    let constants = CONSTANTS.into_iter().filter_map(|name| Some((name, constant(name)?)));
+    let constants: HashMap<_, _> = constants.chain([(NOTHING, 0.0)]).collect();
     let mut columns = Columns::default();
     let mut sum = |terms: &[RawCoefficient<'a>], plus: f64| {
         let terms = terms.iter().map(|term| match constants.get(term.name) {
