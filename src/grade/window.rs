@@ -9,6 +9,10 @@ use crate::suite::Problem;
 
 const MOST_ANSWERS: usize = 4096;
 const MOST_BYTES: usize = 64 * MIB;
+/// Reading goes on at this many answers, so that it is not woken for each one.
+const RESUME: usize = MOST_ANSWERS * 3 / 4;
+/// A problem of no more bytes is bounded well enough by the count of answers.
+const LIGHT: usize = 4096;
 
 #[derive(Default)]
 pub struct Window {
@@ -20,7 +24,7 @@ pub struct Window {
 struct Inside {
     answers: usize,
     bytes: usize,
-    /// How many of the answers are to each problem.
+    /// How many of the answers are to each heavy problem.
     problems: HashMap<String, usize>,
     closed: bool,
 }
@@ -28,29 +32,32 @@ struct Inside {
 /// An answer's place in the window, which is free again when this is dropped.
 pub struct Seat<'a> {
     window: &'a Window,
-    problem: String,
-    weight: usize,
+    /// The id and the weight of its problem, if that is heavy.
+    heavy: Option<(String, usize)>,
 }
 
 impl Window {
-    /// Waits for room, unless the window is closed. An empty one takes a problem of any weight.
+    /// Waits for room, unless the window is closed. The first heavy problem may be of any weight.
     pub fn enter(&self, problem: Option<&Problem>) -> Option<Seat<'_>> {
-        let (id, weight) = problem.map_or_else(Default::default, |it| (it.id.clone(), it.weight));
+        let heavy = problem.filter(|it| it.weight > LIGHT).map(|it| (it.id.clone(), it.weight));
         let is_full = |inside: &mut Inside| {
-            let too_heavy =
-                inside.bytes + weight > MOST_BYTES && !inside.problems.contains_key(&id);
-            !inside.closed && inside.answers > 0 && (inside.answers >= MOST_ANSWERS || too_heavy)
+            let too_heavy = heavy.as_ref().is_some_and(|(id, weight)| {
+                inside.bytes + weight > MOST_BYTES && !inside.problems.contains_key(id)
+            });
+            !inside.closed && (inside.answers >= MOST_ANSWERS || too_heavy && inside.bytes > 0)
         };
         let inside = self.roomier.wait_while(lock(&self.inside), is_full);
         let inside = &mut *inside.unwrap_or_else(PoisonError::into_inner);
         if inside.closed {
             return None;
         }
-        let answers = inside.problems.entry(id.clone()).or_default();
-        inside.bytes += if *answers == 0 { weight } else { 0 };
-        *answers += 1;
+        if let Some((id, weight)) = &heavy {
+            let answers = inside.problems.entry(id.clone()).or_default();
+            inside.bytes += if *answers == 0 { *weight } else { 0 };
+            *answers += 1;
+        }
         inside.answers += 1;
-        Some(Seat { window: self, problem: id, weight })
+        Some(Seat { window: self, heavy })
     }
 
     pub fn close(&self) {
@@ -63,14 +70,18 @@ impl Drop for Seat<'_> {
     fn drop(&mut self) {
         let inside = &mut *lock(&self.window.inside);
         inside.answers -= 1;
-        match inside.problems.get_mut(&self.problem) {
-            Some(answers @ 2..) => *answers -= 1,
-            _ => {
-                inside.problems.remove(&self.problem);
-                inside.bytes = inside.bytes.saturating_sub(self.weight);
+        if let Some((id, weight)) = &self.heavy {
+            match inside.problems.get_mut(id) {
+                Some(answers @ 2..) => *answers -= 1,
+                _ => {
+                    inside.problems.remove(id);
+                    inside.bytes = inside.bytes.saturating_sub(*weight);
+                }
             }
         }
-        self.window.roomier.notify_all();
+        if self.heavy.is_some() || inside.answers == RESUME {
+            self.window.roomier.notify_all();
+        }
     }
 }
 
@@ -95,5 +106,18 @@ mod tests {
         });
         window.close();
         assert!(window.enter(None).is_none());
+    }
+
+    #[test]
+    fn a_full_window_opens_before_it_is_empty() {
+        let window = Window::default();
+        let mut seats: Vec<_> = (0..MOST_ANSWERS).map(|_| window.enter(None).unwrap()).collect();
+        std::thread::scope(|scope| {
+            let next = scope.spawn(|| window.enter(None).is_some());
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            assert!(!next.is_finished());
+            seats.truncate(RESUME);
+            assert!(next.join().unwrap());
+        });
     }
 }

@@ -1,6 +1,7 @@
 //! A trial as the ledger keeps it. The serialised names are the export format.
 
 use std::collections::BTreeMap;
+use std::mem::{replace, take};
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -73,17 +74,18 @@ impl Weight {
 }
 
 impl Ruling {
-    pub(super) fn of(trial: &Trial, labels: &[String], now: Time) -> Self {
+    /// Takes these parts out of the trial.
+    pub(super) fn out_of(trial: &mut Trial, labels: &[String], now: Time) -> Self {
         Self {
-            problem: trial.problem.clone(),
-            benchmark: trial.benchmark.clone(),
-            task: trial.task.clone(),
+            problem: take(&mut trial.problem),
+            benchmark: take(&mut trial.benchmark),
+            task: trial.task.take(),
             suite: trial.suite,
-            conditions: trial.conditions.clone(),
+            conditions: take(&mut trial.conditions),
             judge: env!("CARGO_PKG_VERSION").to_owned(),
             judged: now,
             labels: labels.iter().map(|label| (label.clone(), now)).collect(),
-            result: trial.judgement.clone(),
+            result: replace(&mut trial.judgement, Judgement::new(Verdict::Error)),
         }
     }
 

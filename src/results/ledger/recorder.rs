@@ -247,8 +247,9 @@ impl Shared {
             taken = Instant::now();
             store.batch(|batch| {
                 let now = Time::now();
-                for trial in trials {
-                    match batch.grade(&trial, began, &Ruling::of(&trial, labels, now))? {
+                for mut trial in trials.into_iter().map(Arc::unwrap_or_clone) {
+                    let ruling = Ruling::out_of(&mut trial, labels, now);
+                    match batch.grade(&trial, began, &ruling)? {
                         Some(gained) if !gained.suite => {
                             self.intake.relabelled.fetch_add(gained.label.into(), Relaxed);
                         }
