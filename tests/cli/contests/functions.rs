@@ -185,7 +185,10 @@ fn a_method_is_fuzzed_against_the_solution_of_its_row() {
         })
     };
     let space = Workspace::new();
-    space.records("rows.jsonl", [row("one", "Those above k."), row("free", "In any order.")]);
+    space.records(
+        "rows.jsonl",
+        [row("one", "Those above k."), row("free", "Return them in any order.")],
+    );
     let answers = [
         ("one", above(">=")),
         ("one", method(signature, "return list(filter(k.__lt__, xs))")),
