@@ -2,7 +2,7 @@
 
 use super::breach::is_determined;
 use super::frame::{Frame, Side};
-use super::lp::{Lp, Row, Stated, same};
+use super::lp::{Lp, Row, Stated, Sum, same};
 use super::matching::{Matching, are_namesakes};
 use super::project::{without_slack, without_totals};
 use super::solver::{Decided, Solver};
@@ -106,7 +106,13 @@ pub fn indicators(frame: &Frame, solver: &Solver) -> Decided<Vec<usize>> {
         // Their own rows must determine them, and not the luck that few plans are feasible.
         let mut own = tight.system.clone();
         own.rows.retain(|row| !row.ties() || row.sum.variables().any(|v| held.contains(&v)));
-        if !held.is_empty() && is_determined(&own, &held, &tight.cost, solver)? {
+        if held.is_empty() || !is_determined(&own, &held, &tight.cost, solver)? {
+            continue;
+        }
+        // Rows that leave them one value, whatever the plan, forbid something and define nothing.
+        let all = Vec::from_iter(0..own.integer.len());
+        let price = Sum::new(held.iter().map(|&v| (v, tight.cost.coefficient(v))), 0.0);
+        if !is_determined(&own, &all, &price, solver)? {
             found.extend(held);
         }
     }

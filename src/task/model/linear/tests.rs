@@ -272,3 +272,9 @@ fn a_model_that_is_right_with_its_names_crossed_is_told_so() {
     let remarks = is(Audit::Exact, SHOP, &crossed).findings;
     assert_eq!(remarks, ["the model's `chairs` is read as the reference's `tables`"]);
 }
+
+#[test]
+fn a_row_that_leaves_a_priced_choice_one_value_does_not_define_it() {
+    let with = |row: &str| format!("max 5 a + 3 b; {row}; z <= b; 9 y + 2 z <= 5; bin a b y z");
+    is(Audit::Wrong, &with("y <= a"), &with("y <= a - 0.3"));
+}
