@@ -31,6 +31,10 @@ const QUANTITIES: &str = "area volume length width height perimeter radius dista
     difference remainder root slope limit derivative integral coefficient degree size sum total \
     magnitude velocity energy force coordinates point function equation integer";
 
+/// These tell how an amount comes about, and not what it is or who holds it to be the answer.
+const YIELDS: &str =
+    "gives give makes making leaves leaving has have had needs need takes requires";
+
 impl Scene<'_> {
     /// Whether the words before `start` are the speaker's own conclusion.
     pub fn is_own(&self, sentence: Sentence, mark: &Mark, start: usize) -> bool {
@@ -100,7 +104,8 @@ impl Scene<'_> {
             let is_noun = |at| sentence.is_content(at) || sentence.has(at, Cues::MEASURE);
             let is_named = |at| sentence.is(at, QUANTITIES) || is_noun(at) && is_asked(at);
             let subject = (own..start).find(|&at| is_new(&at) || is_named(at));
-            subject.is_none_or(is_asked) && (is_led || before.is("= ≈"))
+            let is_yield = copula == start && last.is_some_and(|at| sentence.is(at, YIELDS));
+            (is_yield || subject.is_none_or(is_asked)) && (is_led || before.is("= ≈"))
         } else {
             let names = (own + 1..start).filter(is_new).any(|at| tokens[at].is_capital());
             let is_free = is_drawn && is_led && !names && !is_label;
