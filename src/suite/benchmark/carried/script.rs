@@ -145,23 +145,24 @@ fn called(tests: &str) -> Vec<String> {
             _ => {}
         }
     }
-    // No test is about a built-in, so one that is asserted on literals alone is the answer's.
+    // Tests that call nothing else are about a function with a built-in's name. Beside another it
+    // stays Python's own, or the answer could say what `len(f(2))` is.
     static ON_LITERALS: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r#"(?mx) ^[\ \t]*assert\ +([a-z]+)\(
             (?: "[^"\n]*" | '[^'\n]*' | True | False | None | [^A-Za-z_"'\n] )*$"#,
         )
     });
-    for found in ON_LITERALS.captures_iter(tests) {
-        let (line, [name]) = found.extract();
-        let is_whole =
-            line.contains("==") && !line.trim_end().ends_with(['\\', '(', '[', '{', ',']);
-        own[..built_in]
-            .iter_mut()
-            .filter(|own| is_whole && **own == name)
-            .for_each(|own| *own = "");
-    }
     let is_answers = |name: &&str| !own.contains(name) && !name.ends_with("Error");
+    if !called.iter().any(is_answers) {
+        let first = ON_LITERALS.captures_iter(tests).map(|found| found.extract());
+        let mut first = first.filter(|(line, [name])| {
+            line.contains("==")
+                && !line.trim_end().ends_with(['\\', '(', '[', '{', ','])
+                && own[..built_in].contains(name)
+        });
+        return first.next().map(|(_, [name])| name.to_owned()).into_iter().collect();
+    }
     called.into_iter().filter(is_answers).map(String::from).collect()
 }
 
@@ -175,7 +176,8 @@ mod tests {
         assert_eq!(functions("def check(f):\n  pass\ncheck(Solution().add)").unwrap(), ["add"]);
         assert_eq!(functions("assert len(f('g(1)')) == x.h(2) # k()").unwrap(), ["f"]);
         assert_eq!(functions("assert bytearray(f(1)) == bytearray(1)").unwrap(), ["f"]);
-        assert_eq!(functions("assert f(1)\nassert sum(1, 'a') == 3").unwrap(), ["f", "sum"]);
+        assert_eq!(functions("assert sum(1, 'a') == 3").unwrap(), ["sum"]);
+        assert_eq!(functions("assert len('ab') == 2\nassert len(f(2)) == 2").unwrap(), ["f"]);
         assert_eq!(functions("assert all(\n  f(x) for x in [1])").unwrap(), ["f"]);
         assert_eq!(functions("x = f(1)\nassert sum(x) == 3").unwrap(), ["f"]);
         assert_eq!(functions("assert gcd(4, 6) == 2\nassert f(1)").unwrap(), ["gcd", "f"]);
