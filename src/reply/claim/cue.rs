@@ -106,7 +106,7 @@ const LEXICON: &[(&[Cues], &str)] = &[
     (
         &[Cues::LINK, Cues::DANGLES],
         "is are was were be been would_be should_be must_be can_be equals equal equal_to gives \
-         give get makes making leaves leaving has have had needs need takes requires find",
+         add_up_to adds_up_to give get makes making leaves leaving has have had needs need takes requires find",
     ),
     (
         &[Cues::AUXILIARY],
@@ -243,8 +243,11 @@ pub fn tag(tokens: &[Token]) -> Vec<Cues> {
         let next = tokens.at(at + 1).text;
         let mut likely =
             endings.iter().filter(|(rest, _)| rest.is_empty() || rest.starts_with(next));
-        let (more, cues) =
-            likely.find_map(|&(rest, cues)| Some((length(rest)?, cues))).unwrap_or_default();
+        // `It is based on a book` gives no reason.
+        let is_verb = token.text == "based"
+            && tags.last().is_some_and(|it: &Cues| it.intersects(Cues::AUXILIARY | Cues::NOT));
+        let found = likely.find_map(|&(rest, cues)| Some((length(rest)?, cues)));
+        let (more, cues) = found.filter(|_| !is_verb).unwrap_or_default();
         tags.push(cues);
         tags.resize(
             tags.len() + more,

@@ -21,6 +21,8 @@ pub struct Follower {
     plans: bool,
     /// The held value may be a step: work had been announced, or another value was held before.
     is_step: bool,
+    /// The reply has shown a calculation.
+    calculates: bool,
     /// Another value has been spoken of since the held one.
     moved_on: bool,
     /// The held value is from the sentence that is being read.
@@ -94,6 +96,7 @@ impl Follower {
 
     fn hear(&mut self, scene: &Scene, new: &Statement) {
         let agrees = self.held.as_ref().is_some_and(|held| held.mention.agrees(&new.mention));
+        self.calculates |= new.mention.calculated;
         let faults = Cues::CONTRAST | Cues::REJECT | Cues::PRONOUN;
         let holds = match (new.stance, &self.held) {
             (Stance::Denied, Some(held)) => {
@@ -135,7 +138,7 @@ impl Follower {
         false
     }
 
-    /// Whether the new value is the held one rounded, or explains a chosen option.
+    /// Whether the new value is the held one rounded, or explains a chosen option or a yes or no.
     fn is_remark(&self, scene: &Scene, held: &Statement, new: &Statement) -> bool {
         let is_next = new.is_alone() && !self.moved_on;
         let is_chosen = new.role() == Purpose::Letter
@@ -149,7 +152,12 @@ impl Follower {
         let converts = held.rule >= ReadingRule::Label
             && unit(new).flatten().is_some()
             && unit(new) != unit(held);
+        let is_aside = matches!(scene.form, Form::Boolean(asked) if asked.is_more_than(new.familiar))
+            && [held.role(), new.role()] == [Purpose::Particle, Purpose::Predicate]
+            && !new.has(Cues::CONCLUDE)
+            && (new.foreign > 0 || !new.has(Cues::PRONOUN));
         explains && !(is_next || is_chosen || new.has(Cues::CONTRAST | Cues::OR))
+            || is_aside
             || converts
             || is_rough && !scene.question.asks_rounding
     }
@@ -159,7 +167,10 @@ impl Follower {
         let (old, rank) = (held.rule.rank(), new.rule.rank());
         let (is_plain, is_conditional) =
             (new.foreign == 0 && rank >= ReadingRule::Topic, new.has(Cues::IF));
+        let is_later_span =
+            scene.question.asks_year && new.role() == Purpose::Torn && !self.in_sentence;
         let is_offer = new.stance != Stance::Asserted
+            && !is_later_span
             && (is_plain && !is_conditional || held.stance == Stance::Tentative && rank >= old);
         let is_listed =
             new.is_alone() && held.is_alone() && (!self.moved_on || self.lack.is_some());
@@ -168,9 +179,10 @@ impl Follower {
         let gainsays = roles.contains(&Purpose::Particle)
             && roles.contains(&Purpose::Predicate)
             && !new.has(Cues::CONTRAST | Cues::CONCLUDE | Cues::IF);
-        let objects = new.has(Cues::CONTRAST) && new.is_last;
-        // A name or a year comes first, and its story after.
-        let comes_first = matches!(scene.form, Form::Text(_)) || scene.question.asks_year;
+        let objects = new.has(Cues::CONTRAST)
+            && new.is_last
+            && (rank > ReadingRule::Stray || !scene.question.is_lookup);
+        let comes_first = self.comes_first(scene, held, new);
         if !new.mention.calculated && (is_offer || is_listed && !self.doubts) {
             Err(Lack::Hedges)
         } else if self.doubts && rank >= ReadingRule::Result {
@@ -208,15 +220,42 @@ impl Follower {
         }
     }
 
+    /// A fact comes first and its story after, where working leads up to its answer.
+    fn comes_first(&self, scene: &Scene, held: &Statement, new: &Statement) -> bool {
+        let is_working = self.is_step || self.calculates;
+        let fits_as_well = new.foreign == 0
+            && new.familiar > 0
+            && (held.foreign > 0 || new.familiar >= held.familiar);
+        match scene.form {
+            Form::Text(_) => true,
+            Form::Choice(options) => options.are_sides,
+            Form::Boolean(_) => false,
+            _ if scene.question.asks_year => true,
+            _ => {
+                scene.question.is_lookup
+                    && held.rule >= ReadingRule::Topic
+                    && !is_working
+                    && !fits_as_well
+            }
+        }
+    }
+
     fn displaces(&self, held: &Statement, new: &Statement, comes_first: bool) -> bool {
         let (old, rank) = (held.rule.rank(), new.rule.rank());
         let concludes = new.has(Cues::CONCLUDE | Cues::TOTAL | Cues::CONTRAST);
         let is_aside = self.in_sentence && !concludes;
         match (held.role(), new.role()) {
             (Purpose::Rival, _) => concludes && new.foreign == 0,
-            (_, Purpose::Rival) => concludes || held.foreign > 0 && new.familiar == 0 && !new.bare,
+            (_, Purpose::Rival) => {
+                concludes || held.foreign > held.familiar && new.familiar == 0 && !new.bare
+            }
             (old, Purpose::Letter) if old != Purpose::Letter && rank >= ReadingRule::Topic => true,
-            _ if comes_first => rank > old && old < ReadingRule::Topic || concludes,
+            _ if comes_first => {
+                let is_to_the_point = new.mention.number().is_none()
+                    || (rank >= ReadingRule::Topic || new.stance == Stance::Hedged)
+                        && new.foreign <= new.familiar;
+                rank > old && old < ReadingRule::Topic || concludes && is_to_the_point
+            }
             // Working goes on from step to step, until the reply settles on a value.
             _ if new.mention.calculated
                 && (old < ReadingRule::Conclusion

@@ -123,6 +123,8 @@ pub struct Claim {
     value: Value,
     /// The same as it was put: a percentage at its face value.
     written: Value,
+    /// The same in another unit, if the reply gives both.
+    converted: Option<Box<Self>>,
 }
 
 impl Claim {
@@ -194,7 +196,7 @@ impl Key {
 
     /// `cut_off`: the provider says that the reply was stopped.
     pub fn read(&self, reply: &str, cut_off: bool) -> Result<Claim, NoAnswer> {
-        let read = self.reader.read(reply, cut_off);
+        let read = self.reader.read(reply, cut_off).map(|claim| self.in_our_unit(claim));
         if read.as_ref().is_ok_and(|claim| claim.is_sure() && self.accepts(claim)) {
             return read;
         }
@@ -208,6 +210,14 @@ impl Key {
         let literal =
             self.literal(reply, cut_off).filter(|_| !read.as_ref().is_ok_and(is_elsewhere));
         literal.or_else(by_alias).map_or(read, Ok)
+    }
+
+    /// Of a quantity given in two units, the one in the unit of a right answer.
+    fn in_our_unit(&self, mut claim: Claim) -> Claim {
+        let unit = |value: &Value| value.number().and_then(|number| number.unit);
+        let is_ours = |it: &Claim| self.right.iter().any(|right| unit(right) == unit(&it.value));
+        let other = claim.converted.take().filter(|other| is_ours(other) && !is_ours(&claim));
+        other.map_or(claim, |other| *other)
     }
 
     /// A reply that ends in a mark with the expected value letter for letter, whatever that may be.

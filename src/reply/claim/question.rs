@@ -12,6 +12,9 @@ use crate::reply::value::{Exact, scan};
 const PEOPLE: &str = "actor actress author writer novelist poet singer composer musician painter artist \
     president minister politician leader player athlete scientist philosopher explorer man woman";
 
+/// How many tokens may follow a question of fact: `Answer in a few words.`
+const SHORT_INSTRUCTION: usize = 12;
+
 /// The start of a word without its ending, so that `solved` is `solvable`.
 pub type Stem = u64;
 
@@ -29,6 +32,8 @@ pub struct AskedWords {
     pub words: Vec<String>,
     /// The task has only its answer, as in training.
     pub is_missing: bool,
+    /// One sentence with no figure to work from, so a reply answers it first and then tells more.
+    pub is_lookup: bool,
     /// Its subject matter.
     stems: Vec<Stem>,
     /// What is counted or named: the words after `how many` or `which`.
@@ -76,6 +81,11 @@ impl AskedWords {
         }
         question.stems.sort_unstable();
         let request = request(&tokens);
+        let is_term = |it: &Token| it.is_numeral() && !is_year(it) || it.is_formula();
+        question.is_lookup = request.start == 0
+            && tokens.len() <= request.end + SHORT_INSTRUCTION
+            && !question.is_missing
+            && !tokens.iter().any(is_term);
         question.read_request(&tokens[request.clone()], &cues[request]);
         if question.unit.is_none() && question.has("$ dollars") && question.has("much") {
             question.unit = Unit::named("$");
@@ -101,7 +111,7 @@ impl AskedWords {
         self.asks_several = has("where are were some all list two three four");
         self.extreme = cues.iter().copied().collect::<Cues>() & Cues::EXTREME;
         // `How many must she buy?` is answered by `at least 5`.
-        if self.extreme.is_empty() && has("must need needed") {
+        if self.extreme.is_empty() && (has("must need needed") || has("old") && has("have")) {
             self.extreme = Cues::LEAST;
         }
         if has("percent percentage") || has("%") && !self.asks_share && !has("many much") {
@@ -127,8 +137,16 @@ impl AskedWords {
         let names = |nouns: &str| {
             counted.is_none() && nouns.split(' ').any(|it| self.asked.contains(&stem(it)))
         };
+        // The `who` of `when did the man who wrote it die` asks nothing.
+        let asks = |it: &&Token| it.is("who whom whose which what when where how");
+        let asks_who = tokens
+            .iter()
+            .find(asks)
+            .into_iter()
+            .chain(tokens.last())
+            .any(|it| it.is("who whom whose"));
         (self.asks_person, self.asks_year) = (
-            has("who whom whose") || names(PEOPLE),
+            asks_who || names(PEOPLE),
             tokens.at(0).text == "when" && !has("how what") || names("year"),
         );
         let scale = |pair: &[Token]| {
@@ -174,6 +192,10 @@ pub fn request(tokens: &[Token]) -> Range<usize> {
     let end = end.or_else(|| tokens.iter().rposition(is_worded).map(|at| at + 1)).unwrap_or(0);
     let is_stop = |at: &usize| tokens[*at].is(". ? \n") && tokens.at(at + 1).is_capital();
     (0..end).rfind(is_stop).map_or(0, |at| at + 1)..end
+}
+
+pub fn is_year(token: &Token) -> bool {
+    token.text.parse::<u16>().is_ok_and(|year| (1000..2100).contains(&year))
 }
 
 /// The word at `at`, or after the hyphen there.

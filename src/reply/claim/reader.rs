@@ -130,7 +130,15 @@ impl Reader {
         }
         let Self { question, form, .. } = self;
         let scene = Scene { question, form, text, thought, work: Default::default() };
-        let Found { statement, basis, corrected } = read(&scene, &tokens)?;
+        self.claim(read(&scene, &tokens)?, text)
+    }
+
+    fn claim(&self, found: Found, text: &str) -> Result<Claim, Lack> {
+        let Found { statement, basis, corrected } = found;
+        let converted = statement.converted.and_then(|other| {
+            let statement = Statement { rule: statement.rule, ..*other };
+            self.claim(Found { statement, basis: Basis::Inferred, corrected }, text).ok()
+        });
         let mut value = statement.mention.value.ok_or(Lack::TooLarge)?;
         let written = value.clone();
         if let Value::Number(number) = &mut value
@@ -150,7 +158,7 @@ impl Reader {
             rule: if corrected { format!("{rule}, after a correction") } else { rule.into() },
             basis: Some(basis),
         };
-        Ok(Claim { stated, reading, words, value, written })
+        Ok(Claim { stated, reading, words, value, written, converted: converted.map(Box::new) })
     }
 }
 

@@ -58,7 +58,10 @@ impl Context<'_> {
             || among(sentence.before(mention.span.start), "= ≈ : → | \n");
         let is_text = matches!(self.scene.form, Form::Text(_));
         let noun = self.noun();
-        let fits = is_linked || is_text || matches!(self.scene.form, Form::Choice(_));
+        let fits = is_linked
+            || is_text
+            || self.scene.question.asks_year
+            || matches!(self.scene.form, Form::Choice(_));
         let is_step = statement.is_listed || noun == Some(false);
         let is_worked = mention.calculated && !statement.has(Cues::CONCLUDE | Cues::MEASURE);
         match mention.role {
@@ -111,14 +114,16 @@ impl Context<'_> {
     fn noun(&self) -> Option<bool> {
         let (sentence, question) = (self.sentence, self.scene.question);
         let number = self.mention.number()?;
+        if question.asks_year {
+            return Some(
+                sentence.text(self.mention.span.start).len() == 4 && number.unit.is_none(),
+            );
+        }
         if let Some((unit, asked)) = number.unit.zip(question.unit) {
             return Some(unit == asked);
         }
         if question.unit == Some(Unit::PERCENT) && number.exact.float() > Some(100.0) {
             return Some(false);
-        }
-        if question.asks_year {
-            return Some(sentence.text(self.mention.span.start).len() == 4);
         }
         let mut nouns = self
             .tail

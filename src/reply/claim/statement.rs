@@ -46,6 +46,8 @@ pub struct Statement {
     pub counts_other: bool,
     /// It is an item of a list or a table, other than its total.
     pub is_listed: bool,
+    /// The same quantity in another unit: `335 feet (102 metres)`.
+    pub converted: Option<Box<Statement>>,
     /// Where it stands in the reply, in bytes.
     pub place: Range<usize>,
 }
@@ -149,6 +151,7 @@ impl Context<'_> {
             ends_sentence: span.end + 1 >= sentence.len(),
             counts_other: self.counts_other(),
             is_listed: tokens[span.start].has(style::ITEM) && !cues.contains(Cues::TOTAL),
+            converted: None,
             place: tokens[span.start].start..tokens[span.end - 1].end,
         };
         statement.rule = self.mention.mark.unwrap_or_else(|| self.rule(&statement));
@@ -242,8 +245,11 @@ impl Context<'_> {
             (start..end.min(start + 3)).any(|at| sentence.is(at, "my your") && is_new(at + 1));
         let earlier = if self.mention.mark.is_some() { Cues::empty() } else { self.earlier };
         let is_reported = (earlier | sentence.cues_in(start..end)).contains(Cues::REPORT);
-        // A source for a name, or a figure from the question's own table, is taken up.
+        // A source for a fact, or a figure from the question's own table, is taken up.
         let is_taken_up = matches!(self.mention.value, Some(Value::Text(_)))
+            || self.scene.question.is_lookup
+                && sentence.text(0) == "according"
+                && (2..4).any(|at| sentence.at(at).is_capital())
             || sentence.any(end.saturating_sub(REACH)..end, Cues::EVIDENCE);
         let is_opposed = sentence.any(self.tail.end..self.tail.end + 3, Cues::CONTRAST);
         is_embedded || is_owned || is_reported && (is_opposed || !is_taken_up)
@@ -267,6 +273,12 @@ impl Context<'_> {
         // `Add them up to get 49` has no limit in it.
         if !sentence.follows(self.lead.end, Cues::LINK) {
             limit |= self.approach() & Cues::LIMIT;
+        }
+        if sentence.before(self.lead.end) == "than"
+            && !sentence.any(self.lead.clone(), Cues::NOT | Cues::LIMIT)
+            || question.asks_year && among(sentence.before(self.lead.end), "before after")
+        {
+            limit |= Cues::BEYOND;
         }
         let is_tight = limit == Cues::AT_LEAST && question.extreme == Cues::LEAST
             || limit == Cues::AT_MOST && question.extreme == Cues::MOST;
@@ -292,10 +304,16 @@ impl Context<'_> {
             sentence.has(at, Cues::NOT) && (is_close && !is_linked || !sentence.text(at).is_ascii())
                 || sentence.text(at) == "false"
         };
+        // Asked for it, `the false statement` is the answer.
+        let faults = |at: usize| {
+            (sentence.is(at, "≠ false") || sentence.has(at, Cues::REJECT))
+                && !(sentence.before(at) == "the"
+                    && sentence.is(at + 1, "statement one claim")
+                    && self.scene.question.has(sentence.text(at)))
+        };
         sentence.any(scope, Cues::NOT | Cues::REFUSE)
             || tail.clone().take(2).any(refutes)
-            || sentence.holds(self.lead.clone(), "≠ false")
-            || sentence.any(self.lead.clone(), Cues::REJECT)
+            || self.lead.clone().any(faults)
             || sentence.any(tail, Cues::REJECT)
     }
 }
@@ -326,9 +344,16 @@ fn weigh(sentence: Sentence, first: &mut Statement, second: &mut Statement) {
         && (between.is_empty() && !sentence.follows(a.span.start, Cues::PREPOSITION)
             || !sentence.at(b.span.end).is_word()
             || sentence.is(b.span.end, "and or are"))
-        && !(a.calculated || b.calculated || a.role == Purpose::Predicate);
+        && !(a.calculated || b.calculated || [a.role, b.role].contains(&Purpose::Predicate));
     let converts = a.number().zip(b.number()).is_some_and(|(a, b)| a.unit != b.unit);
-    if converts || b.rounds(a) || sentence.any(between, Cues::ABOUT) {
+    let is_beside = sentence.holds(between.clone(), "( or") && between.len() <= 3;
+    if converts
+        && is_beside
+        && [a, b].iter().all(|it| it.number().is_some_and(|n| n.unit.is_some()))
+    {
+        first.converted = Some(Box::new(second.clone()));
+        second.stance = Stance::Passing;
+    } else if converts || b.rounds(a) || sentence.any(between, Cues::ABOUT) {
         second.stance = if has_or { Stance::Passing } else { second.stance };
     } else if has_or || is_series {
         // A plain series may be a step, or the options that were passed over.

@@ -19,6 +19,10 @@ pub struct Proposition {
     ability: bool,
     /// A yes means that the predicate does not hold, as in `Is it unsolvable?`.
     inverted: bool,
+    /// The predicate is only the last word of many, and may turn up in any other statement.
+    is_loose: bool,
+    /// It asks about `both` of two things.
+    is_joint: bool,
     /// The subject matter of its main clause.
     stems: Vec<Stem>,
     numerals: Vec<String>,
@@ -46,13 +50,19 @@ impl Proposition {
             let opens =
                 |&at: &usize| sentence.has(at, Cues::AUXILIARY) && !tokens.before(at, 1).is_word();
             let start = sentence.all().find(opens).unwrap_or(0);
-            let is_end = |at: &usize| sentence.has(*at, Cues::IF | Cues::REASON | Cues::CONCLUDE);
+            let is_end = |at: &usize| {
+                sentence.has(*at, Cues::IF | Cues::REASON | Cues::CONCLUDE)
+                    && (!sentence.is(*at, "based on")
+                        || sentence.holds(at.saturating_sub(2)..*at, ","))
+            };
             let end = (start + 1..tokens.len()).find(is_end).unwrap_or(tokens.len());
             let is_main = |at: &usize| {
                 sentence.is_content(*at)
                     || sentence.has(*at, Cues::EXTREME)
-                    || sentence
-                        .is(*at, "correct possible unique more less fewer greater smaller larger")
+                    || sentence.is(
+                        *at,
+                        "correct possible unique same more less fewer greater smaller larger",
+                    )
             };
             let main: Vec<_> = (start..end).filter(is_main).map(|at| tokens[at].text).collect();
             let able = main.iter().position(|word| is_ability(word));
@@ -69,10 +79,17 @@ impl Proposition {
                 ability: is_modal || able.is_some(),
                 inverted: sentence.holds(start..end, "not")
                     != own.is_some_and(|at| root(main[at], None).1),
+                is_loose: able.is_none() && main.len() > 3,
+                is_joint: sentence.holds(start..end, "both"),
                 stems: main.iter().map(|word| root(word, None).0).collect(),
                 numerals: numerals.map(|token| token.text.into()).collect(),
             }
         })
+    }
+
+    /// Whether a clause with so many of its words may well be about something else.
+    pub fn is_more_than(&self, words: usize) -> bool {
+        self.is_loose && words < self.stems.len()
     }
 
     pub(super) fn find(&self, sentence: Sentence, first: usize) -> Vec<Mention> {
@@ -123,24 +140,25 @@ impl Proposition {
         let found =
             |truth: bool, role| Some(Mention::new(Value::Boolean(truth), span.clone(), role));
         let content = span.clone().filter(|&at| sentence.is_content(at)).count();
+        let is_new = |at: &usize| sentence.is_content(*at) && !self.stems.contains(&root(*at).0);
+        let strays = self.is_loose && span.clone().filter(is_new).count() > 1;
         let is_predicate = |at: &usize| {
-            Some(root(*at).0) == self.predicate
+            Some(root(*at).0) == self.predicate && !strays
                 || self.ability && content <= 3 && sentence.is(*at, "possible impossible done")
         };
         if let Some(last) = span.clone().rfind(is_predicate) {
             let prefixes = span.clone().filter(is_predicate).filter(|&at| root(at).1).count();
             let is_refuted = sentence.any(last + 1..span.end, Cues::REJECT);
             let holds = (denies(last) != is_refuted) == (prefixes % 2 == 1);
-            // A law about a whole class, a wish, a plan or a purpose is no verdict, and nor is
-            // `the largest is Jupiter`.
+            // A law about a whole class, a wish, a plan or a purpose is no verdict, and nor is a
+            // subject: `the largest is Jupiter`.
             let is_idle = sentence.holds(
                 span.start..last.min(span.start + 2),
                 "any every all some most only a an to",
             ) || last == span.start && sentence.is_content(last + 1)
-                || last == span.start + 1
-                    && sentence.before(last) == "the"
-                    && sentence.text(last).ends_with("est")
+                || last == span.start + 1 && sentence.before(last) == "the"
                 || sentence.holds(span.clone(), "would half hope wish wonder")
+                || self.is_joint && holds && !sentence.holds(span.clone(), "both are were")
                 || sentence.any(span.start..last, Cues::PLAN);
             return found(
                 holds != self.inverted,

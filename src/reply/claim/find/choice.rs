@@ -1,7 +1,7 @@
 //! Finds the options of a multiple choice, by their letters, their text or their value.
 
 use super::boolean::Proposition;
-use super::{Mention, Purpose, Scene};
+use super::{Mention, Purpose, Scene, sides};
 use crate::reply::claim::cue::Cues;
 use crate::reply::claim::expected;
 use crate::reply::claim::question::request;
@@ -15,6 +15,7 @@ pub struct Options {
     listed: Vec<Choice>,
     /// They are the sides of an either-or question, and have no letters.
     pub are_sides: bool,
+    comparison: Option<sides::Comparison>,
     /// More than one of them is right.
     pub several: bool,
     /// Where they are yes and no: what they answer, and which is yes.
@@ -105,15 +106,11 @@ impl Options {
         let answer = Choice::of(answer);
         with_tokens(question, Commas::Group, |tokens| {
             let tokens = &tokens[request(tokens)];
-            let or = tokens.iter().rposition(|token| token.text == "or")?;
-            let length = answer.words.len();
-            let after = or + 1 + usize::from(tokens.at(or + 1).is("a an the"));
-            let end = or - usize::from(tokens.before(or, 1).text == ",");
-            let sides =
-                [tokens.get(after..after + length)?, &tokens[end.checked_sub(length)?..end]];
-            let listed: Vec<_> = sides.iter().map(|side| Choice::new(side, question)).collect();
+            let sides = sides::around_or(tokens, answer.words.len())?;
+            let listed = Vec::from(sides.map(|side| Choice::new(&tokens[side], question)));
             let is_side = listed.iter().filter(|side| side.words == answer.words).count() == 1;
-            is_side.then(|| Self { listed, are_sides: true, ..Self::default() })
+            let comparison = sides::Comparison::of(tokens);
+            is_side.then(|| Self { listed, are_sides: true, comparison, ..Self::default() })
         })
     }
 
@@ -230,6 +227,9 @@ impl Scene<'_> {
             let next = found.as_ref().map_or(at, |found| found.span.end);
             (found, next)
         });
+        if options.are_sides {
+            self.compare(sentence, from, options.comparison, &mut mentions);
+        }
         if let Some((proposition, yes)) = &options.verdict {
             let mut verdicts = proposition.find(sentence, from);
             verdicts.retain(|verdict| {

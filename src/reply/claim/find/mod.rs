@@ -6,6 +6,7 @@ pub mod choice;
 pub mod list;
 pub mod name;
 mod number;
+mod sides;
 mod text;
 pub mod word;
 
@@ -16,7 +17,7 @@ use super::cue::{self, Cues};
 use super::question::AskedWords;
 use super::rule::ReadingRule;
 use super::sentence::Sentence;
-use crate::reply::value::token::{Token, style};
+use crate::reply::value::token::{Peek, Token, style};
 use crate::reply::value::{Number, Parser, Value, Work};
 
 /// One reply being read.
@@ -105,6 +106,7 @@ impl Scene<'_> {
             let is_supplied = match &self.form {
                 Form::Boolean(_) => false,
                 Form::Text(names) if names.hold(tokens, at) => true,
+                _ if tokens[at].text == "may" && tokens.at(at + 1).is_numeral() => true,
                 _ if cues.contains(Cues::MAYBE) && is_quoted(at, 2) => true,
                 _ => {
                     !cues.contains(Cues::OR)

@@ -119,6 +119,7 @@ impl Names {
         if let [_, .., surname @ (word, true)] = &whole.words[..]
             && is_person
             && word.len() > 3
+            && !question.mentions(word)
         {
             self.all.push(Name { words: vec![surname.clone()], shape: NameForm::Surname, ..whole });
         }
@@ -177,7 +178,11 @@ impl Name {
         let is_proper = !is_date
             && found.last().is_some_and(|word| word.is_capital)
             && text.contains(char::is_lowercase);
-        let is_person = is_proper && question.asks_person && !has(", and & of");
+        // A name in one case throughout does not show that it is one.
+        let is_even = !(text.contains(char::is_lowercase) && text.contains(char::is_uppercase));
+        let is_person = (is_proper || is_even && numbers == 0 && found.len() == tokens.len())
+            && question.asks_person
+            && !has(", and & of");
         let shape = match () {
             () if is_date => NameForm::Free,
             () if has("and &") || has(",") && found.len() > 1 => NameForm::List,
@@ -283,7 +288,7 @@ impl Name {
             if key.len() < word.key.len() { (key, &*word.key) } else { (&*word.key, key) };
         let is_first = self.is_proper
             && word.is_capital
-            && self.words.last().is_some_and(|last| last.0 != key);
+            && self.words.iter().rfind(|(_, is_needed)| *is_needed).is_some_and(|it| it.0 != key);
         let is_short =
             short.len() > 3 && !long.ends_with(['a', 'e']) && self.shape != NameForm::List;
         let is_initial = self.words.len() > 2 && short.len() == 1;

@@ -6,9 +6,10 @@ use super::word::MONTHS;
 use super::{Mention, Purpose, Scene};
 use crate::reply::claim::Form;
 use crate::reply::claim::cue::Cues;
-use crate::reply::claim::question::{Stem, stem, word_after};
+use crate::reply::claim::question::{Stem, is_year, stem, word_after};
 use crate::reply::claim::sentence::Sentence;
-use crate::reply::value::token::{Class, Peek, Token, style};
+use crate::reply::value::token::{Class, Peek, Token, among, style};
+use crate::reply::value::unit::Unit;
 use crate::reply::value::{Exact, Refusal, Value, groups};
 
 impl Scene<'_> {
@@ -125,6 +126,8 @@ impl Scene<'_> {
             return None;
         } else if number.is_some() && sentence.holds(start..end, "±") {
             return Some(Purpose::Torn);
+        } else if self.only_dates(sentence, mention) {
+            return Some(Purpose::Unlikely);
         } else if first.has(style::BOXED) && first.is_formula() || mention.role != Purpose::Free {
             return Some(mention.role);
         }
@@ -139,9 +142,12 @@ impl Scene<'_> {
         };
         let noun = stem(word_after(tokens, end).text);
         let is_asked = question.asked.contains(&noun);
-        let is_year = question.asks_year && first.text.len() == 4 && end == start + 1;
-        if !is_year && self.only_names(sentence, start..end, is_asked) {
-            return None;
+        let is_when = question.asks_year && first.text.len() == 4 && end == start + 1;
+        if !is_when && self.only_names(sentence, start..end, is_asked) {
+            // `A two-year term` may be all that is said of how long it is.
+            let measures = after.text == "-" && Unit::named(sentence.text(end + 1)).is_some();
+            return (measures && question.is_lookup && question.has("how"))
+                .then_some(Purpose::Unlikely);
         }
         let is_linked =
             sentence.follows(start, Cues::LINK | Cues::ABOUT | Cues::JOINT) || !before.is_word();
@@ -172,6 +178,21 @@ impl Scene<'_> {
             () if before.is("the these those") && !is_asked => Purpose::Unlikely,
             () => Purpose::Free,
         })
+    }
+
+    /// Whether it is a year or a span of years, told beside an answer of another sort.
+    fn only_dates(&self, sentence: Sentence, mention: &Mention) -> bool {
+        let (question, Range { start, end }) = (self.question, &mention.span);
+        let before = sentence.before(*start);
+        question.is_lookup
+            && !question.asks_year
+            && is_year(&sentence[*start])
+            && !mention.calculated
+            && !sentence[*start].has(style::BOXED)
+            && mention.number().is_some_and(|number| number.unit.is_none())
+            && (among(before, "in of from since until between and the , (")
+                || among(before, MONTHS))
+            && !question.asked.contains(&stem(sentence.text(*end)))
     }
 
     /// `step 2`, `B12`, `4:30`, `May 5`, `the 1880s`, `a 15-puzzle`, and `one` as a pronoun.

@@ -93,7 +93,9 @@ impl Scene<'_> {
             NameForm::Span => sentence.holds(start..end, ", or and") && before.text != "between",
             NameForm::Surname if is_named => true,
             _ if before.text == "-" && first.is_attached() => {
-                first.is_numeral() || earlier.is("non anti un")
+                first.is_numeral()
+                    || earlier.is("non anti un")
+                    || earlier.is_capital() && first.is_capital() && end == start + 1
             }
             _ if after.text == "-" => sentence.is(end + 1, "in . ,"),
             _ => {
