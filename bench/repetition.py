@@ -5,11 +5,12 @@ reply does not pass, or if time or memory grows much faster than the reply.
 """
 
 import argparse
+import functools
 import itertools
 import json
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +20,8 @@ CAP_KB = 1_000_000
 SLACK = 1.5
 """How far growth may exceed the ratio of the sizes."""
 NOISE_SECONDS = 0.05
+REPEATS = 4
+"""How many more times both sizes run, where the time seems to grow faster than the reply."""
 
 # `@` stands for the right answer, and `§` for a number that counts up.
 SHAPES = {
@@ -129,6 +132,23 @@ def grade(binary: str, folder: Path, kind: Kind, shape: str, size: int) -> tuple
     return run, ""
 
 
+def growth(small: Measured, large: Measured) -> float:
+    return large.cpu / max(small.cpu, NOISE_SECONDS)
+
+
+def both_sizes(
+    run: Callable[[int], tuple[Measured, str]], sizes: list[int]
+) -> tuple[Measured, Measured, str]:
+    """The fastest run of each size. The worst of many single runs would measure the machine."""
+    runs = [[run(size)] for size in sizes]
+    if growth(runs[0][0][0], runs[1][0][0]) > sizes[1] / sizes[0]:
+        for _ in range(REPEATS):
+            for done, size in zip(runs, sizes, strict=True):
+                done.append(run(size))
+    small, large = (min((cost for cost, _ in done), key=lambda it: it.cpu) for done in runs)
+    return small, large, max(fault for done in runs for _, fault in done)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", nargs="?", default=REFGRADE)
@@ -146,21 +166,19 @@ def main() -> None:
             (folder / "cases/p").mkdir(parents=True)
             (folder / "cases/p/problem.yaml").write_text(json.dumps(KINDS[name].problem))
             for shape in args.shapes:
-                (small, early), (large, late) = (
-                    grade(binary, folder, KINDS[name], SHAPES[shape], size) for size in args.sizes
-                )
-                time = large.cpu / max(small.cpu, NOISE_SECONDS)
-                memory = large.peak_mb / small.peak_mb
+                one = functools.partial(grade, binary, folder, KINDS[name], SHAPES[shape])
+                small, large, fault = both_sizes(one, args.sizes)
+                time, memory = growth(small, large), large.peak_mb / small.peak_mb
                 figures = [large.cpu, large.peak_mb, time, memory]
                 worst = [max(pair) for pair in zip(worst, figures, strict=True)]
-                if early or late or max(time, memory) > SLACK * ratio:
-                    growth = f"{time:.1f}x the CPU, {memory:.1f}x the memory"
-                    faults.append(f"{name}, {shape}: {early or late or growth}")
+                if fault or max(time, memory) > SLACK * ratio:
+                    grown = f"{time:.1f}x the CPU, {memory:.1f}x the memory"
+                    faults.append(f"{name}, {shape}: {fault or grown}")
         cpu, peak, time, memory = worst
         print(f"{name:<12}{cpu:8.2f} s{peak:11.0f} MB{time:15.1f}x{memory:11.1f}x", flush=True)
     if faults:
         sys.exit("\n".join(faults))
-    print(f"every trial of {2 * len(args.kinds) * len(args.shapes)} runs was printed")
+    print("every trial of every run was printed")
 
 
 if __name__ == "__main__":
