@@ -56,8 +56,10 @@ bitflags::bitflags! {
         const MOST = 1 << 31;
         const YES = 1 << 32;
         const NO = 1 << 33;
+        /// Sets the present against what was.
+        const NOW = 1 << 34;
         /// A cue that is subject matter here, since the question or the answer has it.
-        const MUTED = 1 << 34;
+        const MUTED = 1 << 35;
 
         const EXTREME = Self::LEAST.bits() | Self::MOST.bits();
         const LIMIT = Self::AT_LEAST.bits() | Self::AT_MOST.bits() | Self::BEYOND.bits();
@@ -106,7 +108,7 @@ const LEXICON: &[(&[Cues], &str)] = &[
     (
         &[Cues::LINK, Cues::DANGLES],
         "is are was were be been would_be should_be must_be can_be equals equal equal_to gives \
-         add_up_to adds_up_to give get makes making leaves leaving has have had needs need takes requires find",
+         give get makes making leaves leaving has have had needs need takes requires find",
     ),
     (
         &[Cues::AUXILIARY],
@@ -134,6 +136,7 @@ const LEXICON: &[(&[Cues], &str)] = &[
         "so thus therefore hence consequently in_conclusion that_means which_means conclude 所_以 \
          因_此 故",
     ),
+    (&[Cues::NOW], "now today currently"),
     (&[Cues::TOTAL], "total altogether in_all"),
     (
         &[Cues::ASIDE],

@@ -21,8 +21,6 @@ pub struct Follower {
     plans: bool,
     /// The held value may be a step: work had been announced, or another value was held before.
     is_step: bool,
-    /// The reply has shown a calculation.
-    calculates: bool,
     /// Another value has been spoken of since the held one.
     moved_on: bool,
     /// The held value is from the sentence that is being read.
@@ -96,7 +94,6 @@ impl Follower {
 
     fn hear(&mut self, scene: &Scene, new: &Statement) {
         let agrees = self.held.as_ref().is_some_and(|held| held.mention.agrees(&new.mention));
-        self.calculates |= new.mention.calculated;
         let faults = Cues::CONTRAST | Cues::REJECT | Cues::PRONOUN;
         let holds = match (new.stance, &self.held) {
             (Stance::Denied, Some(held)) => {
@@ -167,8 +164,10 @@ impl Follower {
         let (old, rank) = (held.rule.rank(), new.rule.rank());
         let (is_plain, is_conditional) =
             (new.foreign == 0 && rank >= ReadingRule::Topic, new.has(Cues::IF));
-        let is_later_span =
-            scene.question.asks_year && new.role() == Purpose::Torn && !self.in_sentence;
+        let is_later_span = scene.question.asks_year
+            && new.role() == Purpose::Torn
+            && !self.in_sentence
+            && !new.has(Cues::MAYBE | Cues::OR);
         let is_offer = new.stance != Stance::Asserted
             && !is_later_span
             && (is_plain && !is_conditional || held.stance == Stance::Tentative && rank >= old);
@@ -179,9 +178,13 @@ impl Follower {
         let gainsays = roles.contains(&Purpose::Particle)
             && roles.contains(&Purpose::Predicate)
             && !new.has(Cues::CONTRAST | Cues::CONCLUDE | Cues::IF);
-        let objects = new.has(Cues::CONTRAST)
-            && new.is_last
-            && (rank > ReadingRule::Stray || !scene.question.is_lookup);
+        let objects = match scene.question.is_lookup {
+            true if new.has(Cues::NOW) && !held.has(Cues::NOW) => {
+                rank >= ReadingRule::Result && new.mention.number().is_some()
+            }
+            true if rank == ReadingRule::Stray => false,
+            _ => new.has(Cues::CONTRAST) && new.is_last,
+        };
         let comes_first = self.comes_first(scene, held, new);
         if !new.mention.calculated && (is_offer || is_listed && !self.doubts) {
             Err(Lack::Hedges)
@@ -222,20 +225,18 @@ impl Follower {
 
     /// A fact comes first and its story after, where working leads up to its answer.
     fn comes_first(&self, scene: &Scene, held: &Statement, new: &Statement) -> bool {
-        let is_working = self.is_step || self.calculates;
-        let fits_as_well = new.foreign == 0
-            && new.familiar > 0
-            && (held.foreign > 0 || new.familiar >= held.familiar);
+        let fits_better = new.foreign == 0 && new.familiar > 0 && held.foreign > 0;
+        let sums_up = new.has(Cues::CONCLUDE | Cues::TOTAL | Cues::CONTRAST) && !new.counts_other;
+        let digresses = new.foreign > 1 && !sums_up && !new.mention.calculated && !self.is_step;
         match scene.form {
             Form::Text(_) => true,
-            Form::Choice(options) => options.are_sides,
-            Form::Boolean(_) => false,
-            _ if scene.question.asks_year => true,
+            Form::Choice(_) | Form::Boolean(_) => false,
+            _ if scene.question.asks_year => !fits_better,
             _ => {
                 scene.question.is_lookup
                     && held.rule >= ReadingRule::Topic
-                    && !is_working
-                    && !fits_as_well
+                    && held.stance == Stance::Asserted
+                    && digresses
             }
         }
     }

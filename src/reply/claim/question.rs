@@ -108,7 +108,7 @@ impl AskedWords {
             |it: &Token| it.is_word() && it.text.len() == 1 || it.class == Class::Command;
         let is_pair = |it: &[Token]| is_letter(&it[0]) && it[1].is(", and") && is_letter(&it[2]);
         self.names_each = tokens.windows(3).any(is_pair) && !has("all possible values");
-        self.asks_several = has("where are were some all list two three four");
+        self.asks_several = has("where location are were some all list two three four");
         self.extreme = cues.iter().copied().collect::<Cues>() & Cues::EXTREME;
         // `How many must she buy?` is answered by `at least 5`.
         if self.extreme.is_empty() && (has("must need needed") || has("old") && has("have")) {
@@ -138,13 +138,15 @@ impl AskedWords {
             counted.is_none() && nouns.split(' ').any(|it| self.asked.contains(&stem(it)))
         };
         // The `who` of `when did the man who wrote it die` asks nothing.
-        let asks = |it: &&Token| it.is("who whom whose which what when where how");
-        let asks_who = tokens
-            .iter()
-            .find(asks)
-            .into_iter()
-            .chain(tokens.last())
-            .any(|it| it.is("who whom whose"));
+        let is_relative = |at: usize| {
+            let is_asked = tokens[..at].iter().any(|it| it.is("which when where how"));
+            tokens.before(at, 1).text == "("
+                || is_asked && tokens[at - 1].is_word() && at + 1 < tokens.len()
+        };
+        let asks_who = (0..tokens.len())
+            .rfind(|&at| tokens[at].is("who whom whose"))
+            .is_some_and(|at| !is_relative(at))
+            || tokens.at(0).is("who whom whose");
         (self.asks_person, self.asks_year) = (
             asks_who || names(PEOPLE),
             tokens.at(0).text == "when" && !has("how what") || names("year"),

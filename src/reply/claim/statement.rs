@@ -344,9 +344,11 @@ fn weigh(sentence: Sentence, first: &mut Statement, second: &mut Statement) {
         && (between.is_empty() && !sentence.follows(a.span.start, Cues::PREPOSITION)
             || !sentence.at(b.span.end).is_word()
             || sentence.is(b.span.end, "and or are"))
-        && !(a.calculated || b.calculated || [a.role, b.role].contains(&Purpose::Predicate));
+        && !(a.calculated || b.calculated || [a.role, b.role].contains(&Purpose::Predicate))
+        && [first.rule, second.rule] != [ReadingRule::Stray; 2];
     let converts = a.number().zip(b.number()).is_some_and(|(a, b)| a.unit != b.unit);
-    let is_beside = sentence.holds(between.clone(), "( or") && between.len() <= 3;
+    let is_beside =
+        sentence.is(between.start, "(") && between.len() <= 2 && sentence.is(b.span.end, ")");
     if converts
         && is_beside
         && [a, b].iter().all(|it| it.number().is_some_and(|n| n.unit.is_some()))

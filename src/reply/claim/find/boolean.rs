@@ -141,7 +141,9 @@ impl Proposition {
             |truth: bool, role| Some(Mention::new(Value::Boolean(truth), span.clone(), role));
         let content = span.clone().filter(|&at| sentence.is_content(at)).count();
         let is_new = |at: &usize| sentence.is_content(*at) && !self.stems.contains(&root(*at).0);
-        let strays = self.is_loose && span.clone().filter(is_new).count() > 1;
+        let strays = self.is_loose
+            && span.clone().filter(is_new).count() > 1
+            && !self.stems.iter().all(|stem| span.clone().any(|at| root(at).0 == *stem));
         let is_predicate = |at: &usize| {
             Some(root(*at).0) == self.predicate && !strays
                 || self.ability && content <= 3 && sentence.is(*at, "possible impossible done")

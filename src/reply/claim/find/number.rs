@@ -9,7 +9,6 @@ use crate::reply::claim::cue::Cues;
 use crate::reply::claim::question::{Stem, is_year, stem, word_after};
 use crate::reply::claim::sentence::Sentence;
 use crate::reply::value::token::{Class, Peek, Token, among, style};
-use crate::reply::value::unit::Unit;
 use crate::reply::value::{Exact, Refusal, Value, groups};
 
 impl Scene<'_> {
@@ -144,10 +143,7 @@ impl Scene<'_> {
         let is_asked = question.asked.contains(&noun);
         let is_when = question.asks_year && first.text.len() == 4 && end == start + 1;
         if !is_when && self.only_names(sentence, start..end, is_asked) {
-            // `A two-year term` may be all that is said of how long it is.
-            let measures = after.text == "-" && Unit::named(sentence.text(end + 1)).is_some();
-            return (measures && question.is_lookup && question.has("how"))
-                .then_some(Purpose::Unlikely);
+            return None;
         }
         let is_linked =
             sentence.follows(start, Cues::LINK | Cues::ABOUT | Cues::JOINT) || !before.is_word();
@@ -185,12 +181,13 @@ impl Scene<'_> {
         let (question, Range { start, end }) = (self.question, &mention.span);
         let before = sentence.before(*start);
         question.is_lookup
-            && !question.asks_year
+            && !question.has("when year date")
             && is_year(&sentence[*start])
             && !mention.calculated
             && !sentence[*start].has(style::BOXED)
             && mention.number().is_some_and(|number| number.unit.is_none())
-            && (among(before, "in of from since until between and the , (")
+            && (among(before, "in from since until between and the , (")
+                || sentence.is(start.wrapping_sub(2), "as")
                 || among(before, MONTHS))
             && !question.asked.contains(&stem(sentence.text(*end)))
     }

@@ -3,17 +3,19 @@
 use std::ops::Range;
 
 use super::{Mention, Purpose, Scene};
+use crate::reply::claim::cue::Cues;
 use crate::reply::claim::sentence::Sentence;
 use crate::reply::value::Value;
 use crate::reply::value::token::{Peek, Token, among};
 
 /// The words for each end of a scale.
-const SCALES: [[&str; 2]; 2] = [
+const SCALES: [[&str; 2]; 3] = [
     [
         "more larger bigger greater higher longer taller heavier",
         "less lesser fewer smaller lower shorter lighter",
     ],
-    ["older earlier first before", "younger newer later last after"],
+    ["older", "younger newer"],
+    ["earlier first before", "later last after"],
 ];
 
 /// Where the sides stand around the question's last `or`, if each is as long as the answer.
@@ -60,21 +62,46 @@ impl Scene<'_> {
         sides: &mut [Mention],
     ) {
         let is_free = |at: &usize| !sides.iter().take(8).any(|side| side.span.contains(at));
-        let mut words = (from..sentence.len()).filter(is_free);
-        let found =
-            words.clone().find_map(|at| Some((at, asked?.is_reversed_by(sentence.text(at))?)));
+        let words = (from..sentence.len()).filter(is_free);
+        let is_new = |at: usize| sentence.at(at).is_numeral() || self.is_new(sentence, at);
+        let reverses = |at: usize| asked?.is_reversed_by(sentence.text(at));
+        let next = |at: usize| sides.partition_point(|side| side.span.start < at);
         let than = words.clone().find(|&at| {
-            sentence.is(at, "than compared") || asked.is_some() && sentence.is(at, "before after")
+            (sentence.is(at, "than compared")
+                || sentence.is(at, "before after") && reverses(at).is_some())
+                && sides.get(next(at)).is_some_and(|side| side.span.start <= at + 4)
         });
-        let tells = words.any(|at| sentence[at].is_numeral() || self.is_new(sentence, at));
-        let subject = found.map(|(at, _)| sides.partition_point(|it| it.span.end <= at).max(1) - 1);
+        // The question's own word goes before `more moons`.
+        let found = words.clone().filter(|&at| reverses(at).is_some());
+        let found = found.min_by_key(|&at| (!self.is_asked(sentence, at), is_new(at + 1)));
+        let subject = found.map(|at| match sentence.before(at) {
+            "the" if sentence.holds(at..at + 3, "is was") => next(at),
+            _ => next(at).max(1) - 1,
+        });
+        let is_reversed = found.and_then(reverses) == Some(true);
+        // Neither `a lower density than` nor `colder than` says which is larger.
+        let is_astray = match (found, than) {
+            (Some(at), than) => is_reversed && than.is_none_or(|than| (at + 1..than).any(is_new)),
+            (None, Some(than)) => sentence.before(than).ends_with("er") && is_new(than - 1),
+            (None, None) => false,
+        };
+        let (object, tells) = (than.map(next), words.clone().any(is_new));
         for (index, side) in sides.iter_mut().enumerate() {
-            if than.is_some_and(|than| than < side.span.start) {
-                side.role = Purpose::Operand;
-            } else if subject != Some(index) && asked.is_some() && (tells || found.is_some()) {
-                side.role = Purpose::Unlikely;
-            } else if let (Some(Value::Choice(own)), Some((_, true))) = (&mut side.value, found) {
-                *own ^= 1;
+            let Range { start, end } = side.span;
+            let is_put = sentence.follows(start, Cues::LINK) && sentence.is(end, ", .")
+                || start == from && sentence.is(end, ". — –")
+                || start == from
+                    && sentence.is(end, ",")
+                    && !sentence.holds(end + 1..sentence.len(), ",");
+            if is_put && (is_astray || subject != Some(index)) {
+                continue;
+            }
+            match &mut side.value {
+                _ if is_astray || object == Some(index) => side.role = Purpose::Operand,
+                Some(Value::Choice(own)) if subject == Some(index) => *own ^= u8::from(is_reversed),
+                _ if subject.is_some() => side.role = Purpose::Operand,
+                _ if asked.is_some() && tells => side.role = Purpose::Unlikely,
+                _ => {}
             }
         }
     }

@@ -16,9 +16,7 @@ const SYNONYMS: &str = "first>1 second>2 third>3 fourth>4 fifth>5 sixth>6 sevent
     tenth>10 eleventh>11 twelfth>12 thirteenth>13 fourteenth>14 fifteenth>15 sixteenth>16 \
     seventeenth>17 eighteenth>18 nineteenth>19 twentieth>20 none>0 ii>2 iii>3 iv>4 vi>6 vii>7 viii>8 \
     saint>st mount>mt limited>ltd junior>jr sept>sep bce>bc ce>ad mice>mouse geese>goose \
-    children>child teeth>tooth dave>david bill>william bob>robert jim>james jimmy>james \
-    mike>michael tom>thomas tony>anthony joe>joseph dick>richard steve>stephen steven>stephen \
-    andy>andrew nick>nicholas ben>benjamin dan>daniel sam>samuel liz>elizabeth ken>kenneth";
+    children>child teeth>tooth";
 /// Each ending, and what takes its place.
 const ENDINGS: &str = "ies>y lves>lf sses>ss ches>ch shes>sh xes>x oes>o ss>ss s> ing> ed> \
     tural>ture mental>ment";
