@@ -86,6 +86,12 @@ impl AskedWords {
             && tokens.len() <= request.end + SHORT_INSTRUCTION
             && !question.is_missing
             && !tokens.iter().any(is_term);
+        let scale = |at: usize| {
+            let lead =
+                tokens.before(at, 1 + usize::from(tokens.before(at, 1).is("usd eur gbp $ € £")));
+            numeral::scale(tokens[at].text.trim_end_matches('s')).filter(|_| lead.is("in many 少"))
+        };
+        question.scale = (request.start..tokens.len()).find_map(scale);
         question.read_request(&tokens[request.clone()], &cues[request]);
         if question.unit.is_none() && question.has("$ dollars") && question.has("much") {
             question.unit = Unit::named("$");
@@ -151,10 +157,6 @@ impl AskedWords {
             asks_who || names(PEOPLE),
             tokens.at(0).text == "when" && !has("how what") || names("year"),
         );
-        let scale = |pair: &[Token]| {
-            numeral::scale(pair[1].text.trim_end_matches('s')).filter(|_| pair[0].is("in many 少"))
-        };
-        self.scale = tokens.windows(2).find_map(scale);
     }
 
     /// Whether it holds any of these words.

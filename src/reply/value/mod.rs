@@ -25,7 +25,7 @@ use numeral::Commas;
 use parse::Working;
 use text::Text;
 use token::Token;
-use unit::Unit;
+use unit::{Dimension, Unit};
 
 /// Hands `read` the tokens of a question or an expected value, without its closing full stop.
 pub fn with_tokens<T>(text: &str, commas: Commas, read: impl FnOnce(&[Token]) -> T) -> T {
@@ -53,6 +53,7 @@ pub enum Value {
 pub struct Number {
     pub exact: Exact,
     pub unit: Option<Unit>,
+    dimension: Dimension,
     pub notation: Notation,
     working: Working,
 }
@@ -92,7 +93,8 @@ impl Brackets {
 
 impl From<Exact> for Number {
     fn from(exact: Exact) -> Self {
-        Self { exact, unit: None, notation: Notation::Fraction, working: Working::default() }
+        let (dimension, working) = Default::default();
+        Self { exact, unit: None, dimension, notation: Notation::Fraction, working }
     }
 }
 
@@ -130,11 +132,15 @@ impl Number {
         self.error(exact).is_some_and(|error| error < 1.0) && !self.exact.equals(&exact.exact)
     }
 
+    fn has_unit_of(&self, other: &Self) -> bool {
+        self.unit.zip(other.unit).is_none_or(|(a, b)| a == b)
+            && self.dimension.fits(other.dimension)
+    }
+
     fn matches(&self, got: &Self, tolerance: Tolerance) -> bool {
         let floats = || self.exact.float().zip(got.exact.float());
         let is_near = || floats().is_some_and(|(expected, got)| tolerance.allows(expected, got));
-        self.unit.zip(got.unit).is_none_or(|(a, b)| a == b)
-            && (self.exact.equals(&got.exact) || tolerance.is_set() && is_near())
+        self.has_unit_of(got) && (self.exact.equals(&got.exact) || tolerance.is_set() && is_near())
             || self.is_angle(got)
             || got.is_angle(self)
     }

@@ -31,7 +31,7 @@ impl Request {
             shown.trim_start_matches(['-', '0', '.']).len() > 4
                 && shown.split_once('.').is_some_and(|(_, decimals)| decimals.len() > 1)
                 && ours.error(theirs).is_some_and(|error| error < 0.5)
-                && ours.unit.zip(theirs.unit).is_none_or(|(a, b)| a == b)
+                && ours.has_unit_of(theirs)
                 && !self.has("round rounded nearest decimal decimals places significant")
         };
         if is_same {

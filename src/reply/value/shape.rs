@@ -7,7 +7,7 @@ use regex::Regex;
 use super::algebra::{Atom, Exact, Outcome, Refusal};
 use super::parse::{Parser, Working};
 use super::token::{Peek, among};
-use super::unit::Unit;
+use super::unit::{Dimension, Unit};
 use super::{Brackets, Notation, Number, Value, numeral};
 use crate::base::text::pattern;
 
@@ -26,7 +26,9 @@ impl Parser<'_> {
         if let Some(scale) = unscaled.filter(|_| self.at > start + written.len()) {
             exact = self.work.divide(&exact, &Exact::whole(scale))?;
         }
+        let mut dimension = Dimension::default();
         if let Some((unit, end)) = Unit::read(self.tokens, self.at) {
+            dimension = Dimension::of(self.tokens.get(self.at..end).unwrap_or_default());
             (self.unit, self.at) = (Some(unit), end);
         }
         // Who puts the euro last writes a thousand as `1.000`.
@@ -43,7 +45,7 @@ impl Parser<'_> {
             (exact, self.at) = (exact.negated(), self.at + 2);
         }
         let notation = if is_decimal { Notation::Decimal } else { Notation::Fraction };
-        Ok(Number { exact, unit: self.unit, notation, working: self.working })
+        Ok(Number { exact, unit: self.unit, dimension, notation, working: self.working })
     }
 
     /// With the scale words that follow: `3 hundred thousand`, `70k`, `4万5千`.

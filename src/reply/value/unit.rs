@@ -100,6 +100,33 @@ impl Unit {
     }
 }
 
+/// What a unit says beyond its name: the 2 of `cm^2`, and the hours of `km/h`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Dimension {
+    power: Option<u8>,
+    per: Option<Unit>,
+}
+
+impl Dimension {
+    /// From the tokens of a unit.
+    pub fn of(unit: &[Token]) -> Self {
+        let mut parts = unit.split(|token| token.text == "/");
+        let power = |token: &Token| match token.text {
+            "2" | "²" | "square" | "sq" => Some(2),
+            "3" | "³" | "cubic" => Some(3),
+            _ => None,
+        };
+        let power = parts.next().and_then(|over| over.iter().find_map(power));
+        Self { power, per: parts.next().and_then(|under| Unit::named(under.at(0).text)) }
+    }
+
+    /// What either leaves out is no difference.
+    pub fn fits(self, other: Self) -> bool {
+        self.power.zip(other.power).is_none_or(|(a, b)| a == b)
+            && self.per.zip(other.per).is_none_or(|(a, b)| a == b)
+    }
+}
+
 /// Skips the power in `cm^2`.
 pub fn beyond_power(tokens: &[Token], at: usize) -> usize {
     let next = tokens.at(at + 1);
