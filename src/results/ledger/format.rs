@@ -141,7 +141,7 @@ fn prepare(db: &mut Connection, format: i64) -> Result<()> {
     }
     db.execute_batch(
         "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF; PRAGMA cache_size = -16384;
-         PRAGMA journal_size_limit = 67108864",
+         PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 5000",
     )?;
     if format < FORMAT { migrate(db) } else { Ok(()) }
 }

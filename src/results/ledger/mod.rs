@@ -1,6 +1,7 @@
 //! Every trial ever graded, in SQLite. docs/ledger.md describes the format.
 
 mod blocks;
+mod checkpoint;
 mod corrections;
 mod descriptions;
 mod election;

@@ -1,6 +1,7 @@
 //! Records the trials of a run in batches, from a thread of its own.
 
 use std::collections::HashMap;
+use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
@@ -9,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use rusqlite::Connection;
 
+use super::checkpoint::Checkpoints;
 use super::format::{self, explain};
 use super::record::Ruling;
 use super::store::Store;
@@ -80,7 +82,10 @@ impl Recorder {
             let (shared, path, labels) =
                 (recorder.shared.clone(), path.to_owned(), labels.to_vec());
             move || {
-                if let Err(error) = shared.drain_into(&mut store, &labels) {
+                let drained = std::thread::scope(|scope| {
+                    shared.drain_into(&mut store, &labels, Checkpoints::new(scope, &path))
+                });
+                if let Err(error) = drained {
                     lock(&shared.queue).fault = Some(explain(&path, &error));
                     shared.emptied.notify_all();
                 }
@@ -239,11 +244,16 @@ fn size(trial: &Trial) -> usize {
 }
 
 impl Shared {
-    fn drain_into(&self, store: &mut Store, labels: &[String]) -> rusqlite::Result<()> {
+    fn drain_into(
+        &self,
+        store: &mut Store,
+        labels: &[String],
+        mut checkpoints: Checkpoints,
+    ) -> rusqlite::Result<()> {
         let began = Time::now();
         let mut taken = Instant::now();
         loop {
-            let (trials, closed) = self.take(taken + INTERVAL);
+            let Queue { trials, size, closed, .. } = self.take(taken + INTERVAL);
             taken = Instant::now();
             store.batch(|batch| {
                 let now = Time::now();
@@ -262,19 +272,22 @@ impl Shared {
                 return store.tidy();
             }
             store.keep_up()?;
+            if size >= FULL / 2 {
+                checkpoints.count_large_batch();
+            }
         }
     }
 
     /// Waits for a trial, and then for more until `due`.
-    fn take(&self, due: Instant) -> (Vec<Arc<Trial>>, bool) {
+    fn take(&self, due: Instant) -> Queue {
         let idle = |queue: &mut Queue| queue.trials.is_empty() && !queue.closed;
         let queue = self.ready.wait_while(lock(&self.queue), idle);
         let queue = queue.unwrap_or_else(PoisonError::into_inner);
         let left = due.saturating_duration_since(Instant::now());
         let queue = self.ready.wait_timeout_while(queue, left, |q| q.size < FULL && !q.closed);
         let (mut queue, _) = queue.unwrap_or_else(PoisonError::into_inner);
-        queue.size = 0;
         self.emptied.notify_all();
-        (std::mem::take(&mut queue.trials), queue.closed)
+        let (trials, size) = (take(&mut queue.trials), take(&mut queue.size));
+        Queue { trials, size, closed: queue.closed, fault: None }
     }
 }
