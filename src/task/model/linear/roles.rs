@@ -109,11 +109,12 @@ pub fn indicators(frame: &Frame, solver: &Solver) -> Decided<Vec<usize>> {
         if held.is_empty() || !is_determined(&own, &held, &tight.cost, solver)? {
             continue;
         }
-        // Rows that leave them one value, whatever the plan, forbid something and define nothing.
+        // Rows that leave one a single value, whatever the plan, forbid something and define nothing.
         let all = Vec::from_iter(0..own.integer.len());
-        let price = Sum::new(held.iter().map(|&v| (v, tight.cost.coefficient(v))), 0.0);
-        if !is_determined(&own, &all, &price, solver)? {
-            found.extend(held);
+        for v in held {
+            if !is_determined(&own, &all, &Sum::of(v), solver)? {
+                found.push(v);
+            }
         }
     }
     Ok(found)

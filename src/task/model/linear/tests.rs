@@ -277,4 +277,9 @@ fn a_model_that_is_right_with_its_names_crossed_is_told_so() {
 fn a_row_that_leaves_a_priced_choice_one_value_does_not_define_it() {
     let with = |row: &str| format!("max 5 a + 3 b; {row}; z <= b; 9 y + 2 z <= 5; bin a b y z");
     is(Audit::Wrong, &with("y <= a"), &with("y <= a - 0.3"));
+    let beside = |rows: &str| {
+        format!("{}; x <= 9 u; x <= 9; int x; bin u", with(rows).replace("3 b", "3 b - 2 x - 7 u"))
+    };
+    is(Audit::Exact, &beside("y <= a"), &beside("y <= a; u <= x"));
+    is(Audit::Wrong, &beside("y <= a"), &beside("y <= a - 0.3; u <= x"));
 }
