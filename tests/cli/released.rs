@@ -1,4 +1,4 @@
-//! What release 0.1.0 wrote opens whole, and is the same trials under the same suites today.
+//! What each release wrote opens whole, and is the same trials under the same suites today.
 
 use std::fs;
 use std::io::Read;
@@ -10,9 +10,14 @@ use crate::support::{BINARY, Ran, Workspace, shipped};
 
 const LEDGER: &str = ".refgrade/ledger.db";
 
-/// Its cases and candidates, with the ledger, export and baseline that it made of them.
+/// The first release, whose ledger must be upgraded.
 fn released() -> Workspace {
-    let (space, folder) = (Workspace::new(), shipped("tests/fixtures/release-0.1.0"));
+    release("0.1.0")
+}
+
+/// Its cases and candidates, with the ledger, export and baseline that it made of them.
+fn release(version: &str) -> Workspace {
+    let (space, folder) = (Workspace::new(), shipped(&format!("tests/fixtures/release-{version}")));
     let entries = walkdir::WalkDir::new(&folder).into_iter().map(Result::unwrap);
     for file in entries.filter(|entry| entry.file_type().is_file()) {
         let name = file.path().strip_prefix(&folder).unwrap().to_str().unwrap();
@@ -145,4 +150,27 @@ fn its_ledger_is_whole_wherever_the_upgrade_is_killed() {
         assert_eq!(records(&space.run(&["export", "--ledger", &name]).exits(0).stdout), before);
     }
     assert!(killed_within >= 3, "{killed_within}");
+}
+
+/// Release 0.2.0 added corrections, a table's fields and tasks that records carry.
+#[test]
+fn a_corrected_ledger_keeps_its_history() {
+    let space = release("0.2.0");
+    let before = records(&space.read("export.jsonl"));
+    let fields = ["benchmark", "problem", "trials", "status"];
+    let gist = |line| {
+        let row: Value = serde_json::from_str(line).unwrap();
+        Value::from_iter(fields.map(|field| row[field].clone()))
+    };
+    let history = Value::from_iter(space.read("history.jsonl").lines().map(gist));
+    assert_eq!(before.len(), 7);
+    space.run(&["merge", "export.jsonl", "--ledger", "merged.db"]).exits(0);
+    for ledger in [LEDGER, "merged.db"] {
+        let export = || records(&space.run(&["export", "--ledger", ledger]).exits(0).stdout);
+        assert_eq!(export(), before);
+        space.grade(&["--ledger", ledger, "--baseline", "baseline.json"]).exits(0);
+        space.grade(&["sums.jsonl", "--cases", "sums.csv", "--ledger", ledger]).exits(0);
+        assert_eq!(export().len(), before.len());
+        assert_eq!(columns(&space, &["history", "--ledger", ledger], &fields), history);
+    }
 }
