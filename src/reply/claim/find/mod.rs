@@ -109,8 +109,9 @@ impl Scene<'_> {
                 _ if tokens[at].text == "may" && tokens.at(at + 1).is_numeral() => true,
                 _ if cues.contains(Cues::MAYBE) && is_quoted(at, 2) => true,
                 _ => {
+                    let ends_title = tokens[at].is_capital() && is_quoted(at.wrapping_sub(2), 3);
                     !cues.contains(Cues::OR)
-                        && (is_quoted(at, 3) || is_quoted(at.wrapping_sub(1), 3))
+                        && (is_quoted(at, 3) || is_quoted(at.wrapping_sub(1), 3) || ends_title)
                 }
             };
             *cues = if is_supplied { Cues::MUTED } else { *cues };
