@@ -114,7 +114,7 @@ impl AskedWords {
             |it: &Token| it.is_word() && it.text.len() == 1 || it.class == Class::Command;
         let is_pair = |it: &[Token]| is_letter(&it[0]) && it[1].is(", and") && is_letter(&it[2]);
         self.names_each = tokens.windows(3).any(is_pair) && !has("all possible values");
-        self.asks_several = has("where location are were some all list two three four");
+        self.asks_several = has("where are were some all list two three four");
         self.extreme = cues.iter().copied().collect::<Cues>() & Cues::EXTREME;
         // `How many must she buy?` is answered by `at least 5`.
         if self.extreme.is_empty() && (has("must need needed") || has("old") && has("have")) {

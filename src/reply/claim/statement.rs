@@ -304,16 +304,10 @@ impl Context<'_> {
             sentence.has(at, Cues::NOT) && (is_close && !is_linked || !sentence.text(at).is_ascii())
                 || sentence.text(at) == "false"
         };
-        // Asked for it, `the false statement` is the answer.
-        let faults = |at: usize| {
-            (sentence.is(at, "≠ false") || sentence.has(at, Cues::REJECT))
-                && !(sentence.before(at) == "the"
-                    && sentence.is(at + 1, "statement one claim")
-                    && self.scene.question.has(sentence.text(at)))
-        };
         sentence.any(scope, Cues::NOT | Cues::REFUSE)
             || tail.clone().take(2).any(refutes)
-            || self.lead.clone().any(faults)
+            || sentence.holds(self.lead.clone(), "≠ false")
+            || sentence.any(self.lead.clone(), Cues::REJECT)
             || sentence.any(tail, Cues::REJECT)
     }
 }

@@ -82,7 +82,6 @@ impl Unit {
             ("^", "{") if text(2) == "°" => (Self::Named("°"), 4),
             ("_", "{") if text(3) == "}" => (base(2)?, 4),
             ("_", _) => (base(1)?, 2),
-            ("{", name) if text(2) == "}" && name.len() > 1 => (Self::named(name)?, 3),
             ("per", "cent") => (Self::PERCENT, 2),
             ("square" | "sq" | "cubic", next) => (Self::named(next)?, 2),
             ("$", _) if tokens.at(at + 1).is_numeral() => return None,
@@ -91,7 +90,7 @@ impl Unit {
         let mut end = at + length;
         if unit == Self::Named("°") && tokens.at(end).is("c f") {
             end += 1;
-        } else if tokens.at(end - 1).is_word() || text(0) == "{" {
+        } else if tokens.at(end - 1).is_word() {
             end = beyond_power(tokens, end);
             if tokens.at(end).text == "/" && tokens.at(end + 1).is_word() {
                 end = beyond_power(tokens, end + 2);

@@ -178,11 +178,7 @@ impl Name {
         let is_proper = !is_date
             && found.last().is_some_and(|word| word.is_capital)
             && text.contains(char::is_lowercase);
-        // A name in one case throughout does not show that it is one.
-        let is_even = !(text.contains(char::is_lowercase) && text.contains(char::is_uppercase));
-        let is_person = (is_proper || is_even && numbers == 0 && found.len() == tokens.len())
-            && question.asks_person
-            && !has(", and & of");
+        let is_person = is_proper && question.asks_person && !has(", and & of");
         let shape = match () {
             () if is_date => NameForm::Free,
             () if has("and &") || has(",") && found.len() > 1 => NameForm::List,

@@ -126,7 +126,8 @@ impl Scene<'_> {
         } else if number.is_some() && sentence.holds(start..end, "±") {
             return Some(Purpose::Torn);
         } else if self.only_dates(sentence, mention) {
-            return Some(Purpose::Unlikely);
+            let is_span = mention.role == Purpose::Torn;
+            return Some(if is_span { Purpose::Operand } else { Purpose::Unlikely });
         } else if first.has(style::BOXED) && first.is_formula() || mention.role != Purpose::Free {
             return Some(mention.role);
         }

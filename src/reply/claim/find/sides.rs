@@ -85,6 +85,14 @@ impl Scene<'_> {
             (None, Some(than)) => sentence.before(than).ends_with("er") && is_new(than - 1),
             (None, None) => false,
         };
+        // `A or B is larger` chooses neither.
+        let is_joined = |pair: &[Mention]| {
+            let between = pair[0].span.end..pair[1].span.start;
+            between.len() <= 3 && sentence.holds(between, "or and & /")
+        };
+        let is_shared = subject.is_some_and(|at| {
+            sides.windows(2).take(at + 1).skip(at.saturating_sub(1)).any(is_joined)
+        });
         let (object, tells) = (than.map(next), words.clone().any(is_new));
         for (index, side) in sides.iter_mut().enumerate() {
             let Range { start, end } = side.span;
@@ -93,11 +101,13 @@ impl Scene<'_> {
                 || start == from
                     && sentence.is(end, ",")
                     && !sentence.holds(end + 1..sentence.len(), ",");
-            if is_put && (is_astray || subject != Some(index)) {
+            if is_put && !is_shared && (is_astray || subject != Some(index)) {
                 continue;
             }
             match &mut side.value {
-                _ if is_astray || object == Some(index) => side.role = Purpose::Operand,
+                _ if is_astray || is_shared || object == Some(index) => {
+                    side.role = Purpose::Operand
+                }
                 Some(Value::Choice(own)) if subject == Some(index) => *own ^= u8::from(is_reversed),
                 _ if subject.is_some() => side.role = Purpose::Operand,
                 _ if asked.is_some() && tells => side.role = Purpose::Unlikely,

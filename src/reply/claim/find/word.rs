@@ -18,8 +18,7 @@ const SYNONYMS: &str = "first>1 second>2 third>3 fourth>4 fifth>5 sixth>6 sevent
     saint>st mount>mt limited>ltd junior>jr sept>sep bce>bc ce>ad mice>mouse geese>goose \
     children>child teeth>tooth";
 /// Each ending, and what takes its place.
-const ENDINGS: &str = "ies>y lves>lf sses>ss ches>ch shes>sh xes>x oes>o ss>ss s> ing> ed> \
-    tural>ture mental>ment";
+const ENDINGS: &str = "ies>y lves>lf sses>ss ches>ch shes>sh xes>x oes>o ss>ss s> ing> ed>";
 
 /// A space stands for the end of the word.
 const SPELLINGS: [(&str, &str); 8] = [
