@@ -8,6 +8,7 @@ pub mod draft;
 #[macro_use]
 mod fault;
 mod fingerprint;
+pub mod marshal;
 #[macro_use]
 mod named;
 mod presence;

@@ -8,10 +8,12 @@ mod lanes;
 
 use std::collections::HashMap;
 use std::io::BufRead;
+use std::iter;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
+use std::time::Duration;
 
-use crossbeam_channel::{Sender, unbounded};
+use crossbeam_channel::{Sender, bounded, unbounded};
 
 use self::lanes::Lanes;
 use super::window::{Seat, Window};
@@ -19,6 +21,9 @@ use super::{BUG, Engine, Placed, first_key};
 use crate::base::{Candidate, Fault, Fingerprint, Fingerprinter, Trial, lock};
 use crate::candidate::{self, Flags};
 use crate::run::STACK;
+
+/// How long a thread that has run code waits for more.
+const LINGER: Duration = Duration::from_millis(100);
 
 /// Where the results of a stream go, from any thread.
 pub trait Listener: Sync {
@@ -66,16 +71,20 @@ impl Engine {
             });
             // One that could not start is one fewer. With none, nothing is read.
             let readers: Vec<_> = readers.flatten().collect();
+            let (offer, offered) = bounded(0);
             for twins in queue_out {
-                let lane = lanes.enter();
+                // A thread that has just finished takes it, or else a new one does.
+                let Err(refused) = offer.try_send((twins, lanes.enter())) else { continue };
+                let (first, offered) = (refused.into_inner(), offered.clone());
+                let later = iter::from_fn(move || offered.recv_timeout(LINGER).ok());
                 let run = move || {
-                    stream.run(twins);
-                    drop(lane);
+                    iter::once(first).chain(later).for_each(|(twins, _lane)| stream.run(twins));
                 };
                 if thread().spawn_scoped(scope, run).is_err() {
                     stream.run(twins);
                 }
             }
+            drop(offer);
             let ended = readers.into_iter().flat_map(|reader| reader.join());
             ended.reduce(Result::and).unwrap_or_else(|| Err(Fault::new("cannot start a thread")))
         })

@@ -37,6 +37,7 @@ impl Pool {
             place.map(|place| state.idle.remove(place).1)
         };
         // Slots take a while to end, so these are dropped after the lock is.
+        let idle = idle.filter(|slot| slot.can_measure(limits));
         let (run, mut retired) = match idle.map_or_else(start, Ok) {
             Ok(mut slot) => (slot.run(job, limits), Some(slot)),
             Err(fault) => (Err(fault), None),

@@ -50,6 +50,7 @@ pub struct Warm {
 pub struct Job<'a> {
     /// A command line, or whatever the warm interpreter makes of them.
     pub words: &'a [String],
+    /// Only for a warm interpreter.
     pub payload: &'a [u8],
     pub stdin: &'a [u8],
     pub files: &'a [(&'a str, &'a [u8])],
@@ -64,11 +65,15 @@ pub struct Slot {
     pub(super) control: UnixStream,
     pub(super) gate: Option<Gate>,
     pub(super) scratch: Scratch,
+    /// A warm interpreter's orders. No run can reach this file, so one serves for them all.
+    orders: Option<fs::File>,
     isolation: Isolation,
     pub(super) warm: bool,
     pub(super) resident: bool,
     /// The CPU time of the runs so far.
     pub(super) spent: Duration,
+    /// The largest [`Report::peak`] so far.
+    pub(super) peak: u64,
     /// [`platform::memory_kills`] when the slot started.
     memory_kills: u64,
 }
@@ -109,17 +114,19 @@ impl Slot {
             control,
             gate: gate.map(Gate::new),
             scratch: Scratch::new(root)?,
+            orders: profile.warm.as_ref().map(|_| platform::anonymous_file()).transpose()?,
             isolation,
             warm: profile.warm.is_some(),
             resident: profile.warm.as_ref().is_some_and(|warm| warm.resident),
             spent: Duration::ZERO,
+            peak: 0,
             memory_kills: platform::memory_kills()?,
         };
         let limits = Limits { time: Duration::from_secs(60), memory: u64::MAX, output: 1 << 20 };
         let watch = Watch { slot: &slot, streams: [&log, &log], limits };
         let trouble = match watch.wait().ok().and_then(|(_, seen)| seen.report) {
             Some(report) if report.errno == 0 => {
-                slot.spent = Duration::from_micros(report.microseconds);
+                (slot.spent, slot.peak) = (Duration::from_micros(report.microseconds), report.peak);
                 return Ok(slot);
             }
             Some(report) => io::Error::from_raw_os_error(report.errno).to_string(),
@@ -135,6 +142,11 @@ impl Slot {
         self.processes.server.is_some()
     }
 
+    /// Whether a run that breaks these limits would show it: an earlier peak hides all lower ones.
+    pub fn can_measure(&self, limits: Limits) -> bool {
+        self.peak <= limits.memory
+    }
+
     /// An `Err` is our fault, never the program's.
     pub fn run(&mut self, job: Job<'_>, limits: Limits) -> Result<Run, Fault> {
         let run = self.try_run(job, limits);
@@ -148,11 +160,17 @@ impl Slot {
     }
 
     fn try_run(&mut self, job: Job<'_>, limits: Limits) -> io::Result<Run> {
+        if job.words.iter().any(|word| word.contains('\0')) {
+            return Err(io::Error::other("an argument holds a NUL character"));
+        }
         self.scratch.fill(job.files)?;
         // Files rather than pipes: they can be mapped and measured, writing to them never blocks,
         // and Node loses what it has not yet written to a pipe when a program calls `exit`.
         let (input, output, errors) = (file_of(job.stdin)?, output_file()?, output_file()?);
-        let order = file_of(&wire::order(job.words, job.payload, limits)?)?;
+        let order = match &self.orders {
+            Some(file) => rewrite(file, &wire::warm_order(job.words, job.payload, limits))?,
+            None => &file_of(&wire::order(job.words, limits))?,
+        };
         let files = [input.as_fd(), output.as_fd(), errors.as_fd(), order.as_fd()];
         wire::send(self.control.as_fd(), &[0], &files)?;
         let (ending, seen) = Watch { slot: self, streams: [&output, &errors], limits }.wait()?;
@@ -163,7 +181,9 @@ impl Slot {
                 let command = job.words.first().map_or("", String::as_str);
                 return Err(io::Error::other(format!("`{command}`: {error}")));
             }
-            Some(report) if !report.leftovers => self.spent += cpu,
+            Some(report) if !report.leftovers => {
+                (self.spent, self.peak) = (self.spent + cpu, self.peak.max(report.peak));
+            }
             _ => self.processes.end(),
         }
         let stdout = part(&output, 0, output.metadata()?.len().min(limits.output))?;
@@ -281,6 +301,11 @@ fn file_of(bytes: &[u8]) -> io::Result<fs::File> {
     let file = platform::anonymous_file()?;
     file.write_all_at(bytes, 0)?;
     Ok(file)
+}
+
+fn rewrite<'a>(file: &'a fs::File, bytes: &[u8]) -> io::Result<&'a fs::File> {
+    file.write_all_at(bytes, 0)?;
+    file.set_len(bytes.len() as u64).map(|()| file)
 }
 
 fn output_file() -> io::Result<fs::File> {

@@ -1,9 +1,8 @@
 //! What a slot and its server say to each other. `program/python/zygote.py` speaks the same protocol.
 //!
 //! A request is one byte with four descriptors: the three standard streams and an *order*. The
-//! order is a file, so that a warm interpreter never holds it in memory: four 64-bit numbers
-//! (CPU seconds, stack bytes, file bytes, length of the words), words that each end in NUL, and a
-//! payload. The answer is a [`Report`]. Nothing that a server calls here allocates.
+//! order is a file, so that a warm interpreter never holds it in memory. The answer is a
+//! [`Report`]. Nothing that a server calls here allocates.
 
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
@@ -16,6 +15,7 @@ use rustix::net::{
 };
 
 use super::{Limits, platform};
+use crate::base::marshal::Encoder;
 
 pub const HEADER: usize = 32;
 pub type Descriptors = [Option<OwnedFd>; 4];
@@ -26,7 +26,7 @@ pub struct Report {
     /// As `wait` gives it. While a slot starts, the number of the step that failed.
     pub status: u64,
     pub microseconds: u64,
-    /// The largest resident set in bytes, or 0 if it is not known.
+    /// The largest resident set in bytes, or 0 if it is not known. It may be an earlier run's.
     pub peak: u64,
     /// Whether some process of the run is still there.
     pub leftovers: bool,
@@ -50,14 +50,22 @@ impl Report {
     }
 }
 
-pub fn order(words: &[String], payload: &[u8], limits: Limits) -> io::Result<Vec<u8>> {
-    if words.iter().any(|word| word.contains('\0')) {
-        return Err(io::Error::other("an argument holds a NUL character"));
-    }
+/// For the spawner: four 64-bit numbers (CPU seconds, stack bytes, file bytes, length of the words),
+/// and words that each end in NUL.
+pub fn order(words: &[String], limits: Limits) -> Vec<u8> {
     let words: Vec<u8> = words.iter().flat_map(|word| word.bytes().chain([0])).collect();
     let header =
         [limits.seconds(), limits.stack(), limits.file(), words.len() as u64].map(u64::to_le_bytes);
-    Ok([header.as_flattened(), &words, payload].concat())
+    [header.as_flattened(), &words].concat()
+}
+
+/// For a warm interpreter, whose forks would touch many more pages if they parsed it themselves.
+pub fn warm_order(words: &[String], payload: &[u8], limits: Limits) -> Vec<u8> {
+    let (action, arguments) = words.split_first().unzip();
+    let mut order = Encoder::default();
+    order.list(5).integer(limits.seconds()).integer(limits.file());
+    order.optional(action.map(String::as_str)).texts(arguments.unwrap_or(&[])).bytes(payload);
+    order.0
 }
 
 /// Sends a message that is small enough to go in one piece.

@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use super::wire::{Datum, Encoder};
+use super::wire::Datum;
+use crate::base::marshal::Encoder;
 use crate::base::{Fault, Fingerprint, Fingerprinter};
 use crate::run::program::{Driver, Runner};
 use crate::run::sandbox::Limits;

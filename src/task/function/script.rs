@@ -9,8 +9,9 @@ use std::time::Duration;
 
 use super::drivers::{self, CACHE_AREA};
 use super::process::{CallJob, Caller, Mishap, Reported, SLOWER, Solution};
-use super::wire::{Datum, Encoder};
+use super::wire::Datum;
 use super::{miss, show};
+use crate::base::marshal::Encoder;
 use crate::base::{Fault, Judgement, Verdict, cache};
 use crate::run::program::Runner;
 use crate::run::sandbox::Limits;

@@ -6,22 +6,22 @@ fork closes the socket before it runs either. A fork costs by the pages that thi
 again by those that either side touches, so that path does as little as it can.
 """
 
-import _signal  # type: ignore[import-not-found]
 import _socket
-import atexit
 import gc
 import marshal
 import os
 import resource
 import site
 import sys
-from _signal import SIGINT, default_int_handler, signal
-from os import WNOHANG, chdir, close, fork, lseek, pread, wait3, write
-from resource import RLIMIT_CPU, RLIMIT_FSIZE, setrlimit
+from _signal import SIG_DFL, SIGINT, default_int_handler, signal  # type: ignore[import-not-found]
+from atexit import _run_exitfuncs
+from gc import get_objects
+from marshal import loads
+from os import WNOHANG, _exit, chdir, close, fork, lseek, pread, waitpid, write
+from resource import RLIMIT_CPU, RLIMIT_FSIZE, RUSAGE_CHILDREN, RUSAGE_SELF, getrusage, setrlimit
 from types import CodeType, ModuleType
 
 CONTROL = 3
-HEADER = 32
 # As `build.rs` expects of a source that does not compile.
 REJECTED = 65
 PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
@@ -34,23 +34,25 @@ MOST_BYTES = resource.getrlimit(resource.RLIMIT_FSIZE)[1]
 # Some Pythons never free a name that they have compiled, so a resident is replaced after this many.
 MOST_REQUESTS = 20_000
 
-ROLE, WORK = sys.argv[1:]
+# Kept, since a fork that freed them would touch more pages.
+_, ROLE, WORK = ARGUMENTS = sys.argv
 socket = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, CONTROL)
 recvmsg, close_socket = socket.recvmsg, socket.close
 SPACE = _socket.CMSG_SPACE(16)
+# A request's descriptors take the lowest free numbers: in a fork these, unless a hook opened files.
+USUAL = 0, 1, 2, 4
+PACKED_USUAL = b"".join(number.to_bytes(4, sys.byteorder) for number in USUAL)
+REPORT = memoryview(bytearray(40)).cast("Q")
+STATUS, MICROSECONDS, PEAK, LEFTOVERS = range(4)
+CAN_FREEZE = hasattr(gc, "freeze")
 
 
-def report(status: int, seconds: float, peak: int = 0, leftovers: bool = False) -> None:
-    numbers = status | int(seconds * 1e6) << 64 | peak << 128 | leftovers << 192
-    write(CONTROL, numbers.to_bytes(40, "little"))
-
-
-def receive() -> "list[int]":
+def receive() -> "tuple[int, ...]":
     """The descriptors of the next request: three streams and the order."""
     extra = recvmsg(1, SPACE)[1]
     if not extra:
-        os._exit(0)
-    return memoryview(extra[0][2]).cast("i").tolist()
+        _exit(0)
+    return USUAL if extra[0][2] == PACKED_USUAL else tuple(memoryview(extra[0][2]).cast("i"))
 
 
 def contents(descriptor: int) -> bytes:
@@ -58,73 +60,80 @@ def contents(descriptor: int) -> bytes:
 
 
 def fork_for_each_run() -> None:
-    """Returns in each fork. A run is charged with the orphans that end before or with it."""
-    while child := fork():
-        status = peak = flags = 0
-        seconds = 0.0
+    """Returns in each fork. A run is charged with the orphans that end before or with it.
+
+    `wait3` would give each run's own peak, but it imports a module at every call.
+    """
+    spent = 0.0
+    while True:
+        usage = getrusage(RUSAGE_CHILDREN)
+        before, spent = spent, usage[0] + usage[1]
+        REPORT[MICROSECONDS], REPORT[PEAK] = int((spent - before) * 1e6), usage[2] * PEAK_UNIT
+        del usage
+        write(CONTROL, REPORT)  # The first says that we are ready.
+        if not (child := fork()):
+            return
+        flags = 0
         try:
-            while (ended := wait3(flags))[0]:
-                usage = ended[2]
-                seconds += usage[0] + usage[1]
-                peak = usage[2] if usage[2] > peak else peak
+            while (ended := waitpid(-1, flags))[0]:
                 if ended[0] == child:
-                    status, flags = ended[1], WNOHANG
+                    REPORT[STATUS], flags = ended[1], WNOHANG
+            REPORT[LEFTOVERS] = True  # No request follows.
         except ChildProcessError:
-            report(status, seconds, peak * PEAK_UNIT)
-        else:
-            report(status, seconds, peak * PEAK_UNIT, leftovers=True)
+            pass
+
+
+def report(status: int, seconds: float, is_last: bool = False) -> None:
+    REPORT[STATUS], REPORT[MICROSECONDS], REPORT[LEFTOVERS] = status, int(seconds * 1e6), is_last
+    write(CONTROL, REPORT)
 
 
 def serve_forever() -> None:
     """Answers each request in this very process, which only our own code may be trusted with."""
+    report(0, used(RUSAGE_SELF) + used(RUSAGE_CHILDREN))
     for left in reversed(range(MOST_REQUESTS)):
         source, output, errors, _ = descriptors = receive()
-        start, status = used(), 0
-        os.chdir(WORK)
+        start, status = used(RUSAGE_SELF), 0
+        chdir(WORK)
         try:
-            with open(output, "wb", closefd=False) as file:
-                file.write(driver.serve(contents(source)))
+            unsent = driver.serve(contents(source))
+            while unsent:
+                unsent = unsent[write(output, unsent) :]
         except Exception:
             import traceback
 
-            os.write(errors, traceback.format_exc().encode(errors="replace"))
+            write(errors, traceback.format_exc().encode(errors="replace"))
             status = 1 << 8
         for descriptor in descriptors:
-            os.close(descriptor)
-        report(status, used() - start, leftovers=not left)
+            close(descriptor)
+        report(status, used(RUSAGE_SELF) - start, is_last=not left)
     receive()
 
 
-def used(whose: int = resource.RUSAGE_SELF) -> float:
-    usage = resource.getrusage(whose)
+def used(whose: int) -> float:
+    usage = getrusage(whose)
     return usage[0] + usage[1]
 
 
-def within(most: int, value: int) -> int:
-    return value if most < 0 else min(most, value)
-
-
-def enter() -> "tuple[list[str], bytes]":
-    """Makes this fork the process of the next run. Returns the order's words and its payload."""
+def enter() -> "tuple[str, bytes]":
+    """Makes this fork the process of the next run. Returns the order's action and its payload."""
     descriptors = receive()
     close_socket()
-    order = contents(descriptors[3])
+    seconds, size, action, sys.argv, payload = loads(contents(descriptors[3]))
     close(descriptors[3])
-    # They took the lowest free numbers, which are their own unless some hook has opened a file.
-    if descriptors[2] != 2:
+    if descriptors is not USUAL:
         for place, descriptor in enumerate(descriptors[:3]):
             if descriptor != place:
                 os.dup2(descriptor, place)
                 close(descriptor)
     chdir(WORK)
     signal(SIGINT, default_int_handler)
-    header = memoryview(order)[:HEADER].cast("Q")
+    seconds = MOST_SECONDS if 0 <= MOST_SECONDS < seconds else seconds
+    size = MOST_BYTES if 0 <= MOST_BYTES < size else size
     # A program may raise its limit on CPU time, which the watcher enforces anyway.
-    setrlimit(RLIMIT_CPU, (within(MOST_SECONDS, header[0]), MOST_SECONDS))
-    size = within(MOST_BYTES, header[2])
+    setrlimit(RLIMIT_CPU, (seconds, MOST_SECONDS))
     setrlimit(RLIMIT_FSIZE, (size, size))
-    end = HEADER + header[3]
-    return order[HEADER:end].decode().split("\0")[:-1], order[end:]
+    return action, payload
 
 
 def check(name: str) -> None:
@@ -142,17 +151,17 @@ def check(name: str) -> None:
 
 def run() -> int:
     """Does what the order says, and returns the exit code."""
-    (action, *sys.argv), payload = enter()
+    action, payload = enter()
     try:
         if action == "run":
             name = sys.argv[0]
-            main.__file__ = f"{WORK}/{name}"
+            names["__file__"] = f"{WORK}/{name}"
             if payload:
-                code = marshal.loads(payload)
+                code = loads(payload)
             else:
                 with open(name, "rb") as file:
                     code = compile(file.read(), name, "exec")
-            exec(code, vars(main))
+            exec(code, names)
         elif action == "check":
             check(sys.argv[0])
         else:
@@ -173,7 +182,7 @@ def finish(code: int) -> None:
     """Ends as an interpreter does, but takes it apart only if that could have a visible effect."""
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
-    atexit._run_exitfuncs()
+    _run_exitfuncs()
     if is_inert():
         try:
             for stream in sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__:
@@ -182,21 +191,21 @@ def finish(code: int) -> None:
         except Exception:
             pass  # The interpreter knows what to make of it.
         else:
-            os._exit(code)
+            _exit(code)
     sys.exit(code)
 
 
 def is_inert() -> bool:
     """Whether the run made nothing with a finaliser, and loaded nothing with C streams to flush."""
     # Listing the objects of a large heap would itself take memory.
-    if not hasattr(gc, "freeze") or sys.getallocatedblocks() > 500_000:
+    if not CAN_FREEZE or sys.getallocatedblocks() > 500_000:
         return False
     if len(sys.modules) != len(loaded):
         for name in sys.modules.keys() - loaded:
             if name.partition(".")[0] not in STANDARD:
                 return False
     # Frozen objects, which are all of ours, are not listed.
-    for kind in set(map(type, gc.get_objects())) - PLAIN:
+    for kind in set(map(type, get_objects())) - PLAIN:
         if hasattr(kind, "__del__"):
             return False
     return True
@@ -281,19 +290,19 @@ def rehearse() -> None:
         compile("", "", "exec")
     code = marshal.dumps(typical.__code__)
     streams = sys.stdin, sys.stdout
-    with open(os.devnull) as sys.stdin, open(os.devnull, "w") as sys.stdout:
-        for _ in range(10):
-            exec(marshal.loads(code), {"sys": sys})
-            sys.stdin.buffer.read()
-            memoryview(contents(0) + bytes(8)).cast("Q").tolist()
-            _ = b"".decode(), sys.stdout.closed
-            is_inert()
-    sys.stdin, sys.stdout = streams
     samples: list[object] = ["", b"", 0, 0.0, (), [], {}, set(), *streams]
     for sample in samples:
         for name in dir(type(sample)):
             if not name.startswith("_"):
                 getattr(sample, name, None)
+    # What every run needs comes last, since entries displace each other.
+    with open(os.devnull) as sys.stdin, open(os.devnull, "w") as sys.stdout:
+        for _ in range(10):
+            exec(loads(code), {"sys": sys})
+            _ = sys.stdin.buffer.read(), contents(0), sys.stdout.closed
+            sys.stdout.flush()
+            is_inert()
+    sys.stdin, sys.stdout = streams
 
 
 def new_main() -> ModuleType:
@@ -322,7 +331,7 @@ while modules:
     driver = sys.modules[modules[0][0]] = ModuleType(modules[0][0])
     exec(modules.pop(0)[1], vars(driver))
 ours, main = sys.modules["__main__"], new_main()
-sys.modules["__main__"] = main
+sys.modules["__main__"], names = main, vars(main)
 if ROLE == "programs":
     sys.path.insert(0, WORK)
 loaded = frozenset(sys.modules)
@@ -334,15 +343,13 @@ for standard in 0, 1, 2:
     os.dup2(nothing, standard)
 os.close(nothing)
 # The first process of a namespace gets only those signals from inside that it has handlers for.
-_signal.signal(_signal.SIGINT, _signal.SIG_DFL)
-if hasattr(gc, "freeze"):
+signal(SIGINT, SIG_DFL)
+if CAN_FREEZE:
     gc.freeze()
     rehearse()
     gc.freeze()
 if ROLE == "resident":
-    report(0, used() + used(resource.RUSAGE_CHILDREN))
     serve_forever()
-report(0, used(resource.RUSAGE_CHILDREN))
 os.closerange(0, 3)
 fork_for_each_run()
 finish(run())

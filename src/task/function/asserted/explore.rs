@@ -2,6 +2,7 @@
 //! and the answer and the row's solution are each built once, to take arguments as data.
 
 use super::{AssertedTask, equality, in_sentences};
+use crate::base::marshal::Encoder;
 use crate::base::{Fault, Tolerance, Verdict};
 use crate::run::program::Source;
 use crate::search::{Budget, Campaign, Fuzzed};
@@ -11,7 +12,7 @@ use crate::task::code::Offered;
 use crate::task::function::explore::Exploration;
 use crate::task::function::harness::{Calling, marshalled};
 use crate::task::function::process::Solution;
-use crate::task::function::wire::{Datum, Encoder};
+use crate::task::function::wire::Datum;
 use crate::task::{Entrant, Stopped};
 
 /// Many of these functions work in single precision, where the order of a sum shows this much.

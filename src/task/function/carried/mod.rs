@@ -7,8 +7,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::process::{CallJob, Caller, Mishap, Reported, Solution};
 use super::script::ScriptTests;
-use super::wire::{Datum, Encoder};
+use super::wire::Datum;
 use super::{compare, drivers, in_sentences, miss, show};
+use crate::base::marshal::Encoder;
 use crate::base::{Candidate, Conditions, Fault, Fingerprint, Judgement, Verdict};
 use crate::reply::code;
 use crate::run::program::Source;

@@ -1,7 +1,8 @@
 //! Between the values that a search grows and the bytes that a process is given.
 
+use crate::base::marshal::Encoder;
 use crate::search::values::{Arguments, Real, Value};
-use crate::task::function::wire::{Datum, Encoder};
+use crate::task::function::wire::Datum;
 
 /// `None` for what cannot be grown from, or written in a case.
 pub fn value(datum: &Datum<'_>) -> Option<Value> {

@@ -5,8 +5,9 @@ pub(super) mod data;
 
 pub use self::arena::Calls;
 use super::process::Solution;
-use super::wire::{Datum, Encoder};
+use super::wire::Datum;
 use super::{Callable, FunctionTask, LANGUAGE, Tests, drivers, in_sentences, reference};
+use crate::base::marshal::Encoder;
 use crate::base::{Fault, Judgement, Verdict};
 use crate::search::values::{Arguments, Grown, Seeds, Value};
 use crate::search::{Arena, Budget, Campaign, Consulted, Fuzzed, Hunt};

@@ -14,8 +14,9 @@ use std::fmt::Write;
 
 use num_bigint::Sign;
 
+use crate::base::marshal::Encoder;
 use crate::suite::assertions::Literal;
-use crate::task::function::wire::{Datum, Encoder};
+use crate::task::function::wire::Datum;
 
 const DEEPEST: usize = 200;
 /// Reading an integer takes the square of its length.

@@ -20,7 +20,7 @@ from _signal import (  # type: ignore[import-not-found]
     signal,
 )
 from marshal import loads
-from os import _exit, write
+from os import O_WRONLY, SEEK_END, _exit, devnull, dup, dup2, getcwd, lseek, pread, write
 from resource import RUSAGE_SELF, getrusage
 from struct import Struct
 from time import process_time
@@ -124,14 +124,14 @@ class Reporter:
     """Keeps the real standard output for reports, and discards what the solution prints."""
 
     def __init__(self, patience: float) -> None:
-        self.fd = os.dup(1)
+        self.fd = dup(1)
         self.sent = 0
         self.sending = False
         self.patience = patience
         self.last_seen = (0.0, 0, -1)
-        nowhere = os.open(os.devnull, os.O_WRONLY)
-        os.dup2(nowhere, 1)
-        os.dup2(nowhere, 2)
+        nowhere = os.open(devnull, O_WRONLY)
+        dup2(nowhere, 1)
+        dup2(nowhere, 2)
 
     def send(self, kind: bytes, payload: bytes = b"", seconds: float = 0.0) -> None:
         data = HEADER.pack(kind, min(int(seconds * 1e6), 0xFFFFFFFF), len(payload)) + payload
@@ -160,15 +160,16 @@ class Reporter:
 
 
 def main() -> None:
-    *request, traced_lines, contract = loads(os.pread(0, os.lseek(0, 0, os.SEEK_END), 0))
-    prompt, source, entry_point, calls, allowances, limit, pause_after, watch, timed = request
+    request = loads(pread(0, lseek(0, 0, SEEK_END), 0))
+    prompt, source, entry_point, calls, allowances, limit, pause_after, watch, timed = request[:9]
+    traced_lines, contract = request[9:]
     reporter = Reporter(2 * limit + 2)
     signal(SIGALRM, reporter.end_if_idle)
     setitimer(ITIMER_REAL, 0.5)
     # Left to its default, the signal ends the process even in the middle of a C function.
     signal(SIGPROF, SIG_DFL)
     setitimer(ITIMER_PROF, limit)
-    sys.path.insert(0, os.getcwd())
+    sys.path.insert(0, getcwd())
     names = fresh_names()
     if prompt:
         try:

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::{Call, CallTable, Calls, LANGUAGE, portable};
+use crate::base::marshal::Encoder;
 use crate::base::{Fault, Fingerprint, Fingerprinter, Verdict, cache};
 use crate::run::program::Runner;
 use crate::run::sandbox::Limits;
@@ -12,7 +13,7 @@ use crate::task::function::compare::{accepts, equal, listed};
 use crate::task::function::drivers::{self, CACHE_AREA};
 use crate::task::function::process::{CallJob, Caller, Reported, SLOWER, Solution, reports};
 use crate::task::function::show;
-use crate::task::function::wire::{Datum, Encoder};
+use crate::task::function::wire::Datum;
 use crate::task::{Bench, Stopped};
 
 /// Expected values of up to this many bytes stay in memory; larger ones are read when needed.
