@@ -21,7 +21,9 @@ use super::shortage::{self, Aftermath};
 use super::watch::{Observed, Watch};
 use super::wire::{self, Report};
 use super::{Ending, Isolation, Limits, Run, View};
-use crate::base::Fault;
+use crate::base::{Fault, Fingerprint, cache};
+
+const CACHE_AREA: &str = "starts";
 
 /// Outlives us to end the slot's processes, however we die, and removes its folder. It is a shell
 /// because a library cannot start itself again, and a fork would hold on to all our memory.
@@ -42,6 +44,8 @@ pub struct Warm {
     /// The path of the working folder is added as a last argument.
     pub command: Vec<String>,
     pub stdin: Vec<u8>,
+    /// It may rewrite its standard input as it starts. With a key, later ones get what it wrote.
+    pub cache_key: Option<Fingerprint>,
     /// Whether it does each job itself, rather than in a fork.
     pub resident: bool,
 }
@@ -89,7 +93,10 @@ impl Slot {
         let folder = (isolation != Isolation::Namespaces).then(private_folder).transpose()?;
         let root = folder.as_ref().map_or(Path::new(platform::SCRATCH), |folder| folder.path());
         let plan = plan(isolation, profile, root)?;
-        let input = file_of(profile.warm.as_ref().map_or(&[], |warm| &warm.stdin))?;
+        let key = profile.warm.as_ref().and_then(|warm| warm.cache_key);
+        let kept = key.and_then(|key| cache::get(CACHE_AREA, key));
+        let given = kept.as_ref().or(profile.warm.as_ref().map(|warm| &warm.stdin));
+        let input = file_of(given.map_or(&[], Vec::as_slice))?;
         let log = output_file()?;
         let (control, theirs) = UnixStream::pair()?;
         let server = plan.launch([input.as_fd(), log.as_fd(), log.as_fd(), theirs.as_fd()])?;
@@ -127,6 +134,9 @@ impl Slot {
         let trouble = match watch.wait().ok().and_then(|(_, seen)| seen.report) {
             Some(report) if report.errno == 0 => {
                 (slot.spent, slot.peak) = (Duration::from_micros(report.microseconds), report.peak);
+                if let (Some(key), None) = (key, kept) {
+                    cache::put(CACHE_AREA, key, &part(&input, 0, input.metadata()?.len())?);
+                }
                 return Ok(slot);
             }
             Some(report) => io::Error::from_raw_os_error(report.errno).to_string(),

@@ -4,7 +4,9 @@ use std::process::Stdio;
 use std::time::Duration;
 use std::{fs, thread};
 
-use super::host::{Host, workspace, write_probes};
+use serde_json::json;
+
+use super::host::{Host, as_expected, workspace, write_probes};
 use crate::support::Workspace;
 
 #[test]
@@ -66,6 +68,32 @@ os.wait()";
             ],
         );
     });
+}
+
+/// These runs end before they are sampled, so that only their peaks tell.
+#[test]
+fn an_earlier_peak_neither_hides_a_later_one_nor_is_charged_to_it() {
+    let space = workspace("memory: 1GiB");
+    for (problem, memory) in [("usual", "40MiB"), ("tiny", "2MiB")] {
+        let text = space.read("cases/probe/problem.yaml").replace("1GiB", memory);
+        space.write(&format!("cases/{problem}/problem.yaml"), text);
+    }
+    let order = [
+        ("tiny", 0, "memory"),
+        ("probe", 60, "pass"),
+        ("usual", 0, "pass"),
+        ("probe", 60, "pass"),
+        ("tiny", 0, "memory"),
+        ("usual", 0, "pass"),
+    ];
+    let record = |(at, (problem, held, verdict))| {
+        let program = format!("held = b'{at}' * ({held} << 20)\nprint('ok')");
+        json!({"problem": problem, "language": "python", "program": program, "expect": verdict})
+    };
+    space.records("probes.jsonl", order.into_iter().enumerate().map(record));
+    let mut grading = Host::PLAIN.grading(&space);
+    grading.env("REFGRADE_CACHE", space.path("cache"));
+    as_expected(grading, order.len());
 }
 
 #[test]

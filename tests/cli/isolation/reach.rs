@@ -142,14 +142,14 @@ assert child.wait() == -15";
     });
 }
 
-/// Makes a venv with the package `installed`, and a `.pth` file that names `editable`.
-fn venv(host: Host, folder: &Path, editable: &Path) {
+/// Makes a venv with the package `installed`, and a `.pth` file that holds `line`.
+pub fn venv(host: Host, folder: &Path, line: impl AsRef<Path>) {
     let python = if host.ordinary { "/usr/bin/python3" } else { "python3" };
     let made = Command::new(python).args(["-m", "venv", "--without-pip"]).arg(folder).status();
     assert!(made.unwrap().success());
     let version = fs::read_dir(folder.join("lib")).unwrap().next().unwrap().unwrap().path();
     fs::write(version.join("site-packages/installed.py"), "").unwrap();
-    fs::write(version.join("site-packages/own.pth"), editable.to_str().unwrap()).unwrap();
+    fs::write(version.join("site-packages/own.pth"), line.as_ref().to_str().unwrap()).unwrap();
 }
 
 #[test]

@@ -1,8 +1,11 @@
 //! A Python program in a warm interpreter gets the verdict that it would get in a cold one.
 
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+
 use serde_json::json;
 
-use super::host::{Host, as_expected, workspace};
+use super::host::{Host, as_expected, workspace, write_probes};
 
 const RIGHT: &[&str] = &[
     "import sys\nassert sys.stdin.buffer.read() == b'1 2\\n'\nsys.stdout.buffer.write(b'ok\\n')",
@@ -56,6 +59,41 @@ fn right_programs_pass_and_wrong_ones_do_not() {
         }));
         as_expected(host.grading(&space), RIGHT.len() + WRONG.len());
     });
+}
+
+#[test]
+fn an_interpreter_starts_from_the_cache_or_despite_it() {
+    let space = workspace("output: 1024GiB");
+    let probe = "import resource, signal
+assert resource.getrlimit(resource.RLIMIT_FSIZE)[0] == 2**40 + 1
+assert signal.getsignal(signal.SIGCHLD) == signal.SIG_DFL";
+    write_probes(&space, &[("pass", probe)]);
+    let grade = || {
+        let mut grading = Host::PLAIN.grading(&space);
+        grading.arg("--no-record").env("REFGRADE_CACHE", space.path("cache"));
+        as_expected(grading, 1);
+    };
+    grade();
+    let entry = fs::read_dir(space.path("cache/starts")).unwrap().next().unwrap().unwrap().path();
+    let stored = || fs::metadata(&entry).unwrap();
+    let first = stored();
+    grade();
+    assert_eq!(stored().ino(), first.ino());
+    fs::write(&entry, &fs::read(&entry).unwrap()[..1000]).unwrap();
+    grade();
+    assert_eq!(stored().len(), first.len());
+}
+
+#[test]
+fn files_that_an_installed_package_holds_open_are_left_alone() {
+    let space = workspace("");
+    let venv = space.path(".venv");
+    super::reach::venv(Host::PLAIN, &venv, "import os; os.held = os.open(os.devnull, os.O_RDONLY)");
+    let probe = "import installed\nassert input() == '1 2' and os.read(os.held, 9) == b''";
+    write_probes(&space, &[("pass", probe)]);
+    let mut grading = Host::PLAIN.grading(&space);
+    grading.env("PATH", format!("{}/bin:/usr/bin:/bin", venv.display()));
+    as_expected(grading, 1);
 }
 
 #[test]

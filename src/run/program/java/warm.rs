@@ -81,7 +81,7 @@ pub fn server(toolchain: &Toolchain) -> Warm {
     let options = toolchain.language.build.iter().filter_map(|word| word.strip_prefix("-J"));
     let options: Vec<&str> = ["-Xms64m", "-Xmn32m"].into_iter().chain(options).collect();
     let command = ["/bin/sh", "-c", SERVE, &java, &options.join(" ")].map(String::from).into();
-    Warm { command, stdin: include_bytes!("Javac.java").into(), resident: true }
+    Warm { command, stdin: include_bytes!("Javac.java").into(), cache_key: None, resident: true }
 }
 
 /// Options for `java` to map the usual classes in one piece.
