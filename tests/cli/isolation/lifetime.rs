@@ -92,7 +92,8 @@ fn an_earlier_peak_neither_hides_a_later_one_nor_is_charged_to_it() {
     };
     space.records("probes.jsonl", order.into_iter().enumerate().map(record));
     let mut grading = Host::PLAIN.grading(&space);
-    grading.env("REFGRADE_CACHE", space.path("cache"));
+    // With no cache, every interpreter has a child before the first run: its compiler.
+    grading.env("REFGRADE_CACHE", "/dev/null");
     as_expected(grading, order.len());
 }
 
