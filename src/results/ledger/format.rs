@@ -33,12 +33,7 @@ pub fn open_to_write(path: &Path) -> Result<Connection, Fault> {
                 .remedy(ELSEWHERE)
         })?;
     }
-    // A limit on file size then fails the write, as a full disk does, instead of ending the process.
-    #[cfg(unix)]
-    let _ = signal_hook::flag::register(
-        signal_hook::consts::SIGXFSZ,
-        std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false)),
-    );
+    crate::run::sandbox::survive_oversized_writes();
     let (mut db, format) = recognise(path, OpenFlags::SQLITE_OPEN_CREATE)?;
     prepare(&mut db, format).map_err(|error| explain(path, &error))?;
     Ok(db)

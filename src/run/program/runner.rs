@@ -15,7 +15,7 @@ use super::toolchain::{self, Toolchain};
 use super::{BuildError, Driver, Invocation, Languages, Program, Source};
 use crate::base::text::clip;
 use crate::base::{Fault, cache, lock};
-use crate::run::sandbox::{Ending, Isolation, Job, Limits, Profile, Run, Slot};
+use crate::run::sandbox::{self, Ending, Isolation, Job, Limits, Profile, Run, Slot};
 
 /// Builds and runs programs for all threads. It starts nothing until the first program needs it.
 pub struct Runner {
@@ -33,6 +33,7 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(languages: Languages, sandboxed: bool) -> Self {
+        sandbox::survive_oversized_writes();
         let private = [
             std::env::current_dir().ok(),
             std::env::home_dir(),

@@ -23,7 +23,7 @@ use std::time::Duration;
 pub use isolation::Isolation;
 pub use platform::{give_back_large_blocks, keep_lookups_built_in};
 pub use scratch::NamedFile;
-pub use shortage::{inherited_limits, shortages};
+pub use shortage::{inherited_limits, shortages, survive_oversized_writes};
 pub use slot::{Job, Profile, Slot, Warm};
 pub use view::View;
 pub use watch::Load;

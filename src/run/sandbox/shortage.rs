@@ -4,8 +4,8 @@
 //! ourselves that the machine gives less of it than a run is promised. A symptom alone proves
 //! nothing, since a program can print any message and raise any signal.
 
-use std::sync::RwLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Once, RwLock};
 use std::{env, hint, io, thread};
 
 use memchr::memmem;
@@ -67,6 +67,12 @@ pub fn if_there<T>(found: Result<T, impl Into<io::Error>>) -> io::Result<Option<
         Err(error) if is_ours(&error) => Err(error),
         found => Ok(found.ok()),
     }
+}
+
+/// A limit on file size then fails our write, as a full disk does, instead of ending the process.
+pub fn survive_oversized_writes() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| drop(signal_hook::flag::register(libc::SIGXFSZ, Arc::default())));
 }
 
 /// Whether a run's files may grow as large as is promised.

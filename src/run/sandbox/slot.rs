@@ -69,7 +69,7 @@ pub struct Slot {
     pub(super) control: UnixStream,
     pub(super) gate: Option<Gate>,
     pub(super) scratch: Scratch,
-    /// A warm interpreter's orders. No run can reach this file, so one serves for them all.
+    /// A warm interpreter's orders. A fork closes it before it runs anything, so one serves for all.
     orders: Option<fs::File>,
     isolation: Isolation,
     pub(super) warm: bool,
@@ -77,7 +77,7 @@ pub struct Slot {
     /// The CPU time of the runs so far.
     pub(super) spent: Duration,
     /// The largest [`Report::peak`] so far.
-    pub(super) peak: u64,
+    peak: u64,
     /// [`platform::memory_kills`] when the slot started.
     memory_kills: u64,
 }
@@ -152,9 +152,10 @@ impl Slot {
         self.processes.server.is_some()
     }
 
-    /// Whether a run that breaks these limits would show it: an earlier peak hides all lower ones.
+    /// Whether a run that breaks these limits would show it. A warm interpreter sees only the
+    /// highest peak of all its children.
     pub fn can_measure(&self, limits: Limits) -> bool {
-        self.peak <= limits.memory
+        !self.warm || self.peak <= limits.memory
     }
 
     /// An `Err` is our fault, never the program's.
@@ -172,6 +173,11 @@ impl Slot {
     fn try_run(&mut self, job: Job<'_>, limits: Limits) -> io::Result<Run> {
         if job.words.iter().any(|word| word.contains('\0')) {
             return Err(io::Error::other("an argument holds a NUL character"));
+        }
+        if !self.can_measure(limits) {
+            shortage::count_one();
+            let cause = "the interpreter starts a process that is over the memory limit by itself";
+            return Err(io::Error::other(format!("{cause}; see to its `.pth` files")));
         }
         self.scratch.fill(job.files)?;
         // Files rather than pipes: they can be mapped and measured, writing to them never blocks,

@@ -210,7 +210,7 @@ impl Watch<'_> {
             || (self.slot.is_on_disk() && self.overdrew(seen, 0)?)
         {
             Ending::OutputLimit
-        } else if report.peak > self.limits.memory.max(self.slot.peak) || was_refused {
+        } else if report.peak > self.limits.memory || was_refused {
             Ending::MemoryLimit
         } else if seen.cpu > self.limits.time {
             Ending::CpuLimit

@@ -73,11 +73,6 @@ os.wait()";
 /// These runs end before they are sampled, so that only their peaks tell.
 #[test]
 fn an_earlier_peak_neither_hides_a_later_one_nor_is_charged_to_it() {
-    let space = workspace("memory: 1GiB");
-    for (problem, memory) in [("usual", "40MiB"), ("tiny", "2MiB")] {
-        let text = space.read("cases/probe/problem.yaml").replace("1GiB", memory);
-        space.write(&format!("cases/{problem}/problem.yaml"), text);
-    }
     let order = [
         ("tiny", 0, "memory"),
         ("probe", 60, "pass"),
@@ -90,11 +85,18 @@ fn an_earlier_peak_neither_hides_a_later_one_nor_is_charged_to_it() {
         let program = format!("held = b'{at}' * ({held} << 20)\nprint('ok')");
         json!({"problem": problem, "language": "python", "program": program, "expect": verdict})
     };
-    space.records("probes.jsonl", order.into_iter().enumerate().map(record));
-    let mut grading = Host::PLAIN.grading(&space);
-    // With no cache, every interpreter has a child before the first run: its compiler.
-    grading.env("REFGRADE_CACHE", "/dev/null");
-    as_expected(grading, order.len());
+    Host::each(|host| {
+        let space = workspace("memory: 1GiB");
+        for (problem, memory) in [("usual", "40MiB"), ("tiny", "2MiB")] {
+            let text = space.read("cases/probe/problem.yaml").replace("1GiB", memory);
+            space.write(&format!("cases/{problem}/problem.yaml"), text);
+        }
+        space.records("probes.jsonl", order.into_iter().enumerate().map(record));
+        let mut grading = host.grading(&space);
+        // With no cache, every interpreter has a child before the first run: its compiler.
+        grading.env("REFGRADE_CACHE", "/dev/null");
+        as_expected(grading, order.len());
+    });
 }
 
 #[test]

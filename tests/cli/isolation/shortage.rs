@@ -61,6 +61,11 @@ fn a_low_ulimit_is_an_error_for_the_programs_that_meet_it() {
 }
 
 #[test]
+fn a_limit_on_files_that_we_meet_ourselves_is_an_error() {
+    assert_eq!(verdicts(&["sh"], "ulimit -f 8", "", &[""]), ["error"]);
+}
+
+#[test]
 fn however_few_descriptors_we_have_no_program_is_blamed() {
     let nested = "import time\nos.makedirs('a/b/c/d/e/f')\nos.system('true')\ntime.sleep(0.06)";
     for mode in MODES {

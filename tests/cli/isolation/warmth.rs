@@ -6,6 +6,7 @@ use std::os::unix::fs::MetadataExt;
 use serde_json::json;
 
 use super::host::{Host, as_expected, workspace, write_probes};
+use crate::support::Ran;
 
 const RIGHT: &[&str] = &[
     "import sys\nassert sys.stdin.buffer.read() == b'1 2\\n'\nsys.stdout.buffer.write(b'ok\\n')",
@@ -85,15 +86,33 @@ assert signal.getsignal(signal.SIGCHLD) == signal.SIG_DFL";
 }
 
 #[test]
-fn files_that_an_installed_package_holds_open_are_left_alone() {
-    let space = workspace("");
-    let venv = space.path(".venv");
-    super::reach::venv(Host::PLAIN, &venv, "import os; os.held = os.open(os.devnull, os.O_RDONLY)");
-    let probe = "import installed\nassert input() == '1 2' and os.read(os.held, 9) == b''";
-    write_probes(&space, &[("pass", probe)]);
-    let mut grading = Host::PLAIN.grading(&space);
-    grading.env("PATH", format!("{}/bin:/usr/bin:/bin", venv.display()));
-    as_expected(grading, 1);
+fn what_a_package_does_as_python_starts_changes_no_verdict() {
+    let echo = "import installed\nassert input() == '1 2'";
+    let held = format!("{echo} and os.read(os.held, 9) == b''");
+    let large = "import os; os.wait() if os.fork() else (b'x' * (60 << 20), os._exit(0))";
+    for (hook, verdict, probe) in [
+        ("import os; os.held = os.open(os.devnull, os.O_RDONLY)", "pass", &*held),
+        ("import os; os.read(0, 100)", "pass", echo),
+        (
+            "import signal as s; s.signal(s.SIGCHLD, s.SIG_IGN)",
+            "crash",
+            "import installed\nprint('ok')\nexit(3)",
+        ),
+        // Nothing below that process's peak can be measured.
+        (large, "error", echo),
+    ] {
+        let space = workspace("memory: 40MiB");
+        let venv = space.path(".venv");
+        super::reach::venv(Host::PLAIN, &venv, hook);
+        write_probes(&space, &[("any", probe)]);
+        // The second start is from the cache.
+        for _ in 0..2 {
+            let mut grading = Host::PLAIN.grading(&space);
+            grading.arg("--no-record").env("REFGRADE_CACHE", space.path("cache"));
+            grading.env("PATH", format!("{}/bin:/usr/bin:/bin", venv.display()));
+            assert_eq!(Ran::from(grading, "").verdicts(), [verdict], "{hook}");
+        }
+    }
 }
 
 #[test]

@@ -33,7 +33,7 @@ pub fn server(
         let (modules, own) = source.split_at(source.rfind('\0').map_or(0, |end| end + 1));
         text += &format!("{modules}{name}\0{own}\0");
     }
-    let key = |python| stamp(Fingerprinter::new("warm"), python).field(command.join("\0"));
+    let key = |python| stamp(Fingerprinter::new("warm"), python).field(toolchain.fingerprint);
     let cache_key = toolchain.tool().map(|python| key(python).field(&text).finish());
     Warm { command, stdin: text.into(), cache_key, resident: role == "resident" }
 }

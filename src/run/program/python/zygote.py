@@ -13,7 +13,13 @@ import os
 import resource
 import site
 import sys
-from _signal import SIG_DFL, SIGINT, default_int_handler, signal  # type: ignore[import-not-found]
+from _signal import (  # type: ignore[import-not-found]
+    SIG_DFL,
+    SIGCHLD,
+    SIGINT,
+    default_int_handler,
+    signal,
+)
 from atexit import _run_exitfuncs
 from gc import get_objects
 from marshal import loads
@@ -344,6 +350,8 @@ for standard in 0, 1, 2:
 os.close(nothing)
 # The first process of a namespace gets only those signals from inside that it has handlers for.
 signal(SIGINT, SIG_DFL)
+# While it is ignored, as `boot.py` or a `.pth` file may leave it, we would learn no run's status.
+signal(SIGCHLD, SIG_DFL)
 if CAN_FREEZE:
     gc.freeze()
     rehearse()
